@@ -4,6 +4,7 @@ from mechanics.errors import Refusal
 
 ART = 50
 TRAIT = 99
+ATTRIBUTE = 9_999
 AP = 9_999
 EVADE_CAP = 20
 

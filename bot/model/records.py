@@ -15,7 +15,7 @@ Time = Annotated[int, Meta(ge=0, le=2**35)]  # Unix seconds
 Name = Annotated[str, Meta(min_length=1, max_length=limits.NAME)]
 Words = Annotated[str, Meta(max_length=limits.NAME)]
 Label = Annotated[str, Meta(max_length=limits.EXPRESSION)]
-Value = Annotated[int, Meta(ge=-limits.TRAIT, le=limits.TRAIT)]
+Value = Annotated[int, Meta(ge=-limits.ATTRIBUTE, le=limits.ATTRIBUTE)]
 Amount = Annotated[int, Meta(ge=0, le=limits.AP)]
 Attributes = Annotated[dict[Name, Value], Meta(max_length=limits.ATTRIBUTES)]
 
