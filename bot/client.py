@@ -62,6 +62,7 @@ class Clatter(BaseBot):
             Database(settings.database_path),
             roll_die,
             board_interval,
+            settings.quota,
             intents=discord.Intents(guilds=True),  # only so that a thread's parent is known
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,

@@ -14,6 +14,8 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
+from mechanics import limits
+
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _MOST_SHARDS = 99_999
 _QUOTE = "\"'“”„‘’‚«»"
@@ -25,6 +27,7 @@ _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}", re.ASCII)
 # Copying from a web page or a chat brings these along unseen.
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c"))
 _BAD_SHARD_COUNT = f"SHARD_COUNT must be a number from 1 to {_MOST_SHARDS}, or blank for Discord to choose."
+_BAD_QUOTA = f"TABLE_QUOTA_MB must be digits alone, from 1 to 1000000, or blank for {limits.QUOTA >> 20}."
 _BAD_GUILD_ID = (
     "DISCORD_GUILD_ID must be one server's ID, in digits: turn on Developer Mode in Discord, "
     "right-click the server and choose Copy Server ID, or leave it blank for all servers."
@@ -43,6 +46,7 @@ class Settings:
     log_level: str = "INFO"
     shard_count: int | None = None
     shard_ids: tuple[int, ...] | None = None
+    quota: int = limits.QUOTA  # in bytes
     env_file: Path = field(default=Path(".env"), repr=False, compare=False)
 
     def require_token(self) -> str:
@@ -67,6 +71,7 @@ def load(environ: Mapping[str, str] = os.environ, env_file: Path = Path(".env"))
 
     token = _token(setting("DISCORD_TOKEN"))
     shard_count = _whole_number(setting("SHARD_COUNT"), _MOST_SHARDS, _BAD_SHARD_COUNT)
+    megabytes = _whole_number(setting("TABLE_QUOTA_MB"), 1_000_000, _BAD_QUOTA)
     return Settings(
         token=token,
         database_path=_database_path(setting("DATABASE_PATH"), token),
@@ -74,6 +79,7 @@ def load(environ: Mapping[str, str] = os.environ, env_file: Path = Path(".env"))
         log_level=_log_level(setting("LOG_LEVEL")),
         shard_count=shard_count,
         shard_ids=_shard_ids(setting("SHARD_IDS"), shard_count),
+        quota=megabytes * 2**20 if megabytes else Settings.quota,
         env_file=env_file,
     )
 

@@ -1,5 +1,6 @@
 """One attack as a pure step. The table plays by it and the odds count by it, so they cannot disagree."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -52,12 +53,16 @@ def defence(
     rules: Rules, defender: Pool | None, evade: int, dice: str, hit: Fraction, ways: Mapping[int, int]
 ) -> Defence:
     """`ways` counts the equally likely ways in which a hit deals each amount of damage."""
-    felling = harm = 0
-    for damage, count in ways.items():
+
+    def fells(damage: int) -> bool:
         after = attack(rules, None, defender, evade, 0, damage).defender
-        felled = bool(after and after.ko)
-        felling += count * felled
-        harm += count * (defender.maximum - defender.wounds if defender and felled else damage)
+        return bool(after and after.ko)
+
+    amounts = sorted(ways)
+    survived = amounts[: bisect_left(amounts, True, key=fells)]  # whatever fells, more does too
+    felling = sum(ways.values()) - sum(ways[damage] for damage in survived)
+    harm = sum(ways[damage] * damage for damage in survived)
+    harm += felling * (defender.maximum - defender.wounds) if defender else 0
     each = hit / sum(ways.values())
     return Defence(evade, dice, hit, (min(ways), max(ways)), each * felling, each * harm, ways)
 

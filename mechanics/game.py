@@ -63,6 +63,7 @@ class Game(ABC, Generic[Options, Working]):
     options: type[Options]  # a dataclass of what a roll is asked for with
     spends_ap: ClassVar[bool] = False
     takes_target: ClassVar[bool] = False
+    die_effort: ClassVar[int] = 1  # what one of its dice counts toward limits.EFFORT
     follow_ups: ClassVar[Mapping[str, FollowUp]] = {}
     wording: ClassVar[Mapping[str, str]] = {}  # for any result or number that is not shown as its id
 

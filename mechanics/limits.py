@@ -20,9 +20,11 @@ CLOCKS = 25
 CLOCK_SIZE = 99
 
 DICE = 1_000
+EFFORT = 16_000  # of one card's rolls together: 200 characters at Art 50, with two modifiers
 SIDES = 10_000
 BRACKETS = 20
 
+QUOTA = 100 * 2**20  # bytes in a table's log, unless the host sets another
 UPLOAD_BYTES = 10 * 2**20
 UNPACKED_BYTES = 64 * 2**20
 

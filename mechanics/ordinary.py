@@ -17,6 +17,7 @@ class Options:
 class Ordinary(Game[Options, notation.Rolled]):
     id = "dice"
     options = Options
+    die_effort = 3
 
     def roll(self, options: Options, sheet: Sheet, roll_die: RollDie) -> Outcome[notation.Rolled]:
         outcome = notation.resolve({"dice": options.dice}, sheet.values or {}, roll_die)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import lru_cache
 from itertools import product
 from math import comb
 from typing import Any
@@ -158,6 +159,9 @@ def defences(declared: Split, rules: Rules, defender: Pool | None) -> list[comba
     return found
 
 
+_recent_defences = lru_cache(maxsize=limits.ART)(defences)  # a group asks about the same few splits
+
+
 @dataclass(frozen=True, slots=True)
 class Options:
     art: str
@@ -199,7 +203,7 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
     def defences(
         self, options: Options, sheet: Sheet, rules: Rules, defender: Pool | None
     ) -> list[combat.Defence]:
-        return defences(split(sheet.sum(options.art).value, options.rhythm), rules, defender)
+        return [*_recent_defences(split(sheet.sum(options.art).value, options.rhythm), rules, defender)]
 
     def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[int, bool]:
         return sum(sides == 4 for sides, _ in faces), (4, 4) in faces

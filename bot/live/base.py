@@ -21,10 +21,13 @@ _REMEMBERED_INTERACTIONS = 4096
 
 
 class BaseBot(commands.AutoShardedBot):
-    def __init__(self, db: Database, roll_die: RollDie, board_interval: float, **options: Any) -> None:
+    def __init__(
+        self, db: Database, roll_die: RollDie, board_interval: float, quota: int, **options: Any
+    ) -> None:
         super().__init__(commands.when_mentioned, help_command=None, **options)
         self.db = db
         self.roll_die = roll_die
+        self.quota = quota
         self.worker = Worker()
         self.throttle = Throttle()
         self.upkeep = Upkeep(self, db, board_interval, lambda: self.faces)

@@ -37,6 +37,7 @@ class _Stage(Enum):
     THINKING = auto()  # a placeholder waits to be filled
     UPDATING = auto()  # a press is acknowledged, and its message may be edited
     ANSWERED = auto()
+    ASKING = auto()  # a form is open, which no message can follow
     EXPIRED = auto()
 
 
@@ -54,6 +55,10 @@ class Delivery:
     @property
     def expired(self) -> bool:
         return self._stage is _Stage.EXPIRED
+
+    @property
+    def takes_follow_ups(self) -> bool:
+        return self._stage is _Stage.ANSWERED
 
     async def defer(self, private: bool) -> None:
         async with self._turn:
@@ -91,7 +96,7 @@ class Delivery:
             if self._stage is not _Stage.UNANSWERED:
                 raise Refusal("That took me too long to open the form. Press it again.")
             await _persist(None, lambda: self._interaction.response.send_modal(render_form(form)))
-            self._stage = _Stage.ANSWERED
+            self._stage = _Stage.ASKING
 
     async def tell(self, channel_id: int, card: Card) -> None:
         """A word to another channel, if the bot can post there."""

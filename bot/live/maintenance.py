@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 _RETRY = 0.25  # seconds
 _LONGEST_REST = 0.05
+_REBUILD_SPACING = 20  # times its own length, so that /forget can never take much of the writer's time
 
 
 class _Postponed(Exception):
@@ -27,6 +28,9 @@ class Maintenance:
         self._upkeep = upkeep
         self._turn = asyncio.Lock()
         self._not_overwritten: set[object] = set()
+        self._rebuilding = asyncio.Lock()
+        self._rebuilds_asked = self._rebuilds_done = 0
+        self._rest_until = 0.0
         self._stopping = False
 
     def stop(self) -> None:
@@ -43,6 +47,8 @@ class Maintenance:
                 *map(self.forget, people),
                 self._overwrite(),
             )
+            if await self._read(forgetting.rebuild_wanted):
+                await self._rebuild()
 
     async def step(self, work: Work[T]) -> T:
         """One step of a long job. A roll never waits behind more than one, however many jobs there are."""
@@ -68,7 +74,7 @@ class Maintenance:
         """Carry out a recorded request. True once the files hold nothing of it; False if the bot stops."""
         with contextlib.suppress(_Postponed):
             await self._forget(user_id)
-            await self._overwrite()
+            await self._rebuild()
             return True
         return False
 
@@ -88,6 +94,26 @@ class Maintenance:
                 await self._repeat(partial(erasure.purge_step, table_id=table_id))  # in case it was wiped
                 if self._upkeep:
                     self._upkeep.redraw(table_id)
+
+    async def _rebuild(self) -> None:
+        """Rebuild the file, unless another erasure's rebuild does that meanwhile."""
+        ours = self._rebuilds_asked = self._rebuilds_asked + 1
+        async with self._rebuilding:
+            if ours > self._rebuilds_done:
+                await self._persist(self._rebuild_after_a_rest)
+        await self._overwrite()
+
+    async def _rebuild_after_a_rest(self) -> None:
+        while time.perf_counter() < self._rest_until and not self._stopping:
+            await asyncio.sleep(_LONGEST_REST)
+        asked, wanted = self._rebuilds_asked, await self._read(forgetting.rebuild_wanted)
+        began = time.perf_counter()
+        try:
+            await self._db.rebuild()
+        finally:
+            self._rest_until = began + _REBUILD_SPACING * (time.perf_counter() - began)
+        self._rebuilds_done = asked
+        await self._repeat(partial(forgetting.note_rebuilt, until=wanted))
 
     async def _overwrite(self) -> None:
         """Erased text stays in the files for as long as any read that began before the erasure."""

@@ -18,7 +18,7 @@ from bot.live.delivery import Undelivered
 from bot.live.explaining import explain
 from bot.model.entry import EntryView
 from bot.model.records import Gm
-from bot.play import scanning, turns
+from bot.play import clocks, scanning, turns
 from bot.play.places import find_table, settle_table, table_of_card
 from bot.play.transaction import Transaction
 from bot.play.undo import Undone
@@ -48,6 +48,7 @@ class Responder(Answering):
         self.has_board = False
         self._table_id = 0
         self._first_gms: dict[int, Gm] = {}
+        self._untold = False  # a hidden clock has filled, and this GM has yet to hear of it
 
     async def __aenter__(self) -> Self:
         self._began = time.perf_counter()
@@ -65,13 +66,15 @@ class Responder(Answering):
             return False
         outcome, card = explain(self, error or self._failure)
         try:
-            if isinstance(error, Outdated) and self.action and not self.origin:
+            if isinstance(error, Outdated) and self.action:
                 with contextlib.suppress(Refusal):
                     await showing.catch_up(self, self.action)
             if card:
                 await self._delivery.send(card, at_any_cost=False)
             if self._news:
                 await self.send(Card(""))
+            if self._untold and self._delivery.takes_follow_ups:
+                await self._tell_of_clocks()
         except Undelivered as failure:
             outcome += f", undelivered ({failure})"
         for entry in self.outdated:
@@ -101,6 +104,7 @@ class Responder(Answering):
             changes = db.total_changes
             result = play(tx, *args, **kwargs)
             tx.finish(changed=db.total_changes != changes)
+            self._untold |= tx.clocks_moved and bool(clocks.untold(tx))
             return tx, result, tx.outdated_cards(), turns.moved_on(tx)
 
         if self.bot.closing:
@@ -150,7 +154,15 @@ class Responder(Answering):
             caller, table = table_of_card(db, caller, self.action.table)
         else:
             table = (settle_table if settle else find_table)(db, caller.place)
-        return Transaction(db, caller, table, self.bot.roll_die)
+        tx = Transaction(db, caller, table, self.bot.roll_die, self.bot.quota)
+        self._untold |= bool(clocks.untold(tx))
+        return tx
+
+    async def _tell_of_clocks(self) -> None:
+        with contextlib.suppress(Refusal):  # then they are told at a later reply
+            if full := await self.read(clocks.untold):
+                await self._delivery.send(board.full_clocks_card(full), at_any_cost=False)
+                await self.prepare(clocks.note_told, full)
 
     async def _acknowledge_first(self, play: Callable[[Transaction], object]) -> None:
         """Where only the interaction can carry the answer, nothing may take effect once it has expired."""

@@ -24,7 +24,7 @@ from bot.ui.actions import Action, EntryAction
 from bot.ui.board import REPLACED
 from bot.ui.card import Card, mentioned, render
 from bot.ui.entries import entry_card
-from bot.ui.roll_buttons import revealed_card
+from bot.ui.roll_buttons import moved_card
 from bot.worker import WorkerFailed
 from mechanics.errors import Refusal
 
@@ -52,26 +52,32 @@ async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     card = entry_card(view, reply.bot.faces)
     if not reply.elsewhere:
         await reply.replace(card if with_news else dataclasses.replace(card, news=""))
-        # Presses on a shared card may be answered out of order, so that one is drawn once more.
-        rolled = len(view.standing(Roll)) + len(view.standing(Withheld))
-        if rolled < 2 and not isinstance(view.entry.event, Call):
-            reply.outdated.discard(view.entry.number)
-        return
+        return _note_redrawn(reply, view)
     posted = await reply.bot.db.read(lambda db: cards.get(db, view.table_id, view.entry.number))
     gist = card.text.partition("\n")[0]
     if reply.origin == "panel":
         await panel_cards.show(reply, await reply.read(panel.open_for), replaces=True)
     elif reply.origin:
         await reply.replace(Card(text.lines(gist, posted and f"-# [Go to the card]({posted.link})")))
-    if not (posted and reply.bot.upkeep.can_edit(posted)):
-        return await post(reply, view)
-    if with_news and card.news:
+    edited = posted is not None and await reply.bot.upkeep.edit_now(posted, card)
+    if edited:
+        _note_redrawn(reply, view)
+    if view.entry.audience.thread_id not in (None, reply.caller.place.thread_id):
+        # The card is in a private thread, so nothing of it may be said aloud here.
+        await reply.send(Card(card.text, card.colour, private=True))
+    elif not edited:
+        await post(reply, view)
+    elif with_news and card.news:
         await reply.send(Card(card.news, private=card.private, news=card.news))
 
 
 async def catch_up(reply: Responder, action: Action) -> None:
     """After a press on a card that was out of date."""
-    if not (isinstance(action, EntryAction) and await _redraw_if_kept(reply, action.table, action.number)):
+    if reply.origin == "panel":
+        await panel_cards.show(reply, await reply.read(panel.open_for), replaces=True)
+    elif reply.origin:
+        return
+    elif not (isinstance(action, EntryAction) and await _redraw_if_kept(reply, action.table, action.number)):
         await action.catch_up(reply)
 
 
@@ -80,7 +86,7 @@ async def correct(reply: Responder, view: EntryView) -> None:
     if await _redraw_if_kept(reply, view.table_id, number):
         return
     ephemeral = pressed.flags.ephemeral
-    card = revealed_card(number) if ephemeral and not view.private else entry_card(view, reply.bot.faces)
+    card = moved_card(number) if ephemeral and not view.private else entry_card(view, reply.bot.faces)
     if reply.can_edit_later and not ephemeral:  # so that the presser hears the refusal first
         return reply.bot.upkeep.replace(Posted(reply.caller.place.channel_id, pressed.id), card)
     await reply.replace(dataclasses.replace(card, news=""))
@@ -118,6 +124,13 @@ def finish_later(
     reply.bot.upkeep.in_background(edit())
 
 
+def _note_redrawn(reply: Responder, view: EntryView) -> None:
+    """Presses on a shared card may be answered out of order, so that one is drawn once more."""
+    rolled = len(view.standing(Roll)) + len(view.standing(Withheld))
+    if rolled < 2 and not isinstance(view.entry.event, Call):
+        reply.outdated.discard(view.entry.number)
+
+
 async def _redraw_if_kept(reply: Responder, table_id: int, number: int) -> bool:
     """If the pressed card is kept up to date anyway, many stale presses can share one edit of it."""
     posted = await reply.bot.db.read(lambda db: cards.get(db, table_id, number))
@@ -142,7 +155,7 @@ async def _remember(reply: Responder, view: EntryView, message_id: int) -> None:
     with contextlib.suppress(Unavailable):  # then the card is brought up to date at its next press
         old = await reply.bot.db.write(save)
         if old and old.channel_id == posted.channel_id:
-            upkeep.replace(old, revealed_card(number))
+            upkeep.replace(old, moved_card(number))
         reply.outdated.discard(number)
         if reply.has_board and any(entry.event.waits for entry in view.entries):
             upkeep.redraw(view.table_id)  # for the link

@@ -21,7 +21,7 @@ from bot.ui.board import board_card
 from bot.ui.card import Card, render
 from bot.ui.entries import entry_card
 from bot.ui.games.drawing import Faces
-from bot.ui.roll_buttons import revealed_card
+from bot.ui.roll_buttons import moved_card
 
 log = logging.getLogger(__name__)
 
@@ -67,14 +67,17 @@ class Upkeep:
         if len(self._tokens) > _MOST_TOKENS:
             self._tokens.popitem(last=False)
 
-    def can_edit(self, posted: Posted) -> bool:
-        return posted.editable or (
-            posted.message_id in self._tokens and self._tokens[posted.message_id][1] > time.monotonic()
-        )
-
     def replace(self, posted: Posted, card: Card) -> None:
         """Edit a message once, if Discord allows."""
         self.in_background(self._edit(posted, card))
+
+    async def edit_now(self, posted: Posted, card: Card) -> bool:
+        """Return whether the message now shows the card."""
+        try:
+            return await self._edit(posted, card)
+        except _FAILURES as error:
+            log.info("A card could not be updated (%s)", type(error).__name__)
+            return False
 
     def in_background(self, edit: Coroutine[Any, Any, object]) -> None:
         async def attempt() -> None:
@@ -126,9 +129,14 @@ class Upkeep:
         finally:
             del self._painters[key]
 
-    async def _edit(self, posted: Posted, card: Card, key: Key = (0, 0)) -> None:
-        if not self.can_edit(posted):
-            return
+    def _can_edit(self, posted: Posted) -> bool:
+        return posted.editable or (
+            posted.message_id in self._tokens and self._tokens[posted.message_id][1] > time.monotonic()
+        )
+
+    async def _edit(self, posted: Posted, card: Card, key: Key = (0, 0)) -> bool:
+        if not self._can_edit(posted):
+            return False
         arguments = render(card, editing=True)
         try:
             async with timeouts.for_request():
@@ -145,6 +153,8 @@ class Upkeep:
             await self._db.write(
                 lambda db: cards.put_out_of_reach(db, *key) if key[1] else boards.remove(db, posted)
             )
+            return False
+        return True
 
     def _current(self, db: Connection, table_id: int, entry: int) -> list[tuple[Posted, Card]]:
         if not (tx := as_nobody(db, table_id)):
@@ -158,4 +168,4 @@ class Upkeep:
         ):
             return []
         revealed = self._tokens.get(posted.message_id, (False,))[-1] and not view.private
-        return [(posted, revealed_card(entry) if revealed else entry_card(view, self._faces()))]
+        return [(posted, moved_card(entry) if revealed else entry_card(view, self._faces()))]

@@ -1,6 +1,6 @@
 """An entry of the log: an envelope round one event."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -83,6 +83,7 @@ class EntryView:
     private: bool = False  # for the caller alone
     outcomes: Mapping[int, Outcome[Any]] = field(default_factory=dict)  # each roll's working, on a card
     defences: Sequence[Defence] = ()  # the choices that an attack waits for
+    due: Collection[int] = ()  # the rolls whose damage or healing Apply would land now
     rules: Rules = field(default_factory=Rules)
     note: str = ""
     gms: Sequence[Gm] = ()

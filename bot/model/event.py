@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from abc import abstractmethod
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from bot.model.records import Change, Record, Rules
@@ -33,9 +33,12 @@ class Forgotten:
 
     user_id: int
     characters: frozenset[int]
+    copies: set[int] = field(default_factory=set)  # other people's entries that repeat their words
 
     def owns(self, entry: Entry) -> bool:
-        return entry.user_id == self.user_id or entry.character in self.characters
+        return (
+            entry.user_id == self.user_id or entry.character in self.characters or entry.number in self.copies
+        )
 
 
 class Event(Record, frozen=True, tag_field="kind"):
@@ -44,7 +47,6 @@ class Event(Record, frozen=True, tag_field="kind"):
     undo_is_for_gms: ClassVar[bool] = False
     undo_asks_first: ClassVar[bool] = False  # when a bare /undo reaches it after other play
     reverses_sheets: ClassVar[bool] = True
-    touches_every_pool: ClassVar[bool] = False  # so that undoing it replays them all
 
     @abstractmethod
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
@@ -64,6 +66,9 @@ class Event(Record, frozen=True, tag_field="kind"):
     @abstractmethod
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         """One line for the log."""
+
+    def children_reversed(self, tx: Transaction, entry: Entry) -> None:
+        """Bring the entry up to date after some of its children were undone or restored. Raises InTheWay."""
 
     def moved(self, pool: Pool | None, change: Change, rules: Rules) -> Pool | None:
         """The pool after this event, when the log is replayed; None if the event could not have happened."""
@@ -96,6 +101,11 @@ class Event(Record, frozen=True, tag_field="kind"):
     @property
     def refills_everyone(self) -> bool:
         return False
+
+    @property
+    def touches_every_pool(self) -> bool:
+        """Whether undoing it can change pools that it did not change itself."""
+        return self.refills_everyone
 
 
 class Plain(Event, frozen=True):

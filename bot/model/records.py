@@ -52,6 +52,7 @@ class Table(Record, frozen=True):
     revised_after: Count = 0  # the entry that the last of those followed
     last_entry: Count = 0
     has_board: bool = False
+    size: int = 0  # of its log in bytes, but for the last few entries
 
 
 class Gm(Record, frozen=True):
@@ -168,11 +169,14 @@ class Posted(Record, frozen=True):
         return f"https://discord.com/channels/{self.guild_id or '@me'}/{self.channel_id}/{self.message_id}"
 
 
+NO_TARGET = -1  # picked on purpose
+
+
 class Choices(Record, frozen=True):
-    """What is picked in somebody's panel. 0 is nobody."""
+    """What is picked in somebody's panel. 0 is for what has not been picked."""
 
     character: Count = 0
     group: bool = False  # the character's whole group
     attribute: int = 0  # a key, so that no text of theirs is kept here or put in a button's id
-    target: Count = 0
+    target: Annotated[int, Meta(ge=NO_TARGET)] = 0
     effect: Effect = "damage"

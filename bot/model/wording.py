@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from typing import TYPE_CHECKING
 
 from bot import text
@@ -20,18 +21,24 @@ def some(parts: list[str], in_full: bool, separator: str = ", ") -> str:
 
 
 def changes(view: EntryView, entry: Entry, in_full: bool) -> str:
-    """One change in full, or several by name."""
+    """One change in full; or several, naming together those to whom the same happened."""
     if len(entry.changes) == 1:
         return change(view, entry.changes[0], in_full)
-    fates = {_fate(each) for each in entry.changes}
-    cast = some([view.name(each.character) for each in entry.changes], in_full)
-    return text.dotted(cast, fates.pop() if len(fates) == 1 else "")
+    alike = defaultdict[str, list[str]](list)
+    for each in entry.changes:
+        alike[_fate(each) or _details(view, each, in_full)].append(view.name(each.character))
+    return some([text.dotted(some(cast, in_full), what) for what, cast in alike.items()], in_full, "; ")
 
 
 def change(view: EntryView, change: Change, in_full: bool = True) -> str:
-    name, news = view.name(change.character), []
-    if change.deleted:
-        name = f"**{name}** {_fate(change)}"
+    name = view.name(change.character)
+    return text.dotted(
+        f"**{name}** {_fate(change)}" if change.deleted else name, _details(view, change, in_full)
+    )
+
+
+def _details(view: EntryView, change: Change, in_full: bool) -> str:
+    news = []
     if change.name:
         news.append(f"renamed from {text.safe(change.name[0])} to {text.safe(change.name[1])}")
     if change.owner_id:
@@ -42,7 +49,7 @@ def change(view: EntryView, change: Change, in_full: bool = True) -> str:
     if change.stance:
         news.append(text.stance(change.stance[1]))
     if change.deleted and change.deleted[1]:
-        return text.dotted(name, *news)
+        return text.dotted(*news)
     edits = [
         _attribute(attribute, *pair, bool(change.deleted)) for attribute, pair in change.attributes.items()
     ]
@@ -53,8 +60,7 @@ def change(view: EntryView, change: Change, in_full: bool = True) -> str:
         if change.reason is Reason.REFILL
         else change.reason is Reason.SET and not change.deleted and "set"
     )
-    details = text.dotted(*news, ", ".join(edits), how, pool(change))
-    return text.dotted(name, details or (not change.deleted and "changed"))
+    return text.dotted(*news, ", ".join(edits), how, pool(change)) or ("" if change.deleted else "changed")
 
 
 def pool(change: Change) -> str:

@@ -9,7 +9,7 @@ from bot.model.events.characters import Edit
 from bot.model.events.declarations import Declaration
 from bot.model.events.rolls import Roll
 from bot.model.records import Character, Stance
-from bot.play import groups, rights, staleness, throwing, views
+from bot.play import groups, rights, staleness, throwing, views, waiting
 from bot.play.throwing import Plan
 from bot.play.transaction import Transaction, Update
 from bot.play.views import Outdated
@@ -17,13 +17,15 @@ from bot.store import entries
 from mechanics import combat, limits, names
 from mechanics.errors import Refusal
 
+_MOST_AT_ONCE = 12  # attackers, whom a new stance answers in one transaction
+
 
 def begin(
     tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
 ) -> Entry:
     """Roll at once, or else declare it and wait for the defender. Gives the entry whose card shows it."""
     _require_fit_target(tx, plan, able)
-    declared = Declaration(**plan.fields(), actors=[throwing.actor(plan, who, who in able) for who in cast])
+    declared = Declaration(**plan.fields(), actors=throwing.actors(plan, cast, able))
     evade = _standing_answer(tx, plan, declared)
     if evade is not None and len(cast) == 1:
         return throwing.throw(tx, plan, cast[0], evade)
@@ -62,19 +64,26 @@ def set_stance(tx: Transaction, typed: str, character: rights.Which | None = Non
     updates = [Update(who, replace(who, stance=stance)) for who in cast if who.stance != stance]
     if not updates:
         raise Refusal(f"That is already the stance of {names.listed([who.name for who in cast])}.")
-    told = [
-        views.of_change(tx, tx.record(Edit(), *updates, character=cast[0].number if len(cast) == 1 else None))
-    ]
-    for entry in reversed(list(entries.waiting(tx.db, tx.table.id, "evade", tx.table.era))):
-        declared, here = entry.event, entry.audience.thread_id == tx.caller.place.thread_id
-        if not (
-            isinstance(declared, Declaration) and here and declared.target in [who.number for who in cast]
-        ):
+    changed = tx.record(Edit(), *updates, character=cast[0].number if len(cast) == 1 else None)
+    return [views.of_change(tx, changed), *answer_by_stance(tx, [who.number for who in cast])]
+
+
+def answer_by_stance(tx: Transaction, targets: Sequence[int]) -> list[EntryView]:
+    """Answer the oldest attacks that wait here for these characters, as many as one transaction may.
+
+    Other tables wait for a transaction, so call it again until it answers none.
+    """
+    answered: list[EntryView] = []
+    rolls = 0
+    for entry, declared in waiting.attacks_on(tx, targets):
+        stance = tx.character(declared.target or 0).stance
+        if stance == "ask" or entry.audience.thread_id != tx.caller.place.thread_id:
             continue
-        if stance != "ask" and not staleness.of_declaration(tx, entry, declared):
-            _resolve(tx, entry, declared, combat.chosen(staleness.defences(tx, declared), stance).evade)
-            told.append(views.of_card(tx, entry))
-    return told
+        if (rolls := rolls + len(declared.actors)) > _MOST_AT_ONCE and answered:
+            break
+        _resolve(tx, entry, declared, combat.chosen(staleness.defences(tx, declared), stance).evade)
+        answered.append(views.of_card(tx, entry))
+    return answered
 
 
 def read_stance(typed: str) -> Stance:
@@ -136,14 +145,15 @@ def _resolve(tx: Transaction, entry: Entry, declared: Declaration, evade: int) -
     """Each rolls and pays for itself, until the target falls or would once the damage is applied."""
     tx.amend(entry, event=replace(declared, state="rolled"))
     plan, rules = Plan.of(tx, entry, declared), tx.table.rules
-    defender = plan.target.pool if plan.target else None
+    unhurt = defender = plan.target.pool if plan.target else None
     for actor in declared.actors:
         if defender and defender.ko and plan.effect == "damage":
             break
         if staleness.of_actor(tx, actor, declared):
             continue
         who = None if actor.character is None else tx.character(actor.character)
-        moved = min(evade, len(staleness.defences_against(tx, declared, actor, defender)) - 1) if evade else 0
+        allowed = evade and len(staleness.defences_against(tx, declared, actor, unhurt)) - 1
+        moved = combat.most_evade(min(evade, allowed), rules, defender)
         envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
         roll = throwing.throw(tx, plan, who, moved, actor.attributes, **envelope).event
         assert isinstance(roll, Roll)

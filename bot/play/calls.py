@@ -7,11 +7,11 @@ from msgspec.structs import replace
 
 from bot.model.entry import Audience, Entry, EntryRef, EntryView
 from bot.model.events.hilo import Call, CallClosed
-from bot.model.events.rolls import Roll
+from bot.model.events.rolls import Result, Roll
 from bot.model.records import Character
 from bot.play import groups, rights, rolls, saved, staleness, throwing, views
 from bot.play.rolls import Request
-from bot.play.throwing import Plan
+from bot.play.throwing import Effort, Plan
 from bot.play.transaction import Transaction
 from bot.play.views import Ambiguous, Outdated
 from mechanics import attributes, hilo, limits, names
@@ -44,6 +44,7 @@ def call(
     cast = [w for w in tx.roster() if not w.npc and not w.ko] if who is None else groups.find(tx, who)
     for each in cast:
         rights.require_shown(tx, each)
+    _ready(plan, cast, Effort(plan))
     called = Call(
         **plan.fields(), characters=[w.number for w in cast], everyone=who is None, blind=request.blind
     )
@@ -63,23 +64,24 @@ def answer(tx: Transaction, ref: EntryRef, character: int = 0, numbers: Sequence
         )
     if who and plan.game.spends_ap:
         rights.require_able(tx, who)
+    _effort_so_far(tx, entry, plan).rehearse(values)
     _throw(tx, entry, plan, who, values)
     return views.of_card(tx, entry)
 
 
 def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
-    """Whoever lacks an attribute or the AP stays missing."""
+    """Whoever cannot roll as they stand stays missing, and holds up nobody else."""
     rights.require_gm_if_named(tx, _FOR_GMS)
     entry, called = _open(tx, ref)
     plan, missing = _plan(tx, entry, called), staleness.missing(tx, entry)
-    ready = [w for w in missing if not _lacking(plan, w.attributes) and (w.able or not plan.game.spends_ap)]
+    ready = _ready(plan, missing, _effort_so_far(tx, entry, plan))
     if not ready and missing:
         left = names.listed([who.name for who in missing])
         raise Refusal(f"{left} cannot roll this as they stand. Press Roll to give a number, or Close.")
     if not ready:
         raise Outdated("Nobody is left to roll for.")
-    for who in ready:
-        _throw(tx, entry, plan, who, who.attributes)
+    for who, values in ready:
+        _throw(tx, entry, plan, who, values)
     return views.of_card(tx, entry)
 
 
@@ -122,6 +124,26 @@ def _roller(tx: Transaction, entry: Entry, called: Call, character: int) -> Char
     if own or not called.everyone:
         raise Refusal("This call is not for you: its card says whom it waits for.")
     return None
+
+
+def _effort_so_far(tx: Transaction, entry: Entry, plan: Plan) -> Effort:
+    effort = Effort(plan)
+    for child in tx.children(entry):
+        if isinstance(child.event, Roll):
+            effort.count(child.event.result)
+    return effort
+
+
+def _ready(plan: Plan, cast: list[Character], effort: Effort) -> list[tuple[Character, Mapping[str, int]]]:
+    """Those who can roll as they stand, with the attributes that they would use. Refuses too much work."""
+    ready = []
+    for who in cast:
+        try:
+            if who.able or not plan.game.spends_ap:
+                ready.append((who, effort.rehearse(who.attributes).attributes))
+        except Refusal:
+            effort.count(Result([], "", {}))  # the attempt was work too, and this raises if it was too much
+    return ready
 
 
 def _lacking(plan: Plan, values: Mapping[str, int]) -> list[str]:

@@ -38,7 +38,19 @@ def tick(tx: Transaction, name: str, by: int = 1) -> EntryView:
     limits.within("by", by, -limits.CLOCK_SIZE, limits.CLOCK_SIZE)
     if clock.moved(clock.value, by) == clock.value:
         raise Refusal(f"{clock.name} is at {clock.value}/{clock.size}, so {by:+} would change nothing.")
-    return views.of_change(tx, _tick(tx, clock, by))
+    entry = _tick(tx, clock, by)
+    note_told(tx, [each for each in untold(tx) if each.number == clock.number])  # by this command's own card
+    return views.of_change(tx, entry)
+
+
+def untold(tx: Transaction) -> list[Clock]:
+    """The hidden clocks that have filled without this caller hearing of it, if they are a GM."""
+    return clocks.untold(tx.db, tx.table.id, tx.caller.user_id) if tx.is_gm else []
+
+
+def note_told(tx: Transaction, full: list[Clock]) -> None:
+    for clock in full:
+        clocks.note_told(tx.db, tx.table.id, tx.caller.user_id, clock.number)
 
 
 def tick_for_cost(tx: Transaction, paid: Entry) -> None:

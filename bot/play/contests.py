@@ -32,7 +32,7 @@ def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
     if plan.target.ko:
         raise Refusal(f"{plan.target.name} is K.O.'d, and cannot oppose. Leave out against.")
     contest = Contest(
-        **dataclasses.replace(plan, effect="none").fields(), actors=[throwing.actor(plan, actor)]
+        **dataclasses.replace(plan, effect="none").fields(), actors=throwing.actors(plan, [actor], [actor])
     )
     shown = [Update(actor, throwing.in_view(tx, actor, plan))] if actor and actor.hidden else []
     return views.of_card(tx, tx.record(contest, *shown, character=actor and actor.number))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot.model.entry import Audience, Entry, EntryRef, EntryView
 from bot.model.events.characters import Edit
 from bot.model.events.hilo import Call, CostNamed
-from bot.model.events.rolls import FollowUp, Roll, Rolling
+from bot.model.events.rolls import FollowUp, Roll, Rolling, SecretChoice
 from bot.play import clocks, damage, rights, throwing, views
 from bot.play.transaction import Transaction, Update
 from bot.play.views import Ambiguous, Outdated
@@ -18,6 +18,8 @@ from mechanics import limits, names
 from mechanics.errors import Refusal
 from mechanics.games import GAMES
 
+_LOOK_BACK = 1000  # entries, for a secret roll whose choice is to be undone
+
 
 def take(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
     """Take the follow-up at that place in the game's list."""
@@ -27,18 +29,36 @@ def take(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
     choice = list(game.follow_ups)[place]
     if choice not in roll.result.offers or outcome is None:
         raise Outdated(f"That has been decided: {game.wording.get(roll.result.id, roll.result.id)}.")
-    dice = throwing.Dice(tx, roll.result.faces)
+    dice = throwing.Dice(tx.roll_die, roll.result.faces)
     result = dice.result(game.follow_up(outcome, choice, dice), [*roll.result.taken, choice])
-    entry = tx.amend(entry, event=replace(roll, result=result))
-    if not entry.audience.secret:  # or the gap in the log's numbers would tell that it offered a choice
+    if entry.audience.secret:  # an entry would leave a gap in the log's numbers, telling of the choice
+        chosen = SecretChoice(tx.table.last_entry, tx.table.revision, roll.result)
+        same_dice = result.faces == roll.result.faces  # or only a GM may take it back, with the roll
+        tx.amend(entry, event=replace(roll, result=result, secret_choice=chosen if same_dice else None))
+    else:
+        entry = tx.amend(entry, event=replace(roll, result=result))
         envelope = {"character": entry.character, "parent": entry.number, "audience": entry.audience}
-        _take_effect(
-            tx,
-            entry,
-            tx.record(FollowUp(game.id, roll.result, result), **envelope),
-            game.follow_ups[choice].pays_cost,
-        )
+        taken = tx.record(FollowUp(game.id, roll.result, result), **envelope)
+        _take_effect(tx, entry, taken, game.follow_ups[choice].pays_cost)
     return views.of_card(tx, entry)
+
+
+def take_back_secret_choice(tx: Transaction, since: int) -> EntryView | None:
+    """Undo the caller's latest choice on a secret roll, if they made one after entry `since`."""
+    own = entries.by_user(
+        tx.db, tx.table.id, tx.caller.user_id, secret_only=True, after=tx.table.last_entry - _LOOK_BACK
+    )
+    found = [
+        (choice, entry, roll)
+        for entry in own
+        if isinstance(roll := entry.event, Roll) and entry.audience.secret and not entry.undone_by
+        if (choice := roll.secret_choice) and choice.after >= since
+    ]
+    if not found:
+        return None
+    choice, entry, roll = max(found, key=lambda each: (each[0].after, each[0].revision))
+    tx.amend(entry, event=replace(roll, result=choice.before, secret_choice=None))
+    return views.of_card(tx, entry, "Your choice is undone.")
 
 
 def cost_to_name(tx: Transaction, ref: EntryRef) -> tuple[EntryRef, str]:

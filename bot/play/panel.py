@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.model.entry import EntryView
-from bot.model.events.declarations import Declaration
 from bot.model.records import (
     Character,
     Choices,
@@ -17,6 +16,8 @@ from bot.model.records import (
 from bot.play import characters, clocks, groups, rights, rolls, saved, turns, waiting
 from bot.play.rolls import Request
 from bot.play.transaction import Transaction
+from bot.play.turns import Turn
+from bot.play.views import Outdated
 from bot.play.waiting import Waiting
 from bot.store import panels, receipts
 from mechanics import hilo, limits, names, wota
@@ -38,7 +39,7 @@ class Panel:
     target: Character | None
     saved: list[str]
     rules: Rules
-    finished: bool
+    finishing: list[Character]  # whom Done would finish
     fallen: list[Character]  # the caller's own who are K.O.'d
     hidden_clocks: list[Clock]
 
@@ -53,6 +54,13 @@ class Panel:
         actor = self.actor
         value = actor.attributes[self.attribute] if actor and actor.able and self.attribute else 0
         return value if 0 < value <= limits.ART else 0
+
+    @property
+    def needs_target(self) -> bool:
+        """Whether a WotA action waits for a pick: for any heal, and wherever there is a foe."""
+        if self.choices.effect == "heal":
+            return self.target is None
+        return not self.choices.target and any(_is_foe(self.actor, who) for who in self.targets)
 
     @property
     def race(self) -> "Race | None":
@@ -83,25 +91,31 @@ def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
 def after(tx: Transaction, choices: Choices) -> Panel:
     """After an action: the same again, or if their turn is over, whoever of the caller's is up."""
     panel = show(tx, choices)
-    return open_for(tx) if panel.finished else panel
+    return panel if panel.finishing else open_for(tx)
 
 
-def choose(tx: Transaction, choices: Choices, new_target: bool = False) -> Panel:
-    panel = show(tx, choices)
-    if (
-        new_target
-        and choices.effect == "heal"
-        and panel.actor
-        and panel.target
-        and panel.actor.npc != panel.target.npc
-    ):
-        panel = show(tx, replace(choices, effect="damage"))  # picking a foe after a heal means an attack
+def choose(tx: Transaction, shown: Choices, picked: Choices) -> Panel:
+    """A target that was picked for another purpose, or by the other side, is never kept unasked."""
+    before, now = _controls(tx, shown), _controls(tx, picked)
+    heals, is_foe = picked.effect == "heal", _is_foe(now.actor, now.target)
+    was_foe = _is_foe(before.actor, before.target)
+    if picked.target != shown.target:
+        if heals and is_foe and before.target and not was_foe:
+            picked = replace(picked, effect="damage")  # picking a foe after a heal means an attack
+    elif heals == is_foe and (shown.effect == "heal") != was_foe and now.target:
+        picked = replace(picked, target=0)
+    panel = show(tx, picked)
     _remember(tx, panel.choices)
     tx.is_play = False
     return panel
 
 
 def show(tx: Transaction, choices: Choices) -> Panel:
+    return dataclasses.replace(_controls(tx, choices), waiting=waiting.for_caller(tx))
+
+
+def _controls(tx: Transaction, choices: Choices) -> Panel:
+    """The panel without what waits."""
     known, turn = rights.known(tx), turns.current(tx)
     own = [who for who in known if who.owner_id == tx.caller.user_id]
     others = [who for who in known if who not in own and tx.is_gm]
@@ -125,14 +139,13 @@ def show(tx: Transaction, choices: Choices) -> Panel:
         actor.number if actor else 0,
         len(cast) > 1,
         rights.key_of(attribute or ""),
-        target.number if target else 0,
+        target.number if target else min(choices.target, 0),
         choices.effect,
     )
-    finished = all(who.number in turn.done or not who.able for who in cast)
     return Panel(
         tx.table.id,
         settled,
-        waiting.for_caller(tx),
+        [],
         actors,
         mobs,
         cast,
@@ -141,7 +154,7 @@ def show(tx: Transaction, choices: Choices) -> Panel:
         target,
         list(saved.listing(tx)),
         tx.table.rules,
-        finished,
+        _finishing(tx, turn, cast),
         [who for who in own if who.ko],
         [clock for clock in clocks.listing(tx) if clock.hidden] if tx.is_gm else [],
     )
@@ -156,33 +169,27 @@ def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> En
     _remember(tx, choices)
     if rhythm is None:
         return rolls.roll(tx, Line(hilo.GAME, hilo.Options(attribute)), Request(_which(tx, choices)))
-    for each in waiting.entries_of(tx, "evade"):
-        event = each.event
-        if (
-            isinstance(event, Declaration)
-            and who.number in event.named[1:]
-            and event.target == choices.target
-        ):
+    for entry, declared in waiting.attacks_on(tx, [choices.target]):
+        if who.number in declared.named[1:]:
             raise Refusal(
-                f"The last attack of {who.name} on them, #{each.number}, still waits for its Evade."
+                f"The last attack of {who.name} on them, #{entry.number}, still waits for its Evade."
             )
-    request = Request(_which(tx, choices), target=choices.target or None, effect=choices.effect)
-    return rolls.roll(tx, Line(wota.GAME, wota.Options(attribute, rhythm)), request)
+    return rolls.roll(tx, Line(wota.GAME, wota.Options(attribute, rhythm)), _aimed(tx, choices))
 
 
 def roll_saved(tx: Transaction, choices: Choices, drawn: int, key: int) -> EntryView:
     _act_once(tx, drawn)
     if not (name := rights.keyed(saved.listing(tx), key)):
         raise Refusal("You no longer have that saved roll.")
-    request = Request(_which(tx, choices) if choices.character else None)
-    if saved.expand(tx, name, request.character)[1].game.takes_target:
-        request = dataclasses.replace(request, target=choices.target or None, effect=choices.effect)
-    return saved.roll(tx, name, request)
+    which = _which(tx, choices)
+    takes_target = saved.expand(tx, name, which)[1].game.takes_target
+    return saved.roll(tx, name, _aimed(tx, choices) if takes_target else Request(which))
 
 
 def finish(tx: Transaction, choices: Choices) -> EntryView:
     _remember(tx, choices)
-    return turns.finish(tx, _which(tx, choices))
+    turn, cast = turns.current(tx), groups.controlled(tx, _which(tx, choices))
+    return turns.finish_for(tx, turn, _finishing(tx, turn, cast) or cast)
 
 
 def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -> EntryView:
@@ -200,9 +207,30 @@ def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -
 def _act_once(tx: Transaction, drawn: int) -> None:
     """`drawn` is the interaction that drew the panel. A double tap presses the same drawing twice."""
     try:
-        receipts.claim(tx.db, -drawn)
+        receipts.claim(tx.db, drawn, "panel")
     except receipts.AlreadyDone:
         raise Refusal("That was a double tap: the first has been rolled, and this one has not.") from None
+
+
+def _aimed(tx: Transaction, choices: Choices) -> Request:
+    now = _controls(tx, choices)
+    if choices.target > 0 and not now.target:
+        raise Outdated("That target has fallen or gone. Pick another.")
+    # A saved roll can be made from a panel that has no target menu.
+    if now.needs_target and now.art:
+        raise Outdated("Pick a target first.")
+    return Request(_which(tx, choices), target=max(choices.target, 0) or None, effect=choices.effect)
+
+
+def _is_foe(actor: Character | None, other: Character | None) -> bool:
+    return actor is not None and other is not None and actor.npc != other.npc
+
+
+def _finishing(tx: Transaction, turn: Turn, cast: list[Character]) -> list[Character]:
+    """If one of the cast is up, the same as the board's Done finishes."""
+    if (up := turn.up) and up in cast:
+        return turns.finishing_with(tx, turn, up)
+    return [who for who in cast if who.able and who.number not in turn.done]
 
 
 def _cast(
@@ -220,9 +248,9 @@ def _cast(
     return [who for who in actors if who.owner_id in (None, tx.caller.user_id) and not who.hidden][:1]
 
 
-def _which(tx: Transaction, choices: Choices) -> rights.Which:
+def _which(tx: Transaction, choices: Choices) -> rights.Which | None:
     stem = groups.stem(rights.find(tx, choices.character)) if choices.group else None
-    return f"{stem} *" if stem else choices.character
+    return f"{stem} *" if stem else choices.character or None
 
 
 def _remember(tx: Transaction, choices: Choices) -> None:

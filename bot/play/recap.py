@@ -60,6 +60,8 @@ def summarise(tx: Transaction, session: Session) -> Recap:
     counter = _Counter(tx, session.first_entry)
     for entry in entries.between(tx.db, tx.table.id, session.first_entry, last):
         counter.take(entry)
+    for entry in entries.of_kind(tx.db, tx.table.id, "cost_named", after=last):
+        counter.take(entry)  # a cost may be named after its session has ended
     by_group: defaultdict[object, list[Tally]] = defaultdict(list)
     for key, line in counter.lines.items():
         if line.eventful or len({ap for _, ap in line.steps}) > 1:

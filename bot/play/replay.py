@@ -1,7 +1,8 @@
 """Pools worked out again from the log, leaving out what has been undone."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 
 from bot.model.entry import Entry
 from bot.model.event import InTheWay
@@ -24,7 +25,10 @@ class Replay:
     def __init__(self, tx: Transaction, first: int, pools: dict[int, Pool | None], deleted: set[int]) -> None:
         self.pools = pools
         self.log: list[Entry] = []
-        self.impossible: list[tuple[Entry, int]] = []  # entries that could not have happened, and to whom
+        self.impossible: defaultdict[int, list[Entry]] = defaultdict(
+            list
+        )  # what could not have befallen each
+        self.forgotten: set[int] = set()  # deleted by /forget, which leaves no entry to say when
         self._deleted = deleted
         self._before_refills: defaultdict[int, list[tuple[int, Pool]]] = defaultdict(list)
         self._rules = tx.table.rules
@@ -48,8 +52,8 @@ class Replay:
         for number, change in changes.items():
             if change.deleted:
                 (self._deleted.add if change.deleted[1] else self._deleted.discard)(number)
-            elif number in self._deleted and entry.user_id:
-                self.impossible.append((entry, number))
+            elif number in self._deleted and number not in self.forgotten and entry.user_id:
+                self.impossible[number].append(entry)
         return [self._move(entry, change) for change in changes.values() if change.reason]
 
     def would_have_felled(self, number: int, damage: int, roll: int) -> bool:
@@ -68,7 +72,7 @@ class Replay:
         before = self.pools[number]
         after = event.moved(before, change, self._rules)
         if after is None:
-            self.impossible.append((entry, number))
+            self.impossible[number].append(entry)
             after = before
         elif (
             isinstance(event, Damage)
@@ -82,42 +86,81 @@ class Replay:
         return Change(number, change.reason, before, after)
 
 
-def since(tx: Transaction, cast: Collection[int], first: int) -> Replay:
-    """Replay the cast's pools from entry `first`, or from as much earlier as it takes to be right."""
+def since(tx: Transaction, cast: Collection[int], first: int) -> dict[int, Replay]:
+    """Replay each character's pool from entry `first`, or from as much earlier as it takes to be right."""
 
-    def load(start: int) -> list[Entry]:
-        log = entries.to_replay(tx.db, tx.table.id, cast, _TABLE_WIDE, start, MOST_STEPS) if cast else []
-        if log is None:
-            raise InTheWay(f"Too much has been played since #{first} for me to work it all out again.")
-        return log
+    def require_within(most: int, groups: Mapping[int, Collection[int]]) -> None:
+        for start, group in groups.items():
+            most -= entries.steps_to_replay(tx.db, tx.table.id, group, _TABLE_WIDE, start, most)
+            if most < 0:
+                raise InTheWay(f"Too much has been played since #{first} for me to work it all out again.")
 
-    log, start, end = load(first), first, entries.END
-    # A pool in the log is still true only if nothing before it has been undone after it.
-    while cast and (earlier := entries.earliest_referred_to(tx.db, tx.table.id, start, end)) < start:
-        start, end = earlier, start
-    log = log if start == first else load(start)
-    deleted = {number: tx.character(number).deleted for number in cast}
-    deleted |= {c.character: c.deleted[0] for entry in reversed(log) for c in entry.changes if c.deleted}
-    pools = {number: pool_before(tx, number, start) for number in cast}
-    replay = Replay(tx, start, pools, {number for number in cast if deleted[number]})
-    replay.log = log
+    if not cast:
+        return {}
+    require_within(MOST_STEPS, {first: cast})
+    groups = _starts(tx, cast, first)
+    # Going further back repeats the work of earlier undos, which must not use up this one's allowance.
+    require_within(2 * MOST_STEPS, groups)
+    replays = [_replay(tx, group, start) for start, group in groups.items()]
+    return {number: replay for replay in replays for number in replay.pools}
+
+
+def hurt(tx: Transaction, target: Character, amounts: Iterable[int], attack: int | None) -> list[Pool]:
+    """The target's pool after each blow, until one fells them. They may be landing late from `attack`."""
+    assert target.pool
+    pool, pools, late = target.pool, [], None
+    if attack and any(next(entries.of_kind(tx.db, tx.table.id, kind, attack), None) for kind in _REFILLS):
+        with suppress(InTheWay):  # a blow from so long ago still lands, on the pool as it is now
+            late = since(tx, [target.number], attack)[target.number]
+    for amount in amounts:
+        pool = pool.damaged(amount, tx.table.rules)
+        if attack and late and late.would_have_felled(target.number, amount, attack):
+            pool = pool.felled()
+        pools.append(pool)
+        if pool.ko:
+            break
+    return pools
+
+
+def _starts(tx: Transaction, cast: Collection[int], first: int) -> dict[int, set[int]]:
+    """The cast, by the entry from which each must be replayed.
+
+    A pool in the log is stale if an earlier change to it has been undone since. Late damage also needs
+    the pool as it was at its attack.
+    """
+    groups = {first: set(cast)}
+    for number, earliest in entries.references_back(tx.db, tx.table.id):
+        if number < min(groups):
+            break
+        if passed := [start for start in groups if earliest < start <= number]:
+            touched = _touched_by(tx, tx.entry(number), cast)
+            for start in passed:
+                groups.setdefault(earliest, set()).update(groups[start] & touched)
+                groups[start] -= touched
+            groups = {start: group for start, group in groups.items() if group}
+    return groups
+
+
+def _touched_by(tx: Transaction, entry: Entry, cast: Collection[int]) -> set[int]:
+    """The characters whose pools an undo or damage may have changed, at any point since what it refers to."""
+    if not isinstance(entry.event, Undo):
+        return {change.character for change in entry.changes}
+    if tx.entry(entry.event.entries[0]).event.touches_every_pool:
+        return set(cast)
+    return entries.pools_moved_by(tx.db, tx.table.id, entry.event.entries)
+
+
+def _replay(tx: Transaction, cast: Collection[int], start: int) -> Replay:
+    log = entries.to_replay(tx.db, tx.table.id, cast, _TABLE_WIDE, start)
+    logged = {c.character: c.deleted[0] for entry in reversed(log) for c in entry.changes if c.deleted}
+    deleted = {number for number in cast if logged.get(number, tx.character(number).deleted)}
+    replay = Replay(tx, start, {number: _pool_before(tx, number, start) for number in cast}, deleted)
+    replay.log, replay.forgotten = log, deleted - logged.keys()
     for entry in log:
         replay.play(entry)
     return replay
 
 
-def pool_before(tx: Transaction, character: int, entry: int) -> Pool | None:
+def _pool_before(tx: Transaction, character: int, entry: int) -> Pool | None:
     changes = entries.changes_to(tx.db, tx.table.id, character, before=entry)
     return next((change.after for _, change in changes if change.reason), None)
-
-
-def hurt(tx: Transaction, target: Character, damage: int, roll: int | None) -> Pool:
-    """The target's pool after damage, which may be landing late from the attack of that number."""
-    assert target.pool
-    pool = target.pool.damaged(damage, tx.table.rules)
-    if roll is None or not any(
-        next(entries.of_kind(tx.db, tx.table.id, kind, roll), None) for kind in _REFILLS
-    ):
-        return pool
-    late = since(tx, [target.number], roll).would_have_felled(target.number, damage, roll)
-    return pool.felled() if late else pool

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from bot.model.entry import Audience, Entry
 from bot.model.event import InTheWay
-from bot.model.events.undo import Undo
+from bot.model.events.undo import Undo, UndoRequest
 from bot.model.records import PAIRED, Change, Character, Reason
 from bot.play import replay, views
 from bot.play.transaction import Transaction, Update
@@ -25,21 +25,24 @@ class Reversal:
     notes: dict[int, str]  # what each says of its own reversal
 
 
-def reverse(tx: Transaction, asked: Sequence[Entry], is_answer: bool = False) -> Reversal:
-    """Undo these entries; or if one is an undo, do the opposite to the entries that it is about."""
+def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = None) -> Reversal:
+    """Undo these entries; or if one is an undo, do the opposite to the entries that it is about.
+
+    `answers` is the request or the declaration on whose card Allow undo or Cancel was pressed.
+    """
     first, redo = asked[0], False
     if isinstance(first.event, Undo):
         asked, redo = [tx.entry(number) for number in first.event.entries], not first.event.redo
         tx.amend(first, undone_by=tx.table.last_entry + 1)
     try:
-        return _reverse(tx, list(asked), first.number if redo else None, is_answer)
+        return _reverse(tx, list(asked), first.number if redo else None, answers)
     except InTheWay as cause:
         numbers = [f"#{entry.number}" for entry in Viewer(tx).entries(cause.entries)]
         way = f" In the way: {names.listed(list(dict.fromkeys(numbers)))}." if numbers else ""
         raise Refusal(f"#{first.number} cannot be undone. {cause}{way}") from None
 
 
-def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, is_answer: bool) -> Reversal:
+def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers: Entry | None) -> Reversal:
     """`restoring` is the number of the undo whose entries are to come back."""
     redo = restoring is not None
     for root in roots:
@@ -49,15 +52,22 @@ def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, is_answ
         if redo and root.parent and tx.entry(root.parent).undone_by:
             raise InTheWay(f"#{root.number} came of #{root.parent}, which has been undone since.")
     moved = [entry for root in roots for entry in tx.family(root) if entry.undone_by == restoring]
+    if len(moved) > replay.MOST_STEPS:
+        raise InTheWay("Too much came of it for me to take back at once.")
     moved.sort(key=lambda entry: entry.number, reverse=not redo)
     for entry in moved:
         tx.amend(entry, undone_by=None if redo else tx.table.last_entry + 1)
     notes = {entry.number: entry.event.reverse(tx, entry, redo) or "" for entry in moved}
+    for parent in map(tx.entry, {root.parent for root in roots if root.parent}):
+        parent.event.children_reversed(tx, parent)
     updates = _updates(tx, moved, redo)
     _require_room(tx, updates)
     # In the thread of what it undoes, or it would tell that secret.
     audience = Audience(thread_id=roots[0].audience.thread_id or tx.caller.place.thread_id)
-    record = tx.record(Undo([root.number for root in roots], redo, is_answer), *updates, audience=audience)
+    # An undo that a GM allows is its asker's, who may then redo it.
+    user_id = answers.user_id if answers and isinstance(answers.event, UndoRequest) else tx.caller.user_id
+    undo = Undo([root.number for root in roots], redo, is_answer=answers is not None)
+    record = tx.record(undo, *updates, audience=audience, user_id=user_id)
     return Reversal(record, roots, moved, notes)
 
 
@@ -65,38 +75,40 @@ def _updates(tx: Transaction, moved: list[Entry], redo: bool) -> list[Update]:
     cast = {change.character for entry in moved for change in entry.changes}
     if any(entry.event.touches_every_pool for entry in moved):
         cast |= {who.number for who in tx.roster() if who.pool}
-    replayed = replay.since(tx, cast, min(entry.number for entry in moved))
+    first = min(entry.number for entry in moved)
+    replays = replay.since(tx, cast, first)
     sheets = {number: tx.character(number) for number in sorted(cast)}
 
-    def in_the_way(sentence: str, number: int, is_cause: Callable[[Change], object]) -> InTheWay:
-        later = [
+    def later(number: int, is_cause: Callable[[Change], object]) -> list[Entry]:
+        return [
             entry
-            for entry in replayed.log
+            for entry in replays[number].log
             if entry.number > moved[0].number and not entry.undone_by and not isinstance(entry.event, Undo)
             if any(change.character == number and is_cause(change) for change in entry.changes)
         ]
-        return InTheWay(sentence.format(Viewer(tx).character(number).name), later)
 
-    # Only what this undo would break: the log of an older release may not replay exactly.
-    if broken := [
-        (entry, n) for entry, n in replayed.impossible if entry.number >= min(e.number for e in moved)
-    ]:
-        name = Viewer(tx).character(broken[0][1]).name
-        raise InTheWay(f"What {name} has been through since depends on it.", (entry for entry, _ in broken))
+    def in_the_way(sentence: str, number: int, causes: list[Entry]) -> InTheWay:
+        return InTheWay(sentence.format(Viewer(tx).character(number).name), causes)
+
+    for number in sheets:
+        # Only what this undo would break: the log of an older release may not replay exactly.
+        if broken := [entry for entry in replays[number].impossible[number] if entry.number >= first]:
+            raise in_the_way("What {} has been through since depends on it.", number, broken)
     for entry in moved:
         for change in entry.changes:
             number = change.character
-            if change.reason is Reason.DAMAGE and sheets[number].deleted and entry.user_id:
-                raise in_the_way("{} has been deleted since.", number, lambda later: later.deleted)
+            deleted = sheets[number].deleted and number not in replays[number].forgotten
+            if change.reason is Reason.DAMAGE and deleted and entry.user_id:
+                causes = later(number, lambda change: change.deleted)
+                raise in_the_way("{} has been deleted since.", number, causes)
             if entry.event.reverses_sheets:
                 if (sheet := _sheet(sheets[number], change, redo)) is None:
-                    raise in_the_way(
-                        "{} has been changed since.", number, lambda later: later != later.pool_only
-                    )
+                    causes = later(number, lambda change: change != change.pool_only)
+                    raise in_the_way("{} has been changed since.", number, causes)
                 sheets[number] = sheet
     updates = []
     for number, sheet in sheets.items():
-        now, after = tx.character(number), replace(sheet, pool=replayed.pools[number])
+        now, after = tx.character(number), replace(sheet, pool=replays[number].pools[number])
         if after != now:
             updates.append(
                 Update(

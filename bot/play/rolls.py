@@ -104,6 +104,12 @@ def _readers(tx: Transaction, game: AnyGame, request: Request) -> Readers:
 
 def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Entry:
     """Of a group, the spent and the K.O.'d are skipped."""
+    hidden = [who.name for who in cast if who and who.hidden]
+    if hidden and plan.readers == "gms" and not tx.caller.place.private:
+        raise Refusal(
+            f"{hidden[0]} is hidden, and a blind roll tells the table who rolled. "
+            "Use secret:True instead, or /char hide hidden:False first."
+        )
     if len(cast) > 1:
         rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
         rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]

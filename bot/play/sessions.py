@@ -21,6 +21,7 @@ class Started:
     ended: Session | None
     refilled: bool
     board: Board
+    fullness: int  # in percent of the quota
 
 
 def start(tx: Transaction, name: str | None, refill: bool) -> Started:
@@ -38,7 +39,7 @@ def start(tx: Transaction, name: str | None, refill: bool) -> Started:
     session = Session(number, name, entry.at, entry.number)
     sessions.save(tx.db, tx.table.id, session)
     _new_era(tx, entry.number)
-    return Started(session, ended, refill, board.current(tx))
+    return Started(session, ended, refill, board.current(tx), tx.fullness)
 
 
 def end(tx: Transaction) -> Session:

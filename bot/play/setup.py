@@ -28,6 +28,7 @@ class Setup:
     turn: int
     characters: int
     home_channel: int | None  # where the table belongs, if that is somewhere else
+    fullness: int  # in percent of the quota
     changed: Collection[str] = ()  # the rules that have just been
 
 
@@ -40,6 +41,7 @@ def show(tx: Transaction) -> Setup:
         tx.table.turn,
         sum(not who.hidden for who in tx.roster()),
         None if home == tx.caller.place.channel_id else home,
+        tx.fullness,
     )
 
 
@@ -111,4 +113,4 @@ def _move(tx: Transaction, there: Transaction, own_table_id: int | None) -> Setu
     there.finish(changed=there.became_gm)
     tx.became_gm = there.became_gm
     tx.first_gms |= there.first_gms
-    return show(Transaction(tx.db, tx.caller, there.table, tx.roll_die))
+    return show(Transaction(tx.db, tx.caller, there.table, tx.roll_die, tx.quota))

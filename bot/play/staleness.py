@@ -1,5 +1,7 @@
 """Whether what waits for an answer can still happen, as the table now stands."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from bot.model.entry import Entry
@@ -7,6 +9,7 @@ from bot.model.events.declarations import Actor, Declaration
 from bot.model.events.hilo import Call
 from bot.model.events.rolls import Roll
 from bot.model.records import Character
+from bot.play import replay
 from bot.play.transaction import Transaction
 from bot.store import entries
 from mechanics import combat
@@ -24,9 +27,8 @@ def of_declaration(tx: Transaction, entry: Entry, declared: Declaration) -> str:
         return EXPIRED
     if not declared.asked() or declared.target is None:
         return "This has been erased."
-    reasons = [of_actor(tx, actor, declared) for actor in declared.actors]
-    if all(reasons):
-        return reasons[0]
+    if all(of_actor(tx, actor, declared) for actor in declared.actors):
+        return of_actor(tx, declared.actors[0], declared)
     target = tx.character(declared.target)
     if target.deleted or target.hidden:
         return "The target is gone."
@@ -89,6 +91,18 @@ def of_effect(tx: Transaction, entry: Entry, roll: Roll) -> str:
     return "" if roll.effect == "heal" and target.pool else of_victim(target)
 
 
+def due(tx: Transaction, family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    """The rolls of one card that Apply would land now. Those after a blow that fells would not land."""
+    rolls = [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
+    if not rolls or of_effect(tx, *rolls[0]):
+        return []
+    entry, first = rolls[0]
+    if len(rolls) == 1 or first.effect == "heal":
+        return rolls
+    amounts = (roll.damage - roll.dealt for _, roll in rolls)
+    return rolls[: len(replay.hurt(tx, tx.character(first.target or 0), amounts, entry.parent))]
+
+
 def of_victim(target: Character) -> str:
     if target.pool is None:
         return f"{target.name} has no AP to take damage from. Give them a pool with /ap set."
@@ -99,9 +113,7 @@ def defences(tx: Transaction, declared: Declaration) -> list[Defence]:
     """The Evades that the target may choose from now, and what each leaves them to expect of it all."""
     pool = None if declared.target is None else tx.character(declared.target).pool
     actors = [actor for actor in declared.actors if declared.asked() and not of_actor(tx, actor, declared)]
-    sheets = {repr(actor.attributes): actor for actor in actors}  # a mob's members are mostly alike
-    by_sheet = {key: defences_against(tx, declared, actor, pool) for key, actor in sheets.items()}
-    each = [by_sheet[repr(actor.attributes)] for actor in actors]
+    each = [defences_against(tx, declared, actor, pool) for actor in actors]
     together = len(each) > 1 and each[0] and declared.effect == "damage"
     return (together and combat.in_a_row(tx.table.rules, pool, each)) or max(each, key=len, default=[])
 

@@ -1,6 +1,8 @@
 """Throwing the dice of one roll: the charge, the Evade's price, and the entry."""
 
 import dataclasses
+import random
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -15,8 +17,11 @@ from bot.model.records import Character, Effect, Reason
 from bot.play import damage, rights
 from bot.play.transaction import Transaction, Update
 from mechanics import combat, limits, names
-from mechanics.dice import roll_die as dice_for_checking
+from mechanics.dice import RollDie
+from mechanics.errors import Refusal
 from mechanics.game import AnyGame, Evadable, Outcome, Sheet
+
+_TERM_EFFORT = 10  # what each term of a formula counts, in dice
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +68,10 @@ class Plan:
 
 
 class Dice:
-    """The table's dice, remembering each face so that the roll can be replayed."""
+    """Dice that remember each face so that the roll can be replayed."""
 
-    def __init__(self, tx: Transaction, earlier: Sequence[tuple[int, int]] = ()) -> None:
-        self._roll_die = tx.roll_die
+    def __init__(self, roll_die: RollDie, earlier: Sequence[tuple[int, int]] = ()) -> None:
+        self._roll_die = roll_die
         self._faces = list(earlier)
 
     def __call__(self, sides: int) -> int:
@@ -79,6 +84,28 @@ class Dice:
         )
 
 
+class Effort:
+    """The work of one card's rolls, counted in dice. It is limited because other tables wait meanwhile."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._terms = len(re.split(r"[-+*/,]", names.with_signs(plan.game.write(plan.options))))
+        self._spent = 0
+
+    def rehearse(self, values: Mapping[str, int]) -> Outcome[Any]:
+        """Count a roll that is yet to be made, by making it with dice that do not matter."""
+        dice = Dice(lambda sides: 1 + int(random.random() * sides))
+        outcome = self._plan.game.roll(self._plan.options, Sheet(values), dice)
+        self.count(dice.result(outcome))
+        return outcome
+
+    def count(self, result: Result) -> None:
+        totals = max(sum(name.startswith("Total") for name in result.numbers), 1)
+        self._spent += len(result.faces) * self._plan.game.die_effort + _TERM_EFFORT * self._terms * totals
+        if self._spent > limits.EFFORT:
+            raise Refusal("That is too much to roll at once. Roll for fewer characters, or fewer dice each.")
+
+
 def throw(
     tx: Transaction,
     plan: Plan,
@@ -88,7 +115,7 @@ def throw(
     **envelope: Any,
 ) -> Entry:
     """Roll, charge both sides, log it, and land or offer its damage. `values` stand in for the sheet."""
-    game, dice = plan.game, Dice(tx)
+    game, dice = plan.game, Dice(tx.roll_die)
     who, target = (each and tx.character(each.number) for each in (who, plan.target))
     if isinstance(game, Evadable) and (evade := plan.typed_evade or chosen_evade):
         plan = dataclasses.replace(plan, options=game.evaded(plan.options, evade))
@@ -121,15 +148,16 @@ def throw(
     return entry
 
 
-def actor(plan: Plan, who: Character | None, able: bool = True) -> Actor:
-    """Somebody who is to roll later, with the attributes that they will use. Refuses a bad roll."""
-    used: Mapping[str, int] = {}
-    if able:
-        with rights.reading_sheet(who):
-            used = plan.game.roll(
-                plan.options, Sheet(who.attributes if who else {}), dice_for_checking
-            ).attributes
-    return Actor(who.number if who else None, who.owner_id if who else None, dict(used), not able)
+def actors(plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]) -> list[Actor]:
+    """Those who are to roll later, with the attributes that they will use. Refuses a bad or large roll."""
+    found, effort, rolling = [], Effort(plan), {who and who.number for who in able}
+    for who in cast:
+        number, used = who.number if who else None, {}
+        if number in rolling:
+            with rights.reading_sheet(who):
+                used = dict(effort.rehearse(who.attributes if who else {}).attributes)
+        found.append(Actor(number, who.owner_id if who else None, used, number not in rolling))
+    return found
 
 
 def in_view(tx: Transaction, who: Character, plan: Plan | None = None) -> Character:

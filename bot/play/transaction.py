@@ -20,6 +20,7 @@ from mechanics.dice import RollDie
 from mechanics.errors import Refusal
 
 _MOST_LATER = 50
+_WEIGH_EVERY = 16  # small entries, so that most rolls write one page fewer
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,11 +53,14 @@ class Update:
 
 
 class Transaction:
-    def __init__(self, db: Connection, caller: Caller, table: Table, roll_die: RollDie) -> None:
+    def __init__(
+        self, db: Connection, caller: Caller, table: Table, roll_die: RollDie, quota: int = limits.QUOTA
+    ) -> None:
         self.db = db
         self.caller = caller
         self.table = table
         self.roll_die = roll_die
+        self.quota = quota  # the bytes that the table's log may reach
         self.became_gm = False  # this transaction made the caller the table's GM
         self.first_gms: dict[int, Gm] = {}  # by the home channel of each table that got one
         self.board_outdated = False
@@ -64,6 +68,7 @@ class Transaction:
         self.said_done: set[int] = set()
         self.exhausted: set[int] = set()  # characters whom it left spent or K.O.'d
         self.reordered = False
+        self.clocks_moved = False
         self.is_play = True  # False for what neither a wipe's export nor an undo need care about
         self._written: dict[int, Entry] = {}
         self.began_after = table.last_entry
@@ -83,6 +88,11 @@ class Transaction:
     @cached_property
     def person(self) -> Person | None:
         return tables.person(self.db, self.table.id, self.caller.user_id)
+
+    @property
+    def fullness(self) -> int:
+        """How much of its quota the table has used, in percent."""
+        return 100 * self.table.size // self.quota
 
     def may_act_for(self, character: Character) -> bool:
         return character.owner_id == self.caller.user_id or self.is_gm
@@ -132,7 +142,7 @@ class Transaction:
         if not clock.removed and any(names.fold(other.name) == names.fold(clock.name) for other in others):
             raise Refusal(f"The name {names.quoted(clock.name)} is taken by another clock.")
         clocks.save(self.db, self.table.id, clock)
-        self.board_outdated = True
+        self.board_outdated = self.clocks_moved = True
 
     def recount_clock(self, number: int) -> Clock:
         """From the ticks that stand."""
@@ -159,11 +169,12 @@ class Transaction:
 
     def family(self, entry: Entry) -> list[Entry]:
         """An entry and everything that came of it, undone or not, oldest first."""
-        found = [entry]
-        for member in found:
-            if member.number < self.table.last_entry:
-                found += entries.children(self.db, self.table.id, member.number)
-        return sorted(found, key=lambda member: member.number)
+        if entry.number == self.table.last_entry:
+            return [entry]
+        numbers = entries.descendants(self.db, self.table.id, entry.number)
+        stored = entries.numbered(self.db, self.table.id, [n for n in numbers if n not in self._written])
+        known = {each.number: each for each in stored} | self._written
+        return [entry, *(known[number] for number in numbers)]
 
     def later(self, entry: Entry, kinds: Iterable[str]) -> list[Entry]:
         """The latest entries of these kinds that stand after it."""
@@ -174,6 +185,12 @@ class Transaction:
 
     def record(self, event: AnyEvent, *updates: Update, **envelope: Any) -> Entry:
         """Change characters and log it. Nothing else changes one, so a pool always equals its log."""
+        if self.table.size >= self.quota:
+            raise Refusal(
+                f"This table's log is at its limit of {self.quota >> 20:,} MiB, so nothing was changed. "
+                "A GM can keep it with /table export and /char export, and then /table wipe it. "
+                "Or whoever hosts me can raise TABLE_QUOTA_MB."
+            )
         self.introduce()
         for update in updates:
             if update.after != update.before:
@@ -216,8 +233,12 @@ class Transaction:
         return {number for number in roots if number <= self.began_after}
 
     def finish(self, changed: bool) -> None:
-        """Count a change that made no entry, so that a wipe and a bare `/undo` know of it."""
-        if changed and self.is_play and self.table.last_entry == self.began_after:
+        """Count a change that made no entry, so that a wipe and a bare `/undo` know of it. Weigh the log."""
+        last = self.table.last_entry
+        is_large = any(entry.changes[2:] for entry in self._written.values())
+        if self._written and (is_large or last // _WEIGH_EVERY > self.began_after // _WEIGH_EVERY):
+            tables.weigh(self.db, self.table.id)
+        if changed and self.is_play and last == self.began_after:
             self.table = replace(self.table, revision=self.table.revision + 1, revised_after=self.began_after)
             tables.save(self.db, self.table)
 
@@ -225,7 +246,7 @@ class Transaction:
     def trial(self) -> Iterator["Transaction"]:
         """To see what would happen. Everything done in it is taken back."""
         self.db.execute("SAVEPOINT trial")
-        yield Transaction(self.db, self.caller, self.table, self.roll_die)
+        yield Transaction(self.db, self.caller, self.table, self.roll_die, self.quota)
         self.db.execute("ROLLBACK TO trial")
         self.db.execute("RELEASE trial")
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from bot.model.entry import EntryView
+from bot.model.events.declarations import Declaration
 from bot.model.events.turns import Done, Order
 from bot.model.events.turns import Place as Rank
 from bot.model.records import Character
@@ -17,6 +18,7 @@ from mechanics.game import Sheet
 from mechanics.games import Line
 
 _FOR_GMS = "Only a GM can set the order of play."
+_LOOK_BACK = 2000  # entries, for who has acted in this turn
 _MOST_DICE = 20  # for each character's place
 
 
@@ -28,6 +30,7 @@ class Turn:
     cast: list[Character]  # in the order of play, if there is one
     done: set[int]
     ordered: bool
+    began_after: int  # the entry that began it
 
     @property
     def to_act(self) -> list[Character]:
@@ -42,12 +45,13 @@ def current(tx: Transaction) -> Turn:
     order = next(entries.of_kind(tx.db, tx.table.id, "order", newest_first=True), None)
     places = {number: place for place, number in enumerate(order.event.named if order else ())}
     refresh = next(entries.of_kind(tx.db, tx.table.id, "refresh", tx.table.era, newest_first=True), None)
-    finished = entries.of_kind(tx.db, tx.table.id, "done", refresh.number if refresh else tx.table.era)
+    began_after = refresh.number if refresh else tx.table.era
+    done = {
+        n for entry in entries.of_kind(tx.db, tx.table.id, "done", began_after) for n in entry.event.named
+    }
     cast = [who for who in tx.roster() if not who.hidden and (_takes_turns(who) or who.number in places)]
     cast.sort(key=lambda who: places.get(who.number, len(places)))  # whoever joins goes last
-    return Turn(
-        tx.table.turn, cast, {number for entry in finished for number in entry.event.named}, bool(places)
-    )
+    return Turn(tx.table.turn, cast, done, bool(places), began_after)
 
 
 def moved_on(tx: Transaction) -> Turn | None:
@@ -74,13 +78,31 @@ def finish_in(tx: Transaction, era: int, number: int, up: int) -> EntryView:
 def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> EntryView:
     """Mark characters as done. With none named, the caller's; `up` is whom their board showed as up."""
     turn = current(tx)
-    cast = _callers(tx, turn, up) if which is None else groups.controlled(tx, which)
+    return finish_for(tx, turn, _callers(tx, turn, up) if which is None else groups.controlled(tx, which))
+
+
+def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
     left = [who.number for who in cast if who.number not in turn.done and who.able]
     if not left:
         raise Refusal(f"The turn is already over for {names.listed([who.name for who in cast])}.")
     tx.said_done.update(left)
     tx.board_outdated = True
     return views.of_change(tx, tx.record(Done(left), character=left[0] if len(left) == 1 else None))
+
+
+def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character]:
+    """Whom Done finishes under an order of play: whoever is up, and those of their group who have acted."""
+    stem = groups.stem(up) if up.npc else None
+    mates = [who for who in turn.to_act if stem and who.npc and who != up and groups.stem(who) == stem]
+    if not mates:
+        return [up]
+    since = max(turn.began_after, tx.table.last_entry - _LOOK_BACK)
+    acted = entries.rollers(tx.db, tx.table.id, since)
+    for entry in entries.waiting(tx.db, tx.table.id, "evade", since):
+        assert isinstance(entry.event, Declaration)
+        acted.update(actor.character or 0 for actor in entry.event.actors if not actor.skipped)
+    acted.update(w.number for w in mates if w.pool and w.pool.ap < w.pool.maximum - w.pool.wounds)
+    return [up, *(who for who in mates if who.number in acted)]
 
 
 def require_current(tx: Transaction, era: int, number: int) -> None:
@@ -101,7 +123,8 @@ def set_order(tx: Transaction, by: str) -> EntryView:
         if line.game.spends_ap:
             raise Refusal("An order of play costs no AP. Use an attribute, or dice like d20+Wits.")
         known = {name: 0 for who in cast for name in who.attributes}
-        ranks = [_rank(tx, who, line, known) for who in cast]
+        effort = throwing.Effort(throwing.Plan(line.game, line.options))
+        ranks = [_rank(tx, who, line, known, effort) for who in cast]
         order = Order(sorted(ranks, key=lambda rank: -(rank.score or 0)), names.tidy(by))
     return _record(tx, order)
 
@@ -125,19 +148,7 @@ def _takes_turns(who: Character) -> bool:
 def _callers(tx: Transaction, turn: Turn, up: int) -> list[Character]:
     first = next((who for who in turn.cast if who.number == up), turn.up)
     if first and tx.may_act_for(first) and (first in turn.to_act or tx.is_gm):
-        mob = [
-            who
-            for who in turn.to_act
-            if who.npc and first.npc and groups.stem(who) == (groups.stem(first) or "")
-        ]
-        return [
-            first,
-            *(
-                who
-                for who in mob
-                if who != first and who.pool and who.pool.ap < who.pool.maximum - who.pool.wounds
-            ),
-        ]
+        return finishing_with(tx, turn, first)
     own = [who for who in turn.to_act if who.owner_id == tx.caller.user_id]
     if own:
         return [active] if (active := rights.active(tx)) in own and active else own[:1]
@@ -158,9 +169,11 @@ def _is_a_list(tx: Transaction, by: str, cast: list[Character]) -> bool:
     )
 
 
-def _rank(tx: Transaction, who: Character, line: Line, known: Mapping[str, int]) -> Rank:
+def _rank(
+    tx: Transaction, who: Character, line: Line, known: Mapping[str, int], effort: throwing.Effort
+) -> Rank:
     """An attribute that others have and this character lacks counts as 0."""
-    dice, values = throwing.Dice(tx), who.attributes
+    dice, values = throwing.Dice(tx.roll_die), who.attributes
     try:
         line.game.check(line.options, Sheet(values))
     except attributes.Unknown:
@@ -169,4 +182,5 @@ def _rank(tx: Transaction, who: Character, line: Line, known: Mapping[str, int])
     result = dice.result(outcome := line.game.roll(line.options, Sheet(values), dice))
     if len(result.faces) > _MOST_DICE or "Total" not in result.numbers:
         raise Refusal(f"An order of play takes one total of {_MOST_DICE} dice at most, like d20+Wits.")
+    effort.count(result)
     return Rank(who.number, result.numbers["Total"], result.faces, bool(outcome.attributes))

@@ -11,7 +11,7 @@ from bot.model.events.declarations import Declaration
 from bot.model.events.rolls import Roll, Withheld
 from bot.model.events.table import SessionStart
 from bot.model.events.undo import Undo, UndoRequest
-from bot.play import reversal, rights, views
+from bot.play import follow_ups, reversal, rights, views
 from bot.play.reversal import Reversal
 from bot.play.transaction import Transaction
 from bot.play.views import Outdated
@@ -27,6 +27,7 @@ class Undone:
     view: EntryView  # the entry that records it, then those that it took back or restored
     notes: list[str]
     rest: EntryRef | None  # a roll that stands, though what came of it is gone
+    asks_again: EntryView  # the attacks that wait for their answer once more
 
 
 class NeedsConfirming(Refusal):
@@ -38,14 +39,23 @@ class NeedsConfirming(Refusal):
 
 
 def undo(tx: Transaction, which: int | EntryRef | None = None) -> Undone | EntryView:
-    """What was undone, or the card of a request that waits for a GM."""
+    """What was undone; or the card of a request that waits for a GM, or of a secret roll that asks again."""
     if which is None:
         asked = _last_deed(tx)
+        if card := follow_ups.take_back_secret_choice(tx, since=asked[-1].number if asked else 0):
+            return card
+        if not asked:
+            raise Refusal("You have no entry here to undo. /log lists everyone's.")
+        if isinstance(kept := asked[0].event, UndoRequest):
+            raise Refusal(
+                f"You last kept #{kept.entries[0]}, which changed nothing. /undo entry: picks an entry."
+            )
     else:
-        asked = [views.referred(tx, which) if isinstance(which, EntryRef) else views.numbered(tx, which)]
+        named = views.referred(tx, which) if isinstance(which, EntryRef) else views.numbered(tx, which)
+        asked = [_whole_attack(tx, views.not_undone(named))]
     for entry in asked:
-        require_right(tx, views.not_undone(entry))
-    if tx.gms and not tx.is_gm:
+        require_right(tx, entry)
+    if tx.gms and not tx.is_gm and not _is_prompt_redo(tx, asked[0]):
         with tx.trial() as trial:
             needs_approval = _needs_approval(reversal.reverse(trial, asked))
         if needs_approval:
@@ -72,7 +82,7 @@ def answer(
     asked = [views.not_undone(tx.entry(number)) for number in request.entries]
     answered = replace(request, answer="allowed" if allow else "kept")
     tx.amend(entry, event=answered, pressed_by=tx.introduce().user_id)
-    undone = _told(tx, reversal.reverse(tx, asked, is_answer=True)) if allow else None
+    undone = _told(tx, reversal.reverse(tx, asked, answers=entry)) if allow else None
     return views.of_card(tx, entry), undone
 
 
@@ -84,7 +94,7 @@ def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
         raise Refusal(f"This is {tx.name_of(entry.user_id)}'s. Only they or a GM can cancel it.")
     if not declared.waits:
         raise Outdated("This has already been rolled or called off.")
-    reversal.reverse(tx, [entry], is_answer=True)
+    reversal.reverse(tx, [entry], answers=entry)
     return views.of_card(tx, entry, f"Cancelled by {tx.caller.name}. Nothing was charged.")
 
 
@@ -107,25 +117,39 @@ def require_right(tx: Transaction, entry: Entry) -> None:
 def _last_deed(tx: Transaction) -> list[Entry]:
     """The entries of the caller's latest command or press, less those that came of others in it."""
     logs = (log(tx.db, tx.table.id, tx.caller.user_id) for log in (entries.by_user, entries.by_presser))
+    own = (
+        entry
+        for entry in heapq.merge(*logs, key=lambda entry: -entry.number)
+        if entry.pressed_by in (None, tx.caller.user_id)
+    )
     viewer = Viewer(tx)
-    for entry in islice(heapq.merge(*logs, key=lambda entry: -entry.number), _LOOK_BACK):
+    for entry in islice(own, _LOOK_BACK):
         event = entry.event
-        if (
-            isinstance(event, UndoRequest)
-            and event.answer == "kept"
-            and entry.pressed_by == tx.caller.user_id
-        ):
-            raise Refusal(
-                f"You last kept #{event.entries[0]}, which changed nothing. /undo entry: picks an entry."
-            )
+        if isinstance(event, UndoRequest) and event.answer == "kept" and entry.pressed_by:
+            return [entry]
         passed_over = isinstance(event, Undo) and not event.is_answer
-        if entry.undone_by or passed_over or not event.listed or not viewer.entry(entry):
+        if entry.undone_by or passed_over or not viewer.entry(entry):
+            continue
+        if not (event.listed or tx.children(entry)):
             continue
         deed = {entry.number: entry}
         while entry.continues and not isinstance(event, SessionStart):
             deed[entry.number - 1] = entry = tx.entry(entry.number - 1)
         return [e for _, e in sorted(deed.items()) if not e.undone_by and e.parent not in deed]
-    raise Refusal("You have no entry here to undo. /log lists everyone's.")
+    return []
+
+
+def _whole_attack(tx: Transaction, entry: Entry) -> Entry:
+    """The log knows an attack by its roll, so that roll means the attack. Its defender means the answer."""
+    if entry.parent is None or not isinstance((parent := tx.entry(entry.parent)).event, Declaration):
+        return entry
+    is_theirs = tx.is_gm or parent.user_id == tx.caller.user_id
+    return parent if is_theirs and tx.children(parent) == [entry] else entry
+
+
+def _is_prompt_redo(tx: Transaction, entry: Entry) -> bool:
+    """A redo needs no GM until there has been other play, since nobody has seen other dice by then."""
+    return isinstance(entry.event, Undo) and not entry.event.redo and entry.number == tx.table.last_entry
 
 
 def _played_since(tx: Transaction, deed: list[Entry]) -> bool:
@@ -146,14 +170,14 @@ def _is_drastic(done: Reversal) -> bool:
 def _ask(tx: Transaction, asked: list[Entry]) -> EntryView:
     request = UndoRequest([entry.number for entry in asked])
     if any(other.event == request for other in entries.waiting(tx.db, tx.table.id, "undo", tx.table.era)):
-        raise Refusal(f"You have already asked to undo #{asked[0].number}, and it waits for a GM.")
+        raise Refusal("You have already asked for that undo, and it waits for a GM.")
     return views.of_card(tx, tx.record(request))
 
 
 def _told(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
     private = private or any(is_backstage(tx, entry) for entry in done.roots)
     viewer = Viewer(tx, public=not private)
-    shown = [e for root in done.roots for e in _known_by(tx, root)]
+    shown = [e for root in done.roots for e in views.known_by(tx, tx.entry(root.number))]
     view = viewer.view([done.entry, *(replace(entry, undone_by=None) for entry in shown)], private=private)
     notes = [done.notes[e.number] for e in viewer.entries(done.moved) if not isinstance(e.event, Withheld)]
     moved_pools = any(change.ap_delta for entry in viewer.entries(done.moved) for change in entry.changes)
@@ -162,17 +186,10 @@ def _told(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
     parent = tx.entry(done.roots[0].parent) if done.roots[0].parent else None
     stands = parent and isinstance(parent.event, Roll) and tx.entry(done.roots[0].number).undone_by
     rest = EntryRef(parent.number, parent.at) if parent and stands else None
-    return Undone(view, list(dict.fromkeys(filter(None, notes))), rest)
-
-
-def _known_by(tx: Transaction, root: Entry) -> list[Entry]:
-    """An entry and the rolls that came of it. A declaration that has been rolled is known by those alone."""
-    rolled = [
-        entry
-        for entry in tx.family(root)[1:]
-        if isinstance(entry.event, Roll) and entry.undone_by in (None, tx.table.last_entry)
-    ]
-    return rolled if rolled and not root.event.listed else [root, *rolled]
+    parents = map(tx.entry, sorted({root.parent for root in done.roots if root.parent}))
+    reopened = [each for each in parents if isinstance(each.event, Declaration) and each.event.waits]
+    asks_again = viewer.view(filter(viewer.may_read, reopened))
+    return Undone(view, list(dict.fromkeys(filter(None, notes))), rest, asks_again)
 
 
 def _answer_once(tx: Transaction, message_id: int) -> None:

@@ -67,16 +67,18 @@ def of_change(tx: Transaction, entry: Entry) -> EntryView:
     return Viewer(tx, public=not private).view([entry], private=private)
 
 
-def of_card(tx: Transaction, entry: Entry | EntryRef, note: str = "", peek: bool = False) -> EntryView:
+def of_card(
+    tx: Transaction, entry: Entry | EntryRef, note: str = "", peek: bool = False, with_working: bool = True
+) -> EntryView:
     """The card that shows an entry: its oldest ancestor, and everything that came of that."""
     root = tx.root(referred(tx, entry) if isinstance(entry, EntryRef) else tx.entry(entry.number))
     family, event = tx.family(root), root.event
     if isinstance(event, UndoRequest):
-        family += map(tx.entry, event.entries)
+        family += (each for number in event.entries for each in known_by(tx, tx.entry(number)))
     viewer = Viewer(tx) if peek else Viewer.of_card(tx, root)
     outcomes = {
         each.number: outcome
-        for each in family
+        for each in (family if with_working else ())
         if isinstance(each.event, Roll) and viewer.may_read(each) and (outcome := replayed(each.event))
     }
     defences = staleness.defences(tx, event) if isinstance(event, Declaration) and event.waits else ()
@@ -85,8 +87,22 @@ def of_card(tx: Transaction, entry: Entry | EntryRef, note: str = "", peek: bool
         private=peek or root.audience.readers == "author",
         outcomes=outcomes,
         defences=defences,
+        due={each.number for each, _ in staleness.due(tx, family)},
         note=note,
     )
+
+
+def known_by(tx: Transaction, root: Entry) -> list[Entry]:
+    """An entry, and the rolls that came of it and stand or were undone with it.
+
+    A declaration that has been rolled is known by its rolls alone.
+    """
+    rolled = [
+        entry
+        for entry in tx.family(root)[1:]
+        if isinstance(entry.event, Roll) and entry.undone_by in (None, root.undone_by)
+    ]
+    return rolled if rolled and not root.event.listed else [root, *rolled]
 
 
 def replayed(roll: Roll) -> Outcome[Any] | None:

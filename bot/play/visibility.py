@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.model.entry import Entry, EntryView
+from bot.model.entry import Entry, EntryView, Readers
 from bot.model.events.characters import Create, Delete, Edit, Import
 from bot.model.events.rolls import Roll, Rolling, Withheld
 from bot.model.records import Change, Character, Clock
@@ -22,7 +22,7 @@ class Viewer:
         self._thread_id = tx.caller.place.thread_id
         self._last_seen: dict[int, tuple[int, str]] = {}
         self.is_gm = not public and tx.is_gm
-        self._sees_hidden = self.is_gm
+        self._sees_hidden_npcs = self.is_gm
 
     @classmethod
     def of_card(cls, tx: Transaction, entry: Entry) -> "Viewer":
@@ -32,12 +32,12 @@ class Viewer:
         if audience.readers == "author":
             viewer._user_id = entry.user_id
         by_gm = tx.is_gm or (entry.character is not None and tx.character(entry.character).npc)
-        viewer._sees_hidden = bool(audience.thread_id) or (audience.readers == "author" and by_gm)
+        viewer._sees_hidden_npcs = bool(audience.thread_id) or (audience.readers == "author" and by_gm)
         return viewer
 
     def sees(self, thing: Character | Clock) -> bool:
-        """Whether it exists for them now."""
-        return self._sees_hidden or not thing.hidden
+        """Return whether this reader may know that the character or clock exists."""
+        return not thing.hidden or (self.is_gm if isinstance(thing, Clock) else self._sees_hidden_npcs)
 
     def sees_sheet(self, who: Character) -> bool:
         return self.is_gm or not who.npc
@@ -57,10 +57,13 @@ class Viewer:
         return who if self.sees_sheet(who) else replace(who, attributes={})
 
     def may_read(self, entry: Entry) -> bool:
-        audience = entry.audience
-        if self.is_gm or (self._user_id and entry.user_id == self._user_id and not audience.blind):
+        return self.admits(entry.audience.readers, entry.audience.thread_id, entry.user_id)
+
+    def admits(self, readers: Readers, thread_id: int | None, author_id: int | None) -> bool:
+        """Return whether this reader is in an entry's audience."""
+        if self.is_gm or (self._user_id and author_id == self._user_id and readers != "gms"):
             return True
-        return not audience.secret and audience.thread_id in (None, self._thread_id)
+        return readers == "table" and thread_id in (None, self._thread_id)
 
     def knows_of(self, number: int) -> bool:
         return self.entry(self._tx.entry(number)) is not None

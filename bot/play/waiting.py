@@ -1,22 +1,31 @@
-"""What holds up play, and whose answer it waits for."""
+"""What holds up play, and whose answer it waits for.
 
-from collections.abc import Sequence
+There may be more than a card can list. Each character's newest question is then listed before anyone's
+second, and the rest follow as those are answered.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import get_args
 
 from bot.model.entry import Entry, EntryView
 from bot.model.event import Wait
 from bot.model.events.declarations import Declaration
 from bot.model.events.hilo import Call
-from bot.model.events.rolls import Roll, Rolling
+from bot.model.events.rolls import Rolling
 from bot.model.events.undo import UndoRequest
 from bot.model.records import Character
 from bot.play import staleness, views
 from bot.play.transaction import Transaction
 from bot.play.visibility import Viewer
 from bot.store import cards, entries
+from bot.store.entries import Question
 
-_MOST_OF_A_KIND = 30
+MOST_ON_A_BOARD = 15
+_MOST_IN_A_PANEL = 13  # one more than can ever fit, so that the panel knows to say that there are more
+_PRESSING: tuple[Wait, ...] = get_args(Wait)  # the most pressing first
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,41 +41,66 @@ class Waiting:
 
 
 def in_public(tx: Transaction) -> list[Waiting]:
-    """The most pressing kind first, and of each the oldest first."""
-    return _gather(tx, Viewer(tx, public=True))
+    """One more than a board lists, if there are so many."""
+    found = list(islice(_gather(tx, Viewer(tx, public=True), lambda _: True), MOST_ON_A_BOARD + 1))
+    return _in_order(found[:MOST_ON_A_BOARD]) + found[MOST_ON_A_BOARD:]
 
 
 def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
     """What waits for the caller, with the card of each. A GM also gets what holds up others' characters."""
-    found = _gather(tx, Viewer(tx))
-    mine = [w for w in found if tx.caller.user_id in w.owners or (tx.is_gm and None in w.owners)]
-    mine += [w for w in found if tx.is_gm and w not in mine and w.kind != "choice"]
-    return [(each, views.of_card(tx, each.root)) for each in mine if not each.root.audience.blind][
-        :_MOST_OF_A_KIND
-    ]
+    viewer, own = Viewer(tx), {tx.caller.user_id, *([None] if tx.is_gm else [])}
+
+    def may_be_own(question: Question) -> bool:
+        if question.waits in ("call", "undo"):
+            return True
+        about = question.about and tx.character(question.about)
+        # A revival is for a GM to allow, whoever's character it is.
+        return (about.owner_id if about else question.user_id) in own or bool(about and about.ko and tx.is_gm)
+
+    mine = (each for each in _gather(tx, viewer, may_be_own) if own & {*each.owners})
+    found = _in_order(list(islice(mine, _MOST_IN_A_PANEL)))
+    if tx.is_gm:
+        others = _gather(tx, viewer, lambda question: question.waits != "choice")
+        others = (each for each in others if not own & {*each.owners})
+        found += _in_order(list(islice(others, _MOST_IN_A_PANEL - len(found))))
+    return [(each, views.of_card(tx, each.root, with_working=False)) for each in found]
 
 
-def entries_of(tx: Transaction, kind: Wait) -> list[Entry]:
-    """The latest of one kind that can still be answered, oldest first."""
-    latest = islice(entries.waiting(tx.db, tx.table.id, kind, tx.table.era), _MOST_OF_A_KIND)
-    return [entry for entry in latest if _is_live(tx, entry)][::-1]
+def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry, Declaration]]:
+    """Those that still wait for the Evade of one of these characters, oldest first."""
+    for question in reversed(entries.questions(tx.db, tx.table.id, ["evade"], tx.table.era)):
+        if question.about in targets:
+            entry = tx.entry(question.number)
+            if isinstance(entry.event, Declaration) and _is_live(tx, entry):
+                yield entry, entry.event
 
 
-def _gather(tx: Transaction, viewer: Viewer) -> list[Waiting]:
-    found = []
-    for kind in entries.waited_for(tx.db, tx.table.id, tx.table.era):
-        by_card: dict[int, list[Entry]] = {}
-        for entry in entries_of(tx, kind):
-            if not entry.audience.blind and viewer.may_read(entry) and viewer.entry(entry):
-                by_card.setdefault(tx.root(entry).number, []).append(entry)
-        for number, asking in by_card.items():
-            missing = staleness.missing(tx, asking[0])
+def _in_order(found: list[Waiting]) -> list[Waiting]:
+    return sorted(found, key=lambda each: (_PRESSING.index(each.kind), each.root.number))
+
+
+def _gather(tx: Transaction, viewer: Viewer, wanted: Callable[[Question], bool]) -> Iterator[Waiting]:
+    """The cards with a wanted question. It is lazy, so that only the cards that are listed are read."""
+    by_card: defaultdict[tuple[Wait, int], list[Question]] = defaultdict(list)
+    for question in entries.questions(tx.db, tx.table.id, _PRESSING, tx.table.era):
+        gone = question.about and tx.character(question.about).deleted
+        if not gone and viewer.admits(question.readers, question.thread_id, question.user_id):
+            by_card[question.waits, question.card].append(question)
+    ahead, queue = Counter[object](), []
+    for (kind, card), questions in by_card.items():
+        if any(map(wanted, questions)):
+            ahead[whose := (kind, questions[0].about or questions[0].user_id)] += 1
+            queue.append((ahead[whose], _PRESSING.index(kind), -card, kind))
+    for _, _, card, kind in sorted(queue):
+        asking = [tx.entry(question.number) for question in reversed(by_card[kind, -card])]
+        if kind == "damage":
+            asking = [entry for entry, _ in staleness.due(tx, asking)]
+        asking = [entry for entry in asking if _is_live(tx, entry) and viewer.entry(entry)]
+        if asking and (root := viewer.entry(tx.entry(-card))):
+            missing, posted = staleness.missing(tx, asking[0]), cards.get(tx.db, tx.table.id, -card)
             owners = [who.owner_id for who in missing] or [_owner(tx, entry) for entry in asking]
-            card = cards.get(tx.db, tx.table.id, number)
-            if root := viewer.entry(tx.entry(number)):
-                view, link = viewer.view(asking), card.link if card else None
-                found.append(Waiting(kind, view, list(dict.fromkeys(owners)), root, link, missing))
-    return found
+            link = posted.link if posted else None
+            yield Waiting(kind, viewer.view(asking), list(dict.fromkeys(owners)), root, link, missing)
 
 
 def _is_live(tx: Transaction, entry: Entry) -> bool:
@@ -75,11 +109,9 @@ def _is_live(tx: Transaction, entry: Entry) -> bool:
             return bool(staleness.missing(tx, entry))
         case Declaration():
             return not staleness.of_declaration(tx, entry, event)
-        case Roll(due=True):
-            return not staleness.of_effect(tx, entry, event)
         case UndoRequest():
             return not any(tx.entry(number).undone_by for number in event.entries)
-    return entry.character is None or not tx.character(entry.character).deleted
+    return True
 
 
 def _owner(tx: Transaction, entry: Entry) -> int | None:

@@ -64,3 +64,4 @@ def load(db: Connection, table_id: int, archive: Archive) -> None:
 def load_parcel(db: Connection, table_id: int, parcel: bytes) -> None:
     for entry in json.decode(parcel, type=list[Entry]):
         entries.add(db, table_id, entry)
+    tables.weigh(db, table_id)

@@ -9,8 +9,10 @@ import logging
 import sqlite3
 import threading
 import time
+import traceback
 from collections import deque
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
@@ -113,6 +115,22 @@ class Database:
             log.warning("The write-ahead log could not be emptied: %s", error)
             return False
 
+    async def rebuild(self) -> None:
+        """Write the file afresh, which alone clears what moved rows left in its pages. Writes wait for it."""
+
+        def vacuum(_: sqlite3.Connection) -> None:
+            # Not on the writer's own connection, which would build the copy in memory.
+            with closing(schema.connect(self.path, _LOCK_POLL)) as db:
+                db.set_progress_handler(lambda: not self._patient, 10_000)
+                db.execute("VACUUM")
+
+        self._require_open()
+        try:
+            await self._writer.run(vacuum)
+        except sqlite3.OperationalError as error:
+            log.warning("The database could not be rebuilt after an erasure: %s", error)
+            raise _unavailable(error) from error
+
     @property
     def is_open(self) -> bool:
         return bool(self._connections)
@@ -168,6 +186,9 @@ def _call(work: Work[T], db: sqlite3.Connection) -> T:
         return work(db)
     except StopIteration as error:  # no future can carry one, so its caller would wait for ever
         raise RuntimeError("A transaction raised StopIteration") from error
+    except Exception as error:
+        traceback.clear_frames(error.__traceback__)  # or a half-read cursor in one would keep its snapshot
+        raise
 
 
 def _snapshot(db: sqlite3.Connection, work: Work[T]) -> T:

@@ -1,13 +1,14 @@
 """A table's log."""
 
-from collections.abc import Collection, Iterator
+import heapq
+from collections.abc import Collection, Iterable, Iterator
 from operator import attrgetter
 from sqlite3 import Connection
-from typing import Any, get_args
+from typing import Any, NamedTuple
 
 from msgspec import json
 
-from bot.model.entry import Audience, Entry
+from bot.model.entry import Audience, Entry, Readers
 from bot.model.event import Wait
 from bot.model.events import AnyEvent
 from bot.model.records import Change, checked
@@ -18,10 +19,29 @@ _COLUMNS = (
     "number, at, user_id, pressed_by, character, parent, continues, readers, thread_id, undone_by, event"
 )
 _CHANGES = "SELECT '[' || group_concat(detail) || ']' FROM changes WHERE table_id = :table AND entry = number"
-_OF_KINDS = "kind != 'roll' AND kind IN (SELECT value FROM json_each(:kinds))"  # as the index is partial
 _OF_CAST = "character IN (SELECT value FROM json_each(:cast))"
+_CHANGING_CAST = f"""SELECT entry FROM changes INDEXED BY changes_by_character
+    WHERE table_id = :table AND {_OF_CAST} AND entry >= :first"""
+# The index is partial, so a query must repeat its condition.
+_OF_KINDS_FROM = """SELECT number FROM entries INDEXED BY entries_by_kind WHERE table_id = :table
+    AND kind != 'roll' AND kind IN (SELECT value FROM json_each(:kinds)) AND number >= :first"""
+_FAMILY = """WITH RECURSIVE family (member) AS (
+    SELECT value FROM json_each(:roots) UNION SELECT number FROM family
+    CROSS JOIN entries INDEXED BY entries_by_parent ON table_id = :table AND parent = member)"""
 _EVENT = json.Decoder(AnyEvent)
 _CHANGE_LIST = json.Decoder(list[Change])
+
+
+class Question(NamedTuple):
+    """As much of an entry that waits as its index holds."""
+
+    waits: Wait
+    number: int
+    card: int  # the entry whose card asks it
+    about: int | None  # the character whose answer it is
+    user_id: int | None
+    readers: Readers
+    thread_id: int | None
 
 
 def add(db: Connection, table_id: int, entry: Entry) -> None:
@@ -69,10 +89,13 @@ def involving(
     return _select(db, table_id, clause, character=character, first=first, last=last)
 
 
-def by_user(db: Connection, table_id: int, user_id: int, secret_only: bool = False) -> Iterator[Entry]:
+def by_user(
+    db: Connection, table_id: int, user_id: int, secret_only: bool = False, after: int = 0
+) -> Iterator[Entry]:
     """Newest first."""
     private = "AND (readers != 'table' OR thread_id IS NOT NULL)" if secret_only else ""
-    return _select(db, table_id, f"user_id = :user {private} ORDER BY number DESC", "by_user", user=user_id)
+    clause = f"user_id = :user AND number > :after {private} ORDER BY number DESC"
+    return _select(db, table_id, clause, "by_user", user=user_id, after=after)
 
 
 def by_presser(db: Connection, table_id: int, user_id: int) -> Iterator[Entry]:
@@ -82,6 +105,17 @@ def by_presser(db: Connection, table_id: int, user_id: int) -> Iterator[Entry]:
 
 def children(db: Connection, table_id: int, parent: int) -> list[Entry]:
     return list(_select(db, table_id, "parent = :parent ORDER BY number", "by_parent", parent=parent))
+
+
+def descendants(db: Connection, table_id: int, root: int) -> list[int]:
+    """The numbers of everything that came of an entry, oldest first."""
+    query = f"{_FAMILY} SELECT member FROM family ORDER BY member"
+    return [number for (number,) in db.execute(query, {"table": table_id, "roots": _list([root])})][1:]
+
+
+def numbered(db: Connection, table_id: int, numbers: Collection[int]) -> Iterable[Entry]:
+    clause = "number IN (SELECT value FROM json_each(:numbers))"
+    return _select(db, table_id, clause, numbers=_list(numbers)) if numbers else ()
 
 
 def of_kind(
@@ -99,12 +133,28 @@ def waiting(db: Connection, table_id: int, waits: Wait, after: int) -> Iterator[
     return _select(db, table_id, clause, "waiting", waits=waits, after=after)
 
 
-def waited_for(db: Connection, table_id: int, after: int) -> list[Wait]:
-    """The kinds of answer that some entry waits for, the most pressing first."""
-    query = """SELECT value FROM json_each(?) WHERE EXISTS (
-        SELECT 1 FROM entries INDEXED BY entries_waiting
-        WHERE table_id = ? AND waits = value AND number > ?)"""
-    return [waits for (waits,) in db.execute(query, (_list(get_args(Wait)), table_id, after))]
+def questions(db: Connection, table_id: int, kinds: Collection[Wait], after: int) -> list[Question]:
+    """Of each kind the newest first. Blind rolls, and calls that everyone has answered, are left out."""
+    rows = db.execute(
+        """SELECT waits, number, coalesce(asking.parent, number),
+            CASE WHEN waits = 'choice' THEN character ELSE target END, user_id, readers, thread_id
+        FROM json_each(:kinds) CROSS JOIN entries AS asking INDEXED BY entries_waiting
+        WHERE table_id = :table AND waits = json_each.value AND number > :after AND readers != 'gms'
+        AND (waits != 'call' OR EXISTS (
+            SELECT 1 FROM entries AS call, json_each(call.event, '$.characters') AS called
+            WHERE call.table_id = :table AND call.number = asking.number AND NOT EXISTS (
+                SELECT 1 FROM entries INDEXED BY entries_by_parent WHERE table_id = :table
+                AND parent = asking.number AND character = called.value AND undone_by IS NULL)))""",
+        {"table": table_id, "kinds": _list(kinds), "after": after},
+    )
+    return sorted(map(Question._make, rows), reverse=True)
+
+
+def rollers(db: Connection, table_id: int, after: int) -> set[int]:
+    """The characters who have a roll that stands after that entry."""
+    query = """SELECT character FROM entries WHERE table_id = ? AND number > ?
+        AND kind = 'roll' AND character IS NOT NULL AND undone_by IS NULL"""
+    return {character for (character,) in db.execute(query, (table_id, after))}
 
 
 def changes_to(
@@ -119,48 +169,45 @@ def changes_to(
     return ((number, json.decode(detail, type=Change)) for number, detail in rows)
 
 
-def to_replay(
-    db: Connection, table_id: int, cast: Collection[int], kinds: Collection[str], first: int, most_steps: int
-) -> list[Entry] | None:
-    """From `first` on, the entries of `kinds` and those that changed the cast, with those changes alone.
-
-    None if replaying them would take more than `most_steps` steps.
-    """
-    values = {
-        "table": table_id,
-        "cast": _list(cast),
-        "kinds": _list(kinds),
-        "first": first,
-        "most": most_steps,
-    }
+def steps_to_replay(
+    db: Connection, table_id: int, cast: Collection[int], kinds: Collection[str], first: int, most: int
+) -> int:
+    """A change to the cast is one step, and an entry of `kinds` one each. Counting stops past `most`."""
+    values = {"table": table_id, "cast": _list(cast), "kinds": _list(kinds), "first": first, "most": most}
     own, shared = (
-        [number for (number,) in db.execute(f"{query} LIMIT :most + 1", values)]
-        for query in (
-            f"""SELECT entry FROM changes INDEXED BY changes_by_character
-            WHERE table_id = :table AND {_OF_CAST} AND entry >= :first""",
-            f"""SELECT number FROM entries INDEXED BY entries_by_kind
-            WHERE table_id = :table AND {_OF_KINDS} AND number >= :first""",
-        )
+        int(db.execute(f"SELECT count(*) FROM ({query} LIMIT :most + 1)", values).fetchone()[0])
+        for query in (_CHANGING_CAST, _OF_KINDS_FROM)
     )
-    if len(own) + len(shared) * len(cast) > most_steps:
-        return None
-    clause = "number IN (SELECT value FROM json_each(:numbers)) ORDER BY number"
-    numbers = _list({*own, *shared})
-    return list(
-        _select(db, table_id, clause, changes=f"AND {_OF_CAST}", numbers=numbers, cast=values["cast"])
-    )
+    return own + shared * len(cast)
 
 
-def earliest_referred_to(db: Connection, table_id: int, first: int, last: int) -> int:
-    """The oldest entry that an undo or damage in this range refers to, or else `first`."""
-    (earliest,) = db.execute(
-        f"""SELECT min(coalesce(
-            json_extract(event, '$.declared'), parent, json_extract(event, '$.entries[0]')))
-        FROM entries INDEXED BY entries_by_kind
-        WHERE table_id = :table AND {_OF_KINDS} AND number BETWEEN :first AND :last""",
-        {"table": table_id, "kinds": _list(["undo", "damage"]), "first": first, "last": last},
-    ).fetchone()
-    return min(first, earliest or first)
+def to_replay(
+    db: Connection, table_id: int, cast: Collection[int], kinds: Collection[str], first: int
+) -> list[Entry]:
+    """From `first` on, the entries of `kinds` and those that changed the cast, with those changes alone."""
+    clause = f"number IN ({_CHANGING_CAST} UNION {_OF_KINDS_FROM}) ORDER BY number"
+    # The + stops SQLite from looking up the whole cast in each entry, when most entries change one.
+    changes = f"AND {'+' * (len(cast) > 1)}{_OF_CAST}"
+    return list(_select(db, table_id, clause, "", changes, cast=_list(cast), kinds=_list(kinds), first=first))
+
+
+def references_back(db: Connection, table_id: int) -> Iterator[tuple[int, int]]:
+    """Each undo, and each damage from an attack, with the oldest entry that it refers to. Newest first."""
+    query = """SELECT number, coalesce(
+            json_extract(event, '$.declared'), parent, json_extract(event, '$.entries[0]'), number)
+        FROM entries INDEXED BY entries_by_kind WHERE table_id = ? AND kind != 'roll' AND kind = ?
+        ORDER BY number DESC"""
+    return heapq.merge(*(db.execute(query, (table_id, kind)) for kind in ("undo", "damage")), reverse=True)
+
+
+def pools_moved_by(db: Connection, table_id: int, roots: Collection[int]) -> set[int]:
+    """The characters whose pool or existence these entries changed, or anything that came of them did."""
+    rows = db.execute(
+        f"""{_FAMILY} SELECT character FROM changes WHERE table_id = :table AND entry IN family
+        AND coalesce(json_extract(detail, '$.reason'), json_extract(detail, '$.deleted')) IS NOT NULL""",
+        {"table": table_id, "roots": _list(roots)},
+    )
+    return {character for (character,) in rows}
 
 
 def _select(

@@ -8,6 +8,7 @@ CONTENTS = {
     "changes": "entry",
     "entries": "number",
     "clocks": "number",
+    "clock_notices": "user_id",
     "cards": "entry",
     "panels": "user_id",
     "saved_rolls": "user_id",

@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from bot.model.entry import Entry
 from bot.model.event import Forgotten
 from bot.model.events.characters import Create, Import
+from bot.model.events.rolls import Roll, Rolling
 from bot.model.records import Change, Character
 from bot.store import characters, entries, erasure, tables
 from mechanics import names
 
 FORGOTTEN = "(forgotten)"
 # The rows that are a person's own, and the column that says whose.
-OWN_ROWS = {"saved_rolls": "user_id", "panels": "user_id", "gms": "id", "people": "user_id"}
+OWN_ROWS = dict.fromkeys(("saved_rolls", "panels", "clock_notices", "people"), "user_id") | {"gms": "id"}
 
 _STEP = 50
 _ONE = "table_id = :table AND user_id = :user"
@@ -27,6 +28,7 @@ def request(db: Connection, user_id: int) -> int:
         f"SELECT table_id FROM {name} WHERE {key} = ?1" for name, key in OWN_ROWS.items()
     )
     db.execute(f"INSERT OR IGNORE INTO forgettings SELECT ?1, table_id, 0 FROM ({knowing})", (user_id,))
+    db.execute("INSERT INTO rebuilds DEFAULT VALUES")  # even for no table, since one may have been wiped
     return len(set(tables_left(db, user_id)) - set(erasure.discarded(db)))
 
 
@@ -37,6 +39,16 @@ def people_left(db: Connection) -> list[int]:
 def tables_left(db: Connection, user_id: int) -> list[int]:
     rows = db.execute("SELECT table_id FROM forgettings WHERE user_id = ?", (user_id,))
     return [table_id for (table_id,) in rows]
+
+
+def rebuild_wanted(db: Connection) -> int:
+    """The latest request that a rebuild begun now would settle; 0 if none, or while any is under way."""
+    query = "SELECT coalesce(max(number), 0) FROM rebuilds WHERE NOT EXISTS (SELECT 1 FROM forgettings)"
+    return int(db.execute(query).fetchone()[0])
+
+
+def note_rebuilt(db: Connection, until: int) -> None:
+    db.execute("DELETE FROM rebuilds WHERE number <= ?", (until,))
 
 
 def step(db: Connection, table_id: int, user_id: int) -> bool:
@@ -51,6 +63,8 @@ def step(db: Connection, table_id: int, user_id: int) -> bool:
     if [entry for entry in some if entry.user_id == user_id and _rename_namesake(db, table_id, entry)]:
         some = list(entries.between(db, table_id, some[0].number, some[-1].number))
     for entry in some:
+        if _repeats_erased_words(db, table_id, entry):
+            person.copies.add(entry.number)
         if (erased := _without(entry, person)) != entry:
             entries.save(db, table_id, erased)
             entries.save_changes(db, table_id, erased)
@@ -65,6 +79,18 @@ def step(db: Connection, table_id: int, user_id: int) -> bool:
     for name, key in (OWN_ROWS | {"forgettings": "user_id"}).items():
         db.execute(f"DELETE FROM {name} WHERE table_id = :table AND {key} = :user", ids)
     return True
+
+
+def _repeats_erased_words(db: Connection, table_id: int, entry: Entry) -> bool:
+    """A roll takes its label and formula from the call, declaration or earlier roll that it came of."""
+    event = entry.event
+    if not isinstance(event, Rolling) or not (number := event.again_of or entry.parent):
+        return False
+    source = entries.get(db, table_id, number)
+    if source is None or not isinstance(source.event, Rolling) or source.event.inputs:
+        return False
+    # An opposing roll's parent is the roll that it opposes, and takes nothing from it.
+    return bool(event.again_of) or (source.user_id is None and not isinstance(source.event, Roll))
 
 
 def _without(entry: Entry, person: Forgotten) -> Entry:

@@ -1,25 +1,28 @@
-"""Which interactions have taken effect, and which questions are answered. Both go by their Discord id."""
+"""What has already taken effect, by its Discord id: an interaction, or one drawing of a panel."""
 
 import random
+import time
 from sqlite3 import Connection
+from typing import Literal
 
-# An interaction's id begins with its time, in milliseconds shifted by 22 bits.
-_ONE_DAY = 86_400_000 << 22
+_ONE_DAY = 86_400  # seconds
 _SWEEP_CHANCE = 1 / 256
 
 
 class AlreadyDone(Exception):
-    """Discord delivered this interaction before."""
+    """That id has been claimed before."""
 
 
-def claim(db: Connection, interaction_id: int) -> None:
-    if not db.execute("INSERT OR IGNORE INTO receipts VALUES (?)", (interaction_id,)).rowcount:
+def claim(db: Connection, id: int, purpose: Literal["interaction", "panel"] = "interaction") -> None:
+    now = int(time.time())
+    if not db.execute("INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)", (id, purpose, now)).rowcount:
         raise AlreadyDone
     if random.random() < _SWEEP_CHANCE:
+        # Discord's ids rise with time, so the oldest receipts are among the lowest.
         db.execute(
-            """DELETE FROM receipts WHERE interaction_id IN
-            (SELECT interaction_id FROM receipts WHERE interaction_id < ? LIMIT 1024)""",
-            (interaction_id - _ONE_DAY,),
+            """DELETE FROM receipts WHERE claimed_at < ?
+            AND id IN (SELECT id FROM receipts ORDER BY id LIMIT 1024)""",
+            (now - _ONE_DAY,),
         )
 
 

@@ -14,7 +14,7 @@ RANDOM_IDS_FROM = 2**46
 _SELECT = """
     SELECT id, rules, turn, era, revision, revised_after,
         (SELECT coalesce(max(number), 0) FROM entries WHERE table_id = tables.id),
-        EXISTS (SELECT 1 FROM boards WHERE table_id = tables.id)
+        EXISTS (SELECT 1 FROM boards WHERE table_id = tables.id), size
     FROM tables WHERE detached_at IS NULL AND id = """
 
 
@@ -28,11 +28,11 @@ def at_place(db: Connection, channel_id: int) -> Table | None:
 
 def _select(db: Connection, which: str, key: int) -> Table | None:
     row = db.execute(_SELECT + which, (key,)).fetchone()
-    return (
-        Table(row[0], json.decode(row[1], type=Rules), row[2], row[3], row[4], row[5], row[6], bool(row[7]))
-        if row
-        else None
-    )
+    if row is None:
+        return None
+    table_id, rules, turn, era, revision, revised_after, last_entry, has_board, size = row
+    rules = json.decode(rules, type=Rules)
+    return Table(table_id, rules, turn, era, revision, revised_after, last_entry, bool(has_board), size)
 
 
 def create(db: Connection, detached_at: int | None = None) -> Table:
@@ -46,6 +46,20 @@ def save(db: Connection, table: Table) -> None:
     db.execute(
         "UPDATE tables SET rules = ?, turn = ?, era = ?, revision = ?, revised_after = ? WHERE id = ?",
         (rules, table.turn, table.era, table.revision, table.revised_after, table.id),
+    )
+
+
+def weigh(db: Connection, table_id: int) -> None:
+    """Add the entries since the last weighing to a table's size. An envelope counts as 100 bytes."""
+    db.execute(
+        """UPDATE tables SET size = size
+            + (SELECT total(length(CAST(event AS BLOB)) + 100) FROM entries
+                WHERE table_id = ?1 AND number > weighed_until)
+            + (SELECT total(length(CAST(detail AS BLOB))) FROM changes
+                WHERE table_id = ?1 AND entry > weighed_until),
+            weighed_until = (SELECT max(number) FROM entries WHERE table_id = ?1)
+        WHERE id = ?1""",
+        (table_id,),
     )
 
 

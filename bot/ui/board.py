@@ -13,21 +13,20 @@ from bot.model.entry import Entry, EntryView
 from bot.model.events.declarations import Declaration
 from bot.model.events.hilo import Call, Contest
 from bot.model.events.rolls import Roll
-from bot.model.records import Character, Gm
+from bot.model.records import Character, Clock, Gm
 from bot.play import board, pools, turns
 from bot.play.board import Board, Pools
 from bot.play.turns import Turn
-from bot.play.waiting import Waiting
+from bot.play.waiting import MOST_ON_A_BOARD, Waiting
 from bot.ui.act import act_button
 from bot.ui.actions import Action
-from bot.ui.card import Card
+from bot.ui.card import Card, Colour
 from bot.ui.mentions import calling, whose
 
 if TYPE_CHECKING:
     from bot.live.responder import Responder
 
 _NO_POOLS = "Nobody has an AP pool yet. Start one with /ap set."
-_MOST_WAITING = 15
 REPLACED = Card(
     "~~**AP**~~\nThis board no longer keeps itself up to date. Look for a newer one, or /ap board."
 )
@@ -97,6 +96,11 @@ def pools_cards(found: Pools, about_one: bool) -> list[Card]:
     lines = ("**Hidden from the players**", gauges(found.hidden), *map(text.clock_news, found.hidden_clocks))
     hidden = Card(text.lines(*lines), private=True)
     return [hidden] if about_one else [shown, hidden]
+
+
+def full_clocks_card(full: Sequence[Clock]) -> Card:
+    lines = (f"The hidden clock {text.clock(clock)} is full." for clock in full)
+    return Card(text.lines(*lines, "-# The players have not been told."), Colour.BAD, private=True)
 
 
 def new_turn_card(entry: Entry, now: Board) -> Card:
@@ -186,11 +190,9 @@ def _cast(now: Board) -> str:
 
 
 def _waiting(now: Board, found: list[Waiting]) -> list[str]:
-    lines = [
-        f"{link(each)} {waiting_line(each)} · {whose(each.owners, now.gms)}" for each in found[:_MOST_WAITING]
-    ]
-    more = len(found) - len(lines)
-    return ["**Waiting**", *lines, f"and {more} more: press Act for yours" * bool(more)] if found else []
+    shown, more = found[:MOST_ON_A_BOARD], found[MOST_ON_A_BOARD:]
+    lines = [f"{link(each)} {waiting_line(each)} · {whose(each.owners, now.gms)}" for each in shown]
+    return ["**Waiting**", *lines, "and more: press Act for yours" * bool(more)] if found else []
 
 
 def _rollers(view: EntryView) -> str:

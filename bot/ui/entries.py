@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 def entry_card(view: EntryView, faces: Faces) -> Card:
     """Drawn from the log alone, so the same card can be drawn again whenever the entry changes."""
-    entry, rolled = view.entry, [(each, each.event) for each in view.entries if isinstance(each.event, Roll)]
+    entry, rolled = view.entry, view.standing(Roll) or _last_undone(view)
     gone = entry if entry.undone_by else None
     match event := entry.event:
         case UndoRequest():
@@ -35,15 +35,15 @@ def entry_card(view: EntryView, faces: Faces) -> Card:
             card = rolls.blind_card(view, event)
         case Call():
             card = groups.call_card(view, event)
-        case Declaration() if not rolled:
+        case Declaration() if event.state != "rolled" or not rolled:
             gone, card = None, _waiting_card(view, event)
         case Contest():
-            card = contests.contest_card(view, event, rolled, faces)
-            gone = next((each for each, _ in rolled if each.undone_by), None)
+            card = contests.contest_card(view, event, sides := _sides(view, rolled[0][0]), faces)
+            gone = next((each for each, _ in sides if each.undone_by), None)
         case Declaration() if len(event.actors) > 1:
             gone = None if view.standing(Roll) else rolled[0][0]
             gone = gone and replace(entry, undone_by=gone.undone_by)
-            card = groups.group_card(_as_it_was(view) if gone else view, event)
+            card = groups.group_card(_as_it_was(view, gone) if gone else view, event)
         case _ if rolled:
             card = rolls.roll_card(view, *rolled[0], faces)
             gone = rolled[0][0] if rolled[0][0].undone_by else None
@@ -91,8 +91,22 @@ def _order_card(view: EntryView, order: Order) -> Card:
     )
 
 
-def _as_it_was(view: EntryView) -> EntryView:
-    return dataclasses.replace(view, entries=[replace(entry, undone_by=None) for entry in view.entries])
+def _last_undone(view: EntryView) -> list[tuple[Entry, Roll]]:
+    """The rolls that the latest undo took back. An attack may have been answered more than once."""
+    rolled = [(each, each.event) for each in view.entries if isinstance(each.event, Roll)]
+    latest = max((each.undone_by or 0 for each, _ in rolled), default=0)
+    return [(each, roll) for each, roll in rolled if each.undone_by == latest]
+
+
+def _sides(view: EntryView, first: Entry) -> list[tuple[Entry, Roll]]:
+    """The challenger's roll, and the opposing one, which is its child."""
+    both = (each for each in view.entries if first.number in (each.number, each.parent))
+    return [(each, each.event) for each in both if isinstance(each.event, Roll)]
+
+
+def _as_it_was(view: EntryView, gone: Entry) -> EntryView:
+    restored = [replace(e, undone_by=None) if e.undone_by == gone.undone_by else e for e in view.entries]
+    return dataclasses.replace(view, entries=restored)
 
 
 def _struck_out(card: Card, entry: Entry) -> Card:

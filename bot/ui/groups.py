@@ -60,7 +60,7 @@ def group_card(view: EntryView, declared: Declaration) -> Card:
     against = "" if declared.target is None else f" {declared.arrow} {text.named(view.cast[declared.target])}"
     results = Counter(roll.worded(roll.result.id) for _, roll in rolled if roll.result.id)
     tally = ", ".join(f"{count} {result}" for result, count in results.most_common())
-    acted = {each.character for each in view.entries if isinstance(each.event, Roll)}
+    acted = {each.character for each, _ in rolled}
     idle = [view.cast[a.character].name for a in declared.actors if a.character and a.character not in acted]
     buttons = roll_buttons.secrecy_buttons(view, entry) + roll_buttons.answers(view, entry, rolled)
     buttons += roll_buttons.again_buttons(view, entry, declared)
@@ -86,6 +86,7 @@ def call_card(view: EntryView, call: Call) -> Card:
     answered = {each.character for each in (*unseen, *(each for each, _ in rolled))}
     missing = [view.cast[n] for n in call.characters if n not in answered and not view.cast[n].deleted]
     is_open = view.waiting(entry) and bool(missing or not call.characters)
+    is_new = entry.number > view.older
     waits = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id], view.gms)})" for who in missing)
     status = (
         f"Waiting for {waits}" if is_open else "Did not roll: " + text.several([who.name for who in missing])
@@ -97,6 +98,8 @@ def call_card(view: EntryView, call: Call) -> Card:
             CloseCall.on(view, entry).button("Close"),
         ]
         buttons = [roll_button(view), *buttons, *more]
+    elif view.waiting(entry) and call.everyone:  # somebody with no character may still roll
+        buttons += [roll_button(view, ButtonStyle.secondary), CloseCall.on(view, entry).button("Close")]
     return Card(
         text.lines(
             text.dotted(f"**Roll {text.safe(call.formula.removeprefix('hilo '))}**", text.safe(call.label)),
@@ -108,12 +111,12 @@ def call_card(view: EntryView, call: Call) -> Card:
         ),
         Colour.MIXED if is_open else Colour.PLAIN,
         [*buttons, *(roll_buttons.blind_buttons(view, entry) if call.blind else ())],
-        news=calling(view.rules, status if missing and is_open else ""),
+        news=text.lines(rolls.milestones(view), is_new and missing and calling(view.rules, status)),
     )
 
 
-def roll_button(view: EntryView) -> Button:
-    return AnswerCall.on(view, view.entry).button("Roll", ButtonStyle.primary)
+def roll_button(view: EntryView, style: ButtonStyle = ButtonStyle.primary) -> Button:
+    return AnswerCall.on(view, view.entry).button("Roll", style)
 
 
 def _scores(roll: Roll) -> list[int]:

@@ -11,7 +11,7 @@ from msgspec.structs import astuple, replace
 
 from bot import text
 from bot.model.entry import EntryView
-from bot.model.records import Choices, Effect
+from bot.model.records import NO_TARGET, Choices, Effect
 from bot.play import panel, rights
 from bot.play.panel import Panel
 from bot.ui import panel_parts
@@ -45,6 +45,9 @@ class PanelAction(Action, frozen=True):
     def choices(self) -> Choices:
         return Choices(self.character, self.group, self.attribute, self.target, self.effect)
 
+    async def catch_up(self, reply: Responder) -> None:
+        await show(reply, await reply.read(panel.show, self.choices), replaces=True)
+
     async def conclude(self, reply: Responder, done: EntryView) -> None:
         await show(reply, await reply.read(panel.after, self.choices), replaces=True)
         await reply.show(done)
@@ -68,9 +71,11 @@ class Pick(PanelAction, frozen=True):
             return await self.conclude(reply, await reply.write(panel.act, choices, self.drawn, int(picked)))
         if self.menu == "character":
             choices = replace(choices, character=int(picked.removesuffix("*")), group=picked.endswith("*"))
+        elif self.menu == "target":
+            choices = replace(choices, target=int(picked) or NO_TARGET)
         else:
             choices = replace(choices, **{self.menu: picked if self.menu == "effect" else int(picked)})
-        await show(reply, await reply.write(panel.choose, choices, self.menu == "target"), replaces=True)
+        await show(reply, await reply.write(panel.choose, self.choices, choices), replaces=True)
 
 
 class PressRhythm(PanelAction, frozen=True):
@@ -160,10 +165,12 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         rows += menu("attribute", "Attribute", sheet, choices.attribute)
     if now.art:
         targets = {str(who.number): panel_parts.option(who) for who in now.targets}
-        rows += menu(
-            "target", "Pick a target", targets and targets | {"0": "No target"}, choices.target or None
-        )
+        targets |= {"0": "No target"} if targets and choices.effect != "heal" else {}
+        rows += menu("target", "Pick a target", targets, 0 if choices.target < 0 else choices.target or None)
         rows += menu("effect", "Effect", _EFFECTS, choices.effect)
+    if now.art and now.needs_target:
+        rows.append("Pick a target, and then a Rhythm.")
+    elif now.art:
         shown, others = panel_parts.rhythms(now, best)
         rows.append(
             text.lines(
@@ -185,8 +192,10 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         buttons.append(FillIn(now.table_id, actor.number).button("Add attributes", ButtonStyle.primary))
     if not now.actors:
         buttons.append(FillIn(now.table_id, 0).button("Make a character"))
-    if not now.finished:
-        buttons.append(PressDone.on(now, drawn).button("Done"))
+    if now.finishing:
+        as_picked = now.finishing == [who for who in now.cast if who.able]
+        whom = text.unmarked(text.several([who.name for who in now.finishing]))
+        buttons.append(PressDone.on(now, drawn).button("Done" if as_picked else f"Done: {whom}"))
     room = _MOST_COMPONENTS - 1 - sum(map(components_in, (*rows, buttons)))
     lead, *rest = *panel_parts.waiting_rows(now, room), *rows
     return Card(str(lead), Colour.MIXED if now.waiting else Colour.PLAIN, buttons, rows=rest, private=True)

@@ -124,12 +124,12 @@ async def work_out_best(reply: Responder, now: Panel) -> int:
 def waiting_rows(now: Panel, room: int) -> list[Row]:
     """As many of the questions as there is room for, each with its buttons."""
     rows: list[Row] = []
-    for place, (waiting, view) in enumerate(now.waiting):
+    for waiting, view in now.waiting:
         words, buttons = _question(waiting, view)
         marked = away(buttons, "panel")
         question: list[Row] = [text.lines(not rows and "**Waiting for you**", words), marked]
         if (room := room - sum(map(components_in, question))) < 1:
-            return [*rows, f"-# And {len(now.waiting) - place} more, once these are answered."]
+            return [*rows, "-# And more, once these are answered."]
         rows += question
     return rows
 

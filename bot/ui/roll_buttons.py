@@ -46,7 +46,7 @@ class Reveal(EntryAction, frozen=True):
         revealed = await reply.write(follow_ups.reveal, self.ref)
         if not reply.pressed.flags.ephemeral:
             return await reply.update(revealed, with_news=True)
-        await reply.replace(revealed_card(self.number))
+        await reply.replace(moved_card(self.number))
         await reply.show(revealed)
 
 
@@ -71,22 +71,24 @@ class NameCost(EntryAction, frozen=True):
 
 class ApplyDamage(EntryAction, frozen=True):
     verb = "damage"
+    offered: int = 0
 
     async def run(self, reply: Responder) -> None:
-        await reply.update(await reply.write(damage.apply, self.ref), with_news=True)
+        await reply.update(await reply.write(damage.apply, self.ref, self.offered), with_news=True)
 
 
 def answers(
     view: EntryView, on: Entry, rolled: list[tuple[Entry, Roll]], only: Wait | None = None
 ) -> list[Button]:
     """The buttons for whatever these rolls still offer or wait for. `on` is the one roll, or their parent."""
-    buttons, due = [], [roll for entry, roll in rolled if roll.due and view.waiting(entry)]
+    buttons, due = [], [roll for entry, roll in rolled if entry.number in view.due]
     if due and only != "choice":
-        damage = f"Apply {sum(roll.damage - roll.dealt for roll in due)} damage"
-        label, style = (
-            ("Revive", ButtonStyle.success) if due[0].effect == "heal" else (damage, ButtonStyle.danger)
-        )
-        buttons.append(ApplyDamage.on(view, on).button(label, style))
+        amount = sum(roll.damage - roll.dealt for roll in due)
+        apply = ApplyDamage.on(view, on, amount)
+        if due[0].effect == "heal":
+            buttons.append(apply.button("Revive", ButtonStyle.success))
+        else:
+            buttons.append(apply.button(f"Apply {amount} damage", ButtonStyle.danger))
     if only == "damage" or not rolled or rolled[0][1].game not in GAMES:
         return buttons
     for place, (choice, offer) in enumerate(GAMES[rolled[0][1].game].follow_ups.items()):
@@ -119,5 +121,5 @@ def blind_buttons(view: EntryView, entry: Entry) -> list[Button]:
     return [Peek.on(view, entry).button("Peek"), Reveal.on(view, entry).button("Reveal")]
 
 
-def revealed_card(number: int) -> Card:
-    return Card(f"~~Roll #{number}~~ has been revealed, on a newer card.")
+def moved_card(number: int) -> Card:
+    return Card(f"~~#{number}~~ is now on a newer card.")

@@ -86,7 +86,9 @@ def pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[str]:
 
 def aftermath(view: EntryView) -> list[str]:
     """What the rolls on a card did to their target, as one line, and to the clocks."""
-    lines = [text.clock_news(event.clock) for _, event in view.standing(ClockTicked)]
+    # Each roll on a shared card may have ticked a clock, and the last tick says where it stands.
+    clocks = {tick.clock.number: tick.clock for _, tick in view.standing(ClockTicked)}
+    lines = [*map(text.clock_news, clocks.values()), text.safe(view.note)]
     landed = [(entry.changes[0], event) for entry, event in view.standing(Landing) if entry.changes]
     if not landed:
         return lines
@@ -109,27 +111,24 @@ def footer(entry: Entry, event: Rolling) -> str:
 
 def news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> str:
     """What the table should hear of, if the card is only edited: whom it waits for, a K.O., a full clock."""
-    fresh = [entry for entry in view.entries if entry.number > view.older and not entry.undone_by]
+    new = [(entry, roll) for entry, roll in rolled if entry.number > view.older and not entry.undone_by]
+    gist = f"{view.who(new[0][0])} · {new[0][1].summary()}" if len(new) == 1 else ""
+    result = new and late_news(view, gist or f"{len(new)} attacks have been rolled")
+    return text.lines(result, milestones(view), calling(view.rules, _call(view, rolled)))
+
+
+def milestones(view: EntryView) -> str:
+    """A line for each K.O. and each full clock that the command or press has just caused."""
     lines = []
-    for entry in fresh:
-        if isinstance(entry.event, Damage) and any(
-            change.after and change.after.ko for change in entry.changes
-        ):
-            lines.append(f"**{view.name(entry.changes[0].character)} is K.O.'d.**")
-        if (
-            isinstance(tick := entry.event, ClockTicked)
-            and tick.clock.value == tick.clock.size
-            and not tick.was_full
-        ):
-            lines.append(text.clock_news(tick.clock))
-    if view.entry.number < view.older and (new := [pair for pair in rolled if pair[0] in fresh]):
-        gist = (
-            f"{view.who(new[0][0])} · {new[0][1].summary()}"
-            if len(new) == 1
-            else f"{len(new)} attacks have been rolled"
-        )
-        lines.insert(0, late_news(view, gist))
-    return text.lines(*lines, calling(view.rules, _call(view, rolled)))
+    for entry in view.entries:
+        if entry.number <= view.older or entry.undone_by:
+            continue
+        match entry.event:
+            case Damage() if any(change.after and change.after.ko for change in entry.changes):
+                lines.append(f"**{view.name(entry.changes[0].character)} is K.O.'d.**")
+            case ClockTicked(clock=clock, was_full=False) if clock.value == clock.size:
+                lines.append(text.clock_news(clock))
+    return text.lines(*lines)
 
 
 def late_news(view: EntryView, gist: str) -> str:
@@ -139,7 +138,7 @@ def late_news(view: EntryView, gist: str) -> str:
 
 def _call(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> str:
     """Whom the card waits for, unless that is the person who has just acted."""
-    roll = next((roll for entry, roll in rolled if roll.due and view.waiting(entry)), None)
+    roll = next((roll for entry, roll in rolled if entry.number in view.due), None)
     if roll is None or roll.target is None:
         return ""
     target = view.cast[roll.target]

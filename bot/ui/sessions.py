@@ -6,7 +6,7 @@ from bot import text
 from bot.model.records import Session
 from bot.play.recap import Recap, Tally
 from bot.play.sessions import Started
-from bot.ui import board
+from bot.ui import board, setup
 from bot.ui.act import act_button
 from bot.ui.card import Card, Colour
 from bot.ui.charts import MOST_LANES, PoolChart, PoolLine
@@ -27,6 +27,7 @@ def start_card(started: Started) -> Card:
             gauges and ("Everyone is refilled." if started.refilled else "Pools are as they were."),
             call,
             gauges,
+            setup.fullness_warning(started.fullness),
             f"-# #{started.session.first_entry}",
         ),
         Colour.GOOD,

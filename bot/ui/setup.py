@@ -18,6 +18,7 @@ from bot.ui.mentions import mention
 if TYPE_CHECKING:
     from bot.live.responder import Responder
 
+_WARN_FROM = 80  # percent of the quota
 _MEANINGS = {
     "damage": {
         "ask": "a button applies it",
@@ -57,6 +58,7 @@ def setup_card(table: Setup, heading: str = "This table") -> Card:
             table.home_channel and f"Plays at the table of <#{table.home_channel}>",
             f"GM: {gms} (and anyone with Manage Channels)",
             text.dotted(session, f"Turn {table.turn}", text.counted(table.characters, "character")),
+            fullness_warning(table.fullness),
             f"`evade_cap` **{rules.evade_cap}**",
             f"`evade_cost` **{rules.evade_cost}** AP a die",
             *(
@@ -65,6 +67,13 @@ def setup_card(table: Setup, heading: str = "This table") -> Card:
             ),
         )
     )
+
+
+def fullness_warning(percent: int) -> str:
+    warning = (
+        f"**This table's log is {min(percent, 100)}% full.** Play stops at 100%, unless its host allows more."
+    )
+    return warning if percent >= _WARN_FROM else ""
 
 
 def became_gm_line(name: str) -> str:

@@ -12,6 +12,7 @@ from bot.model.entry import Entry, EntryView
 from bot.model.events.undo import Undo, UndoRequest
 from bot.play import undo
 from bot.play.undo import Undone
+from bot.ui.act import act_button
 from bot.ui.actions import EntryAction
 from bot.ui.card import Button, Card, Colour
 from bot.ui.mentions import calling, whose
@@ -62,15 +63,24 @@ def undone_card(undone: Undone) -> Card:
     redo = isinstance(record.event, Undo) and record.event.redo
     numbers = wording.some([f"#{entry.number}" for entry in gone], in_full=False)
     buttons = [UndoEntry.on(view, undone.rest).button("Undo the roll too")] if undone.rest else []
+    waiting = undone.asks_again
+    targets = [(entry, waiting.cast[entry.event.named[0]]) for entry in waiting.entries]
+    asks = {
+        f"{text.safe(who.name)} must answer #{entry.number} again, {whose([who.owner_id], view.gms)}": who
+        for entry, who in targets
+    }
+    buttons += [act_button(view.table_id, style=ButtonStyle.primary)] if asks else []
     return Card(
         text.lines(
             f"**Restored {numbers}**" if redo else f"**Undid {numbers}**",
             *(view.words(entry) if redo else f"~~{view.words(entry)}~~" for entry in gone),
             *_effects(undone),
+            *asks,
             f"-# #{record.number}",
         ),
         buttons=[*buttons, UndoEntry.on(view, record).button("Undo again" if redo else "Redo")],
         private=view.private,
+        news=calling(view.rules, text.lines(*(ask for ask, who in asks.items() if not view.is_readers(who)))),
     )
 
 

@@ -63,7 +63,7 @@ async def test_a_revealed_secret_card_loses_its_buttons(fight):
     for shown in (await ana("reveal"), await ana.press(pressed, "Reveal")):
         assert (shown.private, shown.buttons) == (False, ["Roll again"])
     for card in (pressed, typed, stale):
-        assert ("has been revealed" in card, card.buttons) == (True, [])
+        assert ("on a newer card" in card, card.buttons) == (True, [])
 
 
 async def test_a_replaced_board_loses_its_buttons(fight):

@@ -30,12 +30,12 @@ def column(path, query):
 def marked(path, mark):
     schema.prepare(path)
     with closing(schema.connect(path)) as db:
-        db.execute("INSERT INTO receipts VALUES (?)", (mark,))
+        db.execute("INSERT INTO receipts (id) VALUES (?)", (mark,))
     return path
 
 
 def marks(path):
-    return column(path, "SELECT * FROM receipts")
+    return column(path, "SELECT id FROM receipts")
 
 
 def kept_beside(database):
@@ -151,7 +151,7 @@ def test_a_restore_over_a_ruined_database(database, saved, kind):
 
 
 def test_a_log_whose_database_was_deleted_is_not_replayed_into_the_restored_one(database, saved):
-    leave_in_log(marked(database, 2), "INSERT INTO receipts VALUES (3)")
+    leave_in_log(marked(database, 2), "INSERT INTO receipts (id) VALUES (3)")
     database.unlink()
     backups.restore(database, saved)
     assert marks(database) == [1]

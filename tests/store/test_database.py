@@ -22,7 +22,7 @@ async def db(tmp_path):
 
 def store(number, then=lambda connection: None):
     def work(connection):
-        connection.execute("INSERT INTO receipts VALUES (?)", (number,))
+        connection.execute("INSERT INTO receipts (id) VALUES (?)", (number,))
         then(connection)
         return number
 
@@ -31,7 +31,7 @@ def store(number, then=lambda connection: None):
 
 def stored(db):
     with closing(schema.connect(db.path)) as other:
-        return [number for (number,) in other.execute("SELECT * FROM receipts")]
+        return [number for (number,) in other.execute("SELECT id FROM receipts")]
 
 
 def together(db, *works):
@@ -69,7 +69,7 @@ async def test_waiting_writes_share_a_commit_and_keep_their_order(db):
     assert await together(db, *map(store, range(100))) == stored(db) == list(range(100))
     assert statements.count("COMMIT") == 2
     assert [s for s in statements if "INSERT" in s] == [
-        f"INSERT INTO receipts VALUES ({n})" for n in range(100)
+        f"INSERT INTO receipts (id) VALUES ({n})" for n in range(100)
     ]
 
 
@@ -166,7 +166,7 @@ async def test_a_log_that_grew_during_a_long_read_shrinks_again(db):
     log = db.path.with_name("clatter.db-wal")
     with closing(schema.connect(db.path)) as reader:
         reader.execute("BEGIN")
-        reader.execute("SELECT * FROM receipts").fetchall()
+        reader.execute("SELECT id FROM receipts").fetchall()
         await db.write(lambda connection: connection.execute("CREATE TABLE big AS SELECT zeroblob(9000000)"))
         assert not await db.empty_log()
     assert log.stat().st_size > database._LOG_BYTES

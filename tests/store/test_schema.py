@@ -74,7 +74,7 @@ def test_one_backup_comes_before_all_the_migrations(path, release):
     assert (added_tables(backup), added_tables(path)) == ([], ["added1", "added2"])
 
 
-@pytest.mark.parametrize("mistake", ["SELECT * FROM nowhere", "INSERT INTO receipts VALUES (1), (1)"])
+@pytest.mark.parametrize("mistake", ["SELECT * FROM nowhere", "INSERT INTO receipts (id) VALUES (1), (1)"])
 def test_a_migration_that_fails_is_taken_back_whole(path, release, mistake):
     schema.prepare(path)
     release("CREATE TABLE added1 (n);", f"CREATE TABLE added2 (n); {mistake};")

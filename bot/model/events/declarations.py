@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.model.event import Forgotten, Wait
-from bot.model.events.rolls import Rolling
+from bot.model.events.rolls import Roll, Rolling
 from bot.model.records import (
     Attributes,
     Count,
@@ -20,6 +20,7 @@ from mechanics import limits
 
 if TYPE_CHECKING:
     from bot.model.entry import Entry, EntryView
+    from bot.play.transaction import Transaction
     from bot.play.visibility import Viewer
 
 
@@ -50,6 +51,14 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
     @property
     def listed(self) -> bool:
         return self.state == "open"
+
+    def children_reversed(self, tx: Transaction, entry: Entry) -> None:
+        """An answer is known by its rolls, so the question is open again once none of them stands."""
+        super().children_reversed(tx, entry)
+        if any(isinstance(child.event, Roll) for child in tx.children(entry)):
+            tx.amend(entry, event=replace(self, state="rolled"))
+        elif not tx.entry(entry.number + 1).continues and self.inputs and entry.number > tx.table.era:
+            tx.amend(entry, event=replace(self, state="open"))
 
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
         if viewer.is_gm:

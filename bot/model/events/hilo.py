@@ -103,4 +103,4 @@ class CostNamed(Plain, frozen=True, tag="cost_named"):
         return replace(self, cost="") if person.owns(entry) else self
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"The cost of #{entry.parent}: {text.safe(self.cost)}"
+        return f"The cost of #{entry.parent}" + (f": {text.safe(self.cost)}" if self.cost else " was named")

@@ -87,6 +87,19 @@ class Rolling(Event, frozen=True):
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
         return None
 
+    def children_reversed(self, tx: Transaction, entry: Entry) -> None:
+        rolled = [child for child in tx.children(entry) if isinstance(child.event, Roll)]
+        if len({child.character or child.user_id or -child.number for child in rolled}) < len(rolled):
+            raise InTheWay("That has been rolled anew since.", rolled[-1:])
+
+
+class SecretChoice(Record, frozen=True):
+    """A follow-up taken on a secret roll. It has no entry, so the roll holds what `/undo` needs."""
+
+    after: Count  # the table's last entry at the time
+    revision: Count  # and its revision, which orders the choices between two entries
+    before: Result
+
 
 class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     result: Result
@@ -96,6 +109,7 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     # What has since become of it.
     due: bool = False  # its damage waits for a press
     dealt: Amount = 0
+    secret_choice: SecretChoice | None = None
 
     @property
     def damage(self) -> int:
@@ -133,8 +147,8 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         who = view.who(entry) + ("" if self.target is None else f" {self.arrow} {view.name(self.target)}")
-        expression, _ = notation.split_comment(str(self.inputs.get("dice", "")), self.attributes)
-        typed = [self.label, expression.strip()]
+        formulas = (each for each in self.inputs.values() if isinstance(each, str) and not each.isdecimal())
+        typed = [self.label, *(notation.split_comment(each, self.attributes)[0].strip() for each in formulas)]
         return text.dotted(
             who,
             *(text.safe(part if in_full else text.clipped(part, _LONGEST_PART)) for part in typed),
@@ -166,16 +180,9 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     def details(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         """The dice, the AP, and what still waits."""
         dice = GAMES.get(self.game, ordinary.GAME).dice_line(self.result.faces)
-        pools = [
-            wording.pool(change)
-            if change.reason is Reason.COST
-            else f"{view.name(change.character)} Evades, {wording.pool(change)}"
-            for change in entry.changes
-            if change.reason
-        ]
         return text.dotted(
             dice and f"dice {dice if in_full else text.clipped(dice, _LONGEST_PART)}",
-            *pools,
+            *_charges(view, entry),
             self.due and view.waiting(entry) and "not yet applied",
             "blind"
             if entry.audience.blind
@@ -232,5 +239,19 @@ class Withheld(Plain, frozen=True, tag="withheld"):
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         roll = "a blind roll" if entry.audience.blind else "a secret roll"
         return text.dotted(
-            view.who(entry), text.safe(self.label), roll if self.was_roll else "a secret entry"
+            view.who(entry),
+            text.safe(self.label),
+            roll if self.was_roll else "a secret entry",
+            *(_charges(view, entry) if self.was_roll else ()),
         )
+
+
+def _charges(view: EntryView, entry: Entry) -> list[str]:
+    """What a roll cost each side."""
+    return [
+        wording.pool(change)
+        if change.reason is Reason.COST
+        else f"{view.name(change.character)} Evades, {wording.pool(change)}"
+        for change in entry.changes
+        if change.reason
+    ]

@@ -43,7 +43,6 @@ class Refresh(TableEvent, frozen=True, tag="refresh"):
     turn: Count  # the one that began
 
     undo_asks_first = True
-    touches_every_pool = True
 
     @property
     def refills_everyone(self) -> bool:
@@ -57,7 +56,7 @@ class Refresh(TableEvent, frozen=True, tag="refresh"):
         if tx.table.turn != old or entry.number < tx.table.era:
             raise InTheWay("Its turn is over.", tx.later(entry, TURN_STARTS))
         tx.save_table(turn=max(new, 1))
-        return f"Back to turn {tx.table.turn}"
+        return f"On to turn {tx.table.turn}" if redo else f"Back to turn {tx.table.turn}"
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         return f"**Turn {self.turn}** begins"
@@ -105,7 +104,9 @@ class RulesChanged(TableEvent, frozen=True, tag="rules"):
     before: Rules
     after: Rules
 
-    touches_every_pool = True
+    @property
+    def touches_every_pool(self) -> bool:
+        return bool(self.changed.keys() & {"wounds", "ko", "overspend"})
 
     @property
     def changed(self) -> dict[str, tuple[Any, Any]]:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from bot.play.visibility import Viewer
 
 
-Numbers = Annotated[list[Count], Meta(min_length=1, max_length=1000)]
+Numbers = Annotated[list[Count], Meta(min_length=1)]
 
 
 class AboutEntries(Plain, frozen=True):
