@@ -27,10 +27,13 @@ _temporary = cache(tempfile.gettempdir)  # the system's folder, from before a jo
 
 def serve(niceness: int, idle_seconds: float) -> NoReturn:
     _confine(niceness)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # a stray print would garble the answers
+    # The pipes move off the standard streams. A stray print would garble the answers, and on Windows
+    # importing numpy hangs while a thread is blocked reading standard input (numpy/numpy#24290).
+    requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     inbox: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=(inbox,), daemon=True).start()
+    threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     try:
         while _address_space() < MEMORY_CAP // 3:  # what one job leaves behind must not fail the next
             _send(answers, _answer(inbox.get(timeout=idle_seconds), answers))
@@ -48,11 +51,11 @@ def remove_folders(pid: int) -> None:
                     shutil.rmtree(folder)
 
 
-def _listen(inbox: SimpleQueue[bytes]) -> None:
+def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
     """The pipe closes when the bot dies, however it dies. Reading on a thread notices that mid-job."""
     try:
         while True:
-            inbox.put(pickle.load(sys.stdin.buffer))
+            inbox.put(pickle.load(requests))
     finally:
         remove_folders(os.getpid())
         os._exit(0)

@@ -2,6 +2,7 @@
 
 import operator
 import os
+import stat
 import sys
 import tempfile
 import time
@@ -36,6 +37,11 @@ def slow_to_import():
     return int
 
 
+@job(LANE, deadline=60)
+def never_imported():
+    hang(os.environ["MARKER"])
+
+
 @job(LANE, deadline=60, cached=True)
 def unique():
     return lambda size, *labels: [uuid.uuid4(), bytes(size)]
@@ -48,6 +54,11 @@ def refuse():
 def chatter():
     print("noise", flush=True)
     return os.write(1, b"more noise")
+
+
+def standard_input():
+    """Gives what a library would find there, without waiting on a pipe."""
+    return "a pipe" if stat.S_ISFIFO(os.fstat(0).st_mode) else sys.stdin.read()
 
 
 def hoard(size):

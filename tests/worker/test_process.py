@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from sample_jobs import call, call_briefly, call_elsewhere, hang, litter, modules
+from sample_jobs import call, call_briefly, call_elsewhere, hang, litter, modules, standard_input
 
 from bot.worker import Busy, TooCostly, WorkerFailed
 
@@ -42,7 +42,9 @@ async def parent(tmp_path, temporary):
             f"job = dataclasses.replace(sample_jobs.{job}, deadline=60)\n"
             f"asyncio.run(Worker().run(job, sample_jobs.hang, {str(marker)!r}, {hold_the_gil}))"
         )
-        parents.append(subprocess.Popen([sys.executable, "-c", script]))
+        parents.append(
+            subprocess.Popen([sys.executable, "-c", script], env=os.environ | {"MARKER": str(marker)})
+        )
         await until(marker.exists)
         return parents[-1], int(marker.read_text())
 
@@ -104,8 +106,9 @@ async def test_temporary_files_last_only_as_long_as_their_job(worker, tmp_path, 
 
 
 @posix_only
-async def test_it_clears_up_and_dies_with_its_parent_mid_job(parent, temporary):
-    bot, pid = await parent()
+@pytest.mark.parametrize("job", ["call", "never_imported"])
+async def test_it_clears_up_and_dies_with_its_parent_mid_job(parent, temporary, job):
+    bot, pid = await parent(job)
     assert list(temporary.iterdir())
     bot.kill()
     await until(lambda: not is_running(pid))
@@ -139,6 +142,11 @@ async def test_it_gets_neither_the_token_nor_libraries_that_no_job_asked_for(wor
     monkeypatch.setenv("DISCORD_TOKEN", "not-a-real-token")
     assert await worker.run(call, os.getenv, "DISCORD_TOKEN") is None
     assert not {"discord", "pytest", "matplotlib", "icepool", "openpyxl"} & await worker.run(call, modules)
+
+
+async def test_standard_input_is_not_the_pipe_that_a_thread_waits_on(worker):
+    """On Windows, importing numpy inspects standard input, and hangs behind a pending read of it."""
+    assert await worker.run(call, standard_input) == ""
 
 
 async def test_it_imports_from_where_the_bot_does(worker, tmp_path, monkeypatch):
