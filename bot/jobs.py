@@ -67,12 +67,11 @@ def dice_odds() -> Callable[[str, Mapping[str, int], str | None], Answer]:
     return answer
 
 
-@job(PICTURES, deadline=4, cached=True)
+@job(PICTURES, deadline=30, cached=True)  # a chart's work is bounded, but busy cores starve this lane
 def draw_chart() -> Callable[[Chart], bytes]:
-    from bot.ui.charts.draw import draw
-    from bot.ui.charts.lettering import drawable
+    from bot.ui.charts.draw import draw, warm_up
 
-    drawable("a")  # reads every installed font, which must not count against the first chart
+    warm_up()
     return draw
 
 

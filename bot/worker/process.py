@@ -15,7 +15,9 @@ from contextlib import suppress
 from bot.worker.child import remove_folders
 from bot.worker.declaring import Busy, Lane, TooCostly, WorkerFailed
 
-ALLOWANCE = 60.0  # seconds for starting and importing, before a job's own deadline begins
+# Starting and importing get this many seconds before a job's own deadline begins. They can take minutes
+# on busy cores, and a process that is killed meanwhile leaves all of that work to the next.
+ALLOWANCE = 300.0
 CLOSED = "Clatter is shutting down. Try again when it is back."
 
 _WITHHELD = {"DISCORD_TOKEN", "MPLBACKEND"}

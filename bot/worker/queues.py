@@ -11,7 +11,7 @@ from bot.worker.cache import ResultCache
 from bot.worker.declaring import Args, Busy, Job, Lane, Result
 from bot.worker.process import CLOSED, Process
 
-LONGEST_WAIT = 600.0  # seconds before a job's turn; Discord takes no reply after 15 minutes
+LONGEST_WAIT = 450.0  # seconds before a job's turn; Discord takes no reply after 15 minutes
 _BUSY = "Clatter has a lot to work out just now. Try again in a moment; rolls still work."
 
 

@@ -88,6 +88,17 @@ def modules():
     return set(sys.modules)
 
 
+def opened_by_drawing(charts):
+    """Gives the modules and files that a process's first charts load inside their deadline."""
+    from bot import jobs
+
+    draw, loaded = jobs.draw_chart.load(), []
+    sys.addaudithook(lambda event, details: event in ("import", "open") and loaded.append(str(details[0])))
+    for chart in charts:
+        draw(chart)
+    return loaded
+
+
 def litter():
     handle, path = tempfile.mkstemp()
     os.close(handle)

@@ -4,7 +4,7 @@ import asyncio
 import dataclasses
 
 import pytest
-from sample_jobs import call, wait_for
+from sample_jobs import call, opened_by_drawing, wait_for
 
 from bot import jobs
 from bot.files.roster import Row
@@ -12,6 +12,7 @@ from bot.store import schema
 from bot.ui.charts import LuckChart
 from mechanics.errors import Refusal
 from mechanics.race import Matchup
+from tests.ui.test_charts import CHARTS
 
 
 def blocking(worker, like, marker):
@@ -37,6 +38,12 @@ async def test_a_hundred_charts_asked_at_once_are_all_drawn(worker):
         LuckChart(str(number % 10), []) for number in range(100)
     ]  # all queue, but ten are enough to draw
     assert len(set(await asyncio.gather(*(worker.run(jobs.draw_chart, chart) for chart in charts)))) == 10
+
+
+async def test_a_first_chart_loads_nothing_inside_its_deadline(worker, tmp_path, monkeypatch):
+    monkeypatch.setenv("MPLCONFIGDIR", str(tmp_path))
+    charts = [CHARTS[name]() for name in ("average trait", "one split", "splits", "luck", "session")]
+    assert await worker.run(call, opened_by_drawing, charts) == []
 
 
 async def test_the_file_jobs_share_a_lane_and_leave_no_temporary_file(worker, temporary, tmp_path):

@@ -2,6 +2,7 @@
 
 import gc
 import io
+from functools import cache
 from typing import assert_never
 
 import matplotlib
@@ -22,6 +23,12 @@ def draw(chart: Chart) -> bytes:
     lay_out(chart).figure.savefig(buffer, format="png", metadata={"Software": None})
     gc.collect()  # a figure is full of cycles, and holds megabytes of pixels
     return buffer.getvalue()
+
+
+@cache
+def warm_up() -> None:
+    """Draw a chart for nobody. The first one reads the fonts, and imports the renderer and the PNG writer."""
+    draw(LuckChart("Clatter", []))
 
 
 def lay_out(chart: Chart) -> Canvas:
