@@ -94,6 +94,8 @@ def wota_question(tx: Transaction, typed: WotaOptions) -> WotaQuestion:
         target.stance if target and defended else "ask",
         typed.evade or 0,
     )
+    if target and matchup.target and matchup.target.ko:
+        raise Refusal(f"{target.name} is already K.O.'d. Pick another target, or try a target_ap above 0.")
     private = _confidential(actor, bool(art.attributes)) or bool(target and target.hidden)
     return WotaQuestion(art, typed.rhythm, matchup, actor, target, private)
 

@@ -70,6 +70,17 @@ async def test_wota(fight):
     assert "repeating it gets a K.O." in await cleo("odds wota", art="12", ap=40, target_ap=40)
 
 
+async def test_a_target_who_is_knocked_out_gets_no_figures_unless_given_ap(fight, no_charts):
+    await fight.gm("ap damage", amount=17, character="Ogre")
+    for options in ({}, {"rhythm": 3}, {"evade": 1}, {"target_ap": 0}, {"ko": "wounds"}):
+        refusal = await fight.ana.refused("odds wota", art="8", target="Ogre", **options)
+        assert "Ogre" in refusal and "K.O." in refusal
+    assert "Ogre (K.O.)" in await fight.gm.refused("odds fight", foes="Ogre")
+    assert "74.8%" in await fight.ana("odds wota", art="8", target="Ogre", target_ap=8, evade=0)
+    await fight.ben("ap spend", amount=10)
+    assert not (await fight.ana("odds wota", art="8", target="Sable")).private  # who is only spent
+
+
 async def test_ap(table):
     card = await table.ana("odds ap", art="8")
     assert headline(card) == "**15 AP** is the least that no single hit of Art 8 can fell."
