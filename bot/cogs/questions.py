@@ -46,23 +46,24 @@ class Question(Action, frozen=True):
 
     async def send(self, reply: Responder, private: bool, about: str = "") -> None:
         """Post the card. `about` says whose numbers these are."""
-        async with reply.working(private) if await self.is_heavy(reply) else contextlib.nullcontext():
-            answer = await self._answer_in_turn(reply)
-            words = text.lines(answer.text, about and f"-# {about}")
-            if answer.details and text.length(self.id) <= _LONGEST_ID:
-                card = Card(words, buttons=[self.button("Details")], private=private)
-            else:
-                card = Card(text.paragraphs(words, answer.details), private=private)
-            await send_with_charts(reply, card, *([(answer.chart, answer.alt_text)] if answer.chart else []))
+        answer = await self._answer_in_turn(reply, private)
+        words = text.lines(answer.text, about and f"-# {about}")
+        if answer.details and text.length(self.id) <= _LONGEST_ID:
+            card = Card(words, buttons=[self.button("Details")], private=private)
+        else:
+            card = Card(text.paragraphs(words, answer.details), private=private)
+        await send_with_charts(reply, card, *([(answer.chart, answer.alt_text)] if answer.chart else []))
 
     async def run(self, reply: Responder) -> None:
-        async with reply.working(True) if await self.is_heavy(reply) else contextlib.nullcontext():
-            answer = await self._answer_in_turn(reply)
-            await reply.send(Card(answer.details or answer.text, private=True))
+        answer = await self._answer_in_turn(reply, private=True)
+        await reply.send(Card(answer.details or answer.text, private=True))
 
-    async def _answer_in_turn(self, reply: Responder) -> Answer:
-        """One at a time for each channel, so that other tables' rolls and odds get in between."""
-        async with reply.bot.throttle.queue(self.verb, reply.interaction.channel_id):
+    async def _answer_in_turn(self, reply: Responder, private: bool) -> Answer:
+        """A table's questions go one at a time, so that other tables' rolls and odds get in between."""
+        async with (
+            reply.working(private) if await self.is_heavy(reply) else contextlib.nullcontext(),
+            reply.bot.throttle.queue(self.verb, self.table or reply.interaction.channel_id),
+        ):
             await asyncio.sleep(_PAUSE)
             return await self.answer(reply)
 

@@ -34,7 +34,8 @@ class Sessions(commands.GroupCog, name="session", description="Sessions of play"
     async def recap(self, interaction: Interaction, session: str | None = None) -> None:
         async with Responder(interaction) as reply:
             with reply.share():
-                await _send_recap(reply, await reply.scan(sessions.recap_of, session))
+                summary = await reply.scan(sessions.recap_of, session)
+            await _send_recap(reply, summary)
 
     @app_commands.command(name="list", description="Show this table's sessions")
     async def list_(self, interaction: Interaction) -> None:

@@ -64,13 +64,9 @@ class Answering(Incoming):
 
     @contextlib.contextmanager
     def share(self) -> Iterator[None]:
-        """Around heavy work: takes one turn from the caller's share, however deeply it is nested."""
-        outer, self._has_share = self._has_share, True
-        try:
-            with contextlib.nullcontext() if outer else self.bot.throttle.turn(self.interaction.user.id):
-                yield
-        finally:
-            self._has_share = outer
+        """Take one turn from the caller's share of heavy work. Leave it before waiting for a chart."""
+        with self.bot.throttle.turn("work", self.interaction.user.id):
+            yield
 
     @contextlib.asynccontextmanager
     async def working(self, private: bool = False) -> AsyncIterator[None]:

@@ -20,12 +20,15 @@ log = logging.getLogger(__name__)
 
 
 async def send_with_charts(reply: Responder, card: Card, *charts: tuple[Chart, str]) -> None:
-    """Send the card at once, and then edit in each chart with its alt text."""
+    """Send the card at once, and then edit in each chart with its alt text.
+
+    Charts have a share of their own, so that they never use up the one for figures.
+    """
     message_id = await reply.send(card)
     if message_id is None or not charts:
         return
     try:
-        with reply.share():
+        with reply.bot.throttle.turn("charts", reply.interaction.user.id):
             for chart, alt_text in charts:
                 async with reply.bot.throttle.queue("charts", reply.interaction.channel_id):
                     card = await with_chart(reply.bot, card, chart, alt_text)

@@ -22,19 +22,20 @@ class Worker:
         self._processes: dict[Lane, Process] = {}
         self._turns = defaultdict[Lane, asyncio.Lock](asyncio.Lock)
         self._jobs = Counter[Lane]()
-        self._cache = ResultCache()
+        self._caches = defaultdict[Lane, ResultCache](ResultCache)  # so that charts push out no figures
         self._closed = False
 
     def known(self, job: Job[Result, *Args], *args: *Args) -> Result | None:
         """The cached result, if there is one."""
-        result = self._cache.get(_key(_request(job.name, args)))
+        result = self._caches[job.lane].get(_key(_request(job.name, args)))
         return pickle.loads(result) if result else None
 
     async def run(self, job: Job[Result, *Args], *args: *Args) -> Result:
         """Raises the job's own Refusal, TooCostly, Busy or WorkerFailed."""
         request = _request(job.name, args)
         key = _key(request) if job.cached else b""
-        return cast(Result, pickle.loads(self._cache.get(key) or await self._work_out(job, request, key)))
+        result = self._caches[job.lane].get(key) or await self._work_out(job, request, key)
+        return cast(Result, pickle.loads(result))
 
     async def close(self) -> None:
         """Kill the processes. Running, waiting and later jobs raise Busy."""
@@ -52,14 +53,14 @@ class Worker:
             async with self._turns[job.lane]:
                 if self._closed:
                     raise Busy(CLOSED)
-                if result := self._cache.get(key):  # the same job was ahead in the queue
+                if result := self._caches[job.lane].get(key):  # the same job was ahead in the queue
                     return result
                 if loop.time() - asked > LONGEST_WAIT:
                     raise Busy(_BUSY)
                 process = self._processes[job.lane] = self._processes.get(job.lane) or Process(job.lane)
                 result = await loop.run_in_executor(process.thread, process.ask, request, job.deadline)
                 if job.cached:
-                    self._cache.put(key, result)
+                    self._caches[job.lane].put(key, result)
                 return result
         finally:
             self._jobs[job.lane] -= 1

@@ -1,4 +1,5 @@
 import asyncio
+import dataclasses
 import math
 import operator
 import os
@@ -9,7 +10,7 @@ import discord
 import pytest
 import simcord
 from discord.ext import commands
-from sample_jobs import call, call_briefly, chatter, hoard, refuse, slow_to_import, unique, wait_for
+from sample_jobs import call, call_briefly, call_elsewhere, chatter, hoard, refuse, slow_to_import, unique, wait_for
 
 from bot.worker import Busy, TooCostly, WorkerFailed, cache, process, queues
 from mechanics.errors import Refusal
@@ -147,6 +148,13 @@ async def test_the_cache_forgets_the_least_recently_used(worker, monkeypatch, bo
     first = {label: await ask(label) for label in "abcdae"}
     assert await ask("a") == first["a"]
     assert await ask("b") != first["b"]
+
+
+async def test_one_lane_pushes_no_result_out_of_another(worker, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_RESULTS", 1)
+    first = await worker.run(unique, 0)
+    await worker.run(dataclasses.replace(unique, lane=call_elsewhere.lane), 1)
+    assert worker.known(unique, 0) == first
 
 
 async def test_a_huge_result_is_not_cached(worker):
