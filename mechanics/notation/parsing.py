@@ -74,11 +74,9 @@ class _Builder(Transformer[Token, Expression]):
                     "To set two rolls against each other, subtract one: 2d6-1d12>0."
                 )
             test = Test(comparison.replace(" ", "").replace("==", "="), target)
-            if isinstance(total, Dice) and not total.success:
-                if len(total.kept(total.count)) > 1 or total.explosions:
-                    self.notes.append("The test is on the total; t counts successes, as in 6d10t8")
-                elif test.comparison in ("<", ">"):
-                    self.notes.append("A tie fails the test; >= and <= let it pass")
+            is_one_die = isinstance(total, Dice) and not total.success and len(total.kept(total.count)) == 1
+            if is_one_die and test.comparison in ("<", ">"):
+                self.notes.append("A tie fails the test; >= and <= let it pass")
         return Expression(count, total, test, tuple(dict.fromkeys(self.notes + lookalikes.notes(self.text))))
 
     def operation(self, left: Node, symbol: Token, right: Node) -> Node:
