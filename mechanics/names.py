@@ -2,27 +2,37 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from functools import lru_cache
+from collections.abc import Callable, Iterable
+from functools import lru_cache, partial
+from typing import NamedTuple
 
 from mechanics import limits
 from mechanics.errors import Refusal
 
-_PHONE_PUNCTUATION = str.maketrans(
+
+def _replacing(letters: dict[str, str]) -> Callable[[str], str]:
+    """Return a function like `str.translate`, which is several times slower on text that is not ASCII."""
+    return partial(re.compile(f"[{''.join(letters)}]").sub, lambda found: letters[found[0]])
+
+
+_plain_punctuation = _replacing(
     dict.fromkeys("−–—‐‑‒―", "-") | dict.fromkeys("’‘ʼ`´′", "'") | dict.fromkeys("“”„", '"')
 )
 # Letters whose stroke Unicode does not treat as a separable accent.
-_STROKED = str.maketrans("øłđħı", "oldhi")
+_without_strokes = _replacing(dict(zip("øłđħı", "oldhi", strict=True)))
 # Joiners and flag tags stay: emoji and several scripts are spelt with them.
 _SPELLING_FORMATS = re.compile("[\u200c\u200d\U000e0020-\U000e007f]")
 # Only accents and invisible marks: a Devanagari vowel or a kana voicing mark makes another word.
 _IGNORED_MARKS = re.compile("[\u0300-\u036f\u200c\u200d\ufe00-\ufe0f\u115f\u1160\u2800]")
 # How these letters are typed on a keyboard that lacks them.
-_SPELT_OUT = str.maketrans(
+_in_basic_letters = _replacing(
     {"ä": "ae", "æ": "ae", "ö": "oe", "ø": "oe", "œ": "oe", "ü": "ue", "å": "aa", "þ": "th", "ð": "d"}
 )
 # After kana, ー lengthens the vowel: パワー2 is Power 2. Korean keyboards' ㅡ is U+1173 once plain.
 _LIKE_MINUS = re.compile("(?<![ぁ-ゖァ-ヺ])[ー\u1173─━⁃˗](?= ?\\w)|➖\ufe0f?")
+# A number is a word of its own, so `gob1` is `gob 1`. Dice stay whole, or `d6` would mean Dragon 6.
+_WORD = re.compile(r"\b[dwкд]\d+|\d+|[^\W\d]+")
+_TYPED_WORD = re.compile(r"\b[dwкд]\d+|\d+|[^\s\d]+")
 _CANDIDATES_SHOWN = 12
 
 
@@ -39,9 +49,7 @@ def tidy(text: str) -> str:
 
 def plain(text: str) -> str:
     """Text as it is parsed: also with ordinary digits, dashes and quotes."""
-    return tidy(unicodedata.normalize("NFKC", text.translate(_PHONE_PUNCTUATION))).translate(
-        _PHONE_PUNCTUATION
-    )
+    return _plain_punctuation(tidy(unicodedata.normalize("NFKC", _plain_punctuation(text))))
 
 
 def with_signs(text: str) -> str:
@@ -52,8 +60,10 @@ def with_signs(text: str) -> str:
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
+    if name.isascii() and name.isprintable():  # An import folds thousands of names, and most are this simple.
+        return " ".join(name.lower().replace("`", "'").split())
     bare = _IGNORED_MARKS.sub("", unicodedata.normalize("NFD", plain(name).casefold()))
-    return " ".join(unicodedata.normalize("NFC", bare).translate(_STROKED).split())
+    return " ".join(_without_strokes(unicodedata.normalize("NFC", bare)).split())
 
 
 def checked(what: str, text: str, limit: int = limits.NAME) -> str:
@@ -71,32 +81,59 @@ def matches(typed: str, names: Iterable[str]) -> list[str]:
 
     That is the whole name, else its beginning from any word on, else its words cut short (`gob 1`).
     """
-    known = list(dict.fromkeys(names))
-    for fits in (str.__eq__, _begins_a_word, _shortens_words) if fold(typed) else ():
+    known = tuple(names)
+    for reading in (_whole, _from_a_word, _cut_short) if fold(typed) else ():
+        tried = None
         for spelling in (fold, _spelt_out):
-            key = spelling(typed)
-            if found := [name for name in known if fits(key, spelling(name))]:
+            search = spelling(typed), _Spellings.of(known, spelling)
+            if search != tried and (found := reading(*search)):
                 return found
+            tried = search
     return []
+
+
+class _Spellings(NamedTuple):
+    """Some names, prepared once because a list of 200 searches them 200 times."""
+
+    keys: dict[str, str]
+    words: dict[str, str]  # Each word has a space on either side.
+    all_words: str
+
+    @staticmethod
+    @lru_cache(maxsize=32)
+    def of(names: tuple[str, ...], spelling: Callable[[str], str]) -> "_Spellings":
+        keys = {name: spelling(name) for name in names}
+        words = {name: f" {' '.join(_WORD.findall(key))} " for name, key in keys.items()}
+        return _Spellings(keys, words, "".join(words.values()))
 
 
 @lru_cache(maxsize=4096)
 def _spelt_out(name: str) -> str:
-    return fold(plain(name).casefold().translate(_SPELT_OUT))
+    return fold(_in_basic_letters(plain(name).casefold()))
 
 
-def _begins_a_word(key: str, name: str) -> bool:
-    """But not in the middle of a number, or `Goblin 1` would hit Goblin 10 once Goblin 1 is gone."""
-    return key in name and bool(re.search(rf"(?<!\w){re.escape(key)}(?!(?<=\d)\d)", name))
+def _whole(typed: str, known: _Spellings) -> list[str]:
+    return [name for name, key in known.keys.items() if key == typed]
 
 
-def _shortens_words(key: str, name: str) -> bool:
+def _from_a_word(typed: str, known: _Spellings) -> list[str]:
+    """A match never ends inside a number, or `Goblin 1` would hit Goblin 10 once Goblin 1 is gone."""
+    pattern = rf"(?<!\w){re.escape(typed)}(?!(?<=\d)\d)"
+    return [name for name, key in known.keys.items() if typed in key and re.search(pattern, key)]
+
+
+def _cut_short(typed: str, known: _Spellings) -> list[str]:
     """A number is never cut short, so that `gob 1` cannot hit Goblin 10 once Goblin 1 is gone."""
-    words = iter(re.findall(r"\w+", name))
-    return all(
-        any(word == part if part.isdecimal() else word.startswith(part) for word in words)
-        for part in key.split()
-    )
+    starts = [f" {word} " if word.isdecimal() else f" {word}" for word in _TYPED_WORD.findall(typed)]
+    if not all(start in known.all_words for start in starts):
+        return []
+    rarest = min(starts, key=known.all_words.count)
+    return [name for name, words in known.words.items() if rarest in words and _in_order(starts, words)]
+
+
+def _in_order(starts: list[str], words: str) -> bool:
+    place = -1
+    return all((place := words.find(start, place + 1)) >= 0 for start in starts)
 
 
 def pick(what: str, typed: str, names: Iterable[str], hint: str = "") -> str:

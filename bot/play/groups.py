@@ -2,15 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from bot.model.records import Character
 from bot.play import rights
 from bot.play.rights import Which
 from bot.play.transaction import Transaction
 from mechanics import limits, names
+from mechanics.errors import Refusal
 
 _NUMBERED = re.compile(r"(.*\S)\s+\d+")
 _GROUP = re.compile(r"all\s+(?:the\s+)?(.+)|(.+?)\s*\*", re.IGNORECASE)
+_PART = re.compile(r' *("(?:[^"]|"")+"(?= *(?:[,、]|$))|[^,、]+)')
+_COMMA = re.compile(" ?[,、] ?")
+_LABEL = re.compile(r" \((K\.O\.|spent)\)$")  # A recalled command holds a suggestion's label.
 _SINGULARS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 
 
@@ -30,24 +35,65 @@ def among(cast: Iterable[Character]) -> dict[str, list[Character]]:
     return found
 
 
+def in_a_list(name: str) -> str:
+    """Return a name as it is typed in a list, where one with a comma needs quotes."""
+    return '"' + name.replace('"', '""') + '"' if _COMMA.search(names.plain(name)) else name
+
+
 def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Character]:
-    """Whoever is meant, once each. An exact name wins over a group or a list."""
-    cast = rights.known(tx)
-    if isinstance(typed, int) or any(names.fold(who.name) == names.fold(typed) for who in cast):
-        return [rights.find(tx, typed, prefer_own)]
-    plain = names.plain(typed[: limits.CHARACTERS * limits.NAME])
-    if len(parts := [part.strip() for part in re.split("[,、]", plain) if part.strip()]) > 1:
-        found = (who for part in parts[: limits.CHARACTERS] for who in find(tx, part, prefer_own))
-        return list({who.number: who for who in found}.values())
-    known, wanted = among(cast), _GROUP.fullmatch(plain)
-    if not wanted or names.matches(typed, (who.name for who in cast)):
-        return [rights.find(tx, typed, prefer_own)]
-    word = names.fold(wanted[1] or wanted[2])
+    """Return whoever is meant, once each. An exact name wins over a group or a list."""
+    if isinstance(typed, int):
+        return [rights.find(tx, typed)]
+    # The roster is loaded once, because a list may name all of it.
+    cast = {who.name: who for who in rights.known(tx)}
+    mobs = among(cast.values())
+    exact = {names.fold(f"{name} *"): members for name, members in mobs.items()}
+    exact |= {names.fold(name): [who] for name, who in cast.items()}
+
+    def look_up(part: str) -> list[Character]:
+        if names.fold(part) not in exact and len(part) > 2 and part[0] == part[-1] == '"':
+            part = part[1:-1].replace('""', '"')
+        if found := exact.get(names.fold(part)):
+            return found
+        meant = names.matches(part, cast)
+        if not meant and (group := _GROUP.fullmatch(part)):
+            return mobs[_group_name(names.fold(group[1] or group[2]), mobs)]
+        if not meant and _LABEL.search(part):
+            meant = names.matches(part := _LABEL.sub("", part), cast)
+        own = [name for name in meant if prefer_own and tx.may_act_for(cast[name])]
+        if len(meant := own if len(own) == 1 else meant) == 1:
+            return [cast[meant[0]]]
+        return [cast[names.pick("character", part, cast, "Make one with /char create.")]]
+
+    plain = names.plain(typed)
+    parts = [part.strip() for part in _PART.findall(plain) if part.strip()]
+    if len(parts) < 2 or names.fold(_LABEL.sub("", plain)) in exact:
+        return look_up(plain)
+    if len(parts) > limits.CHARACTERS:
+        raise Refusal(f"A list can have {limits.CHARACTERS} names at most; this one has {len(parts):,}.")
+    with_commas = {name: key for name in cast if "," in (key := _joined(name))}
+    for pair in pairwise(parts):
+        key = _joined(",".join(pair)).rstrip(" *")
+        for name in [name for name, joined in with_commas.items() if key in joined]:
+            if any(names.matches(part, cast) != [name] for part in pair):
+                raise Refusal(
+                    f"{names.quoted(', '.join(pair))} could be two names, or part of {names.quoted(name)}. "
+                    f"Put each name in quotes: {in_a_list(name)} for that one, "
+                    f'or "{pair[0]}", "{pair[1]}" for the two.'
+                )
+    return list({who.number: who for part in parts for who in look_up(part)}.values())
+
+
+def _joined(text: str) -> str:
+    """Spell every comma alike, and put a space before each word so that a search starts at one."""
+    return " " + _COMMA.sub(", ", names.fold(text))
+
+
+def _group_name(word: str, known: Iterable[str]) -> str:
     forms = [word, *(word.removesuffix(plural) + one for plural, one in _SINGULARS if word.endswith(plural))]
-    form = next((form for form in forms if names.matches(form, known)), word)
-    return known[
-        names.pick("group", form, known, "A group is characters with numbers, like Goblin 1 and Goblin 2.")
-    ]
+    form, found = next(((form, found) for form in forms if (found := names.matches(form, known))), (word, []))
+    hint = "A group is characters with numbers, like Goblin 1 and Goblin 2."
+    return found[0] if len(found) == 1 else names.pick("group", form, known, hint)
 
 
 def controlled(tx: Transaction, typed: Which | None) -> list[Character]:
