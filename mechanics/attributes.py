@@ -1,8 +1,10 @@
 """Attributes as people type them: lists (`Daring 3, AP 12`) and sums (`Daring+1[help]`)."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
 from typing import Literal
 
 from mechanics import limits, names
@@ -11,22 +13,30 @@ from mechanics.errors import Refusal
 _SEPARATORS = r",;、。،؛/\\|&・·•"
 _BEFORE_FIRST = re.compile(rf"(?:[\s{_SEPARATORS}]|[-*.](?=\s|$))*")
 _BETWEEN = re.compile(rf"{_BEFORE_FIRST.pattern}(?:and\s(?=[^\W\d]))?")
+_ANOTHER_NUMBER = r"\s+[+-]?\d+\b"
 _PAIR = re.compile(
-    rf"""(?P<name>[^,;、=:]+?) \s*[=:]?\s* (?P<bracket>\()?
-    (?P<value>(?:[+-]\s?)? (?<!\d)(?<!\d\.) \d+)       # not the tail of another number
+    rf"""(?P<name>[^,;、=:]+?) \s* (?: (?P<step>[-+*/×÷])\s?= | (?P<mark>[=:]) )? \s* (?P<bracket>\()?
+    (?!(?<=[^\W\d]) \d+ {_ANOTHER_NUMBER})             # In "Slot1 4" the 1 belongs to the name.
+    (?P<value>(?P<sign>[+-]\s?)? (?<!\d)(?<!\d\.) \d+) # The value is not the tail of another number.
     (?:\s?(?:/|of)\s?(?P<most>\d+))? (?(bracket)\))
-    (?![.,/]\d) (?=[\s{_SEPARATORS}]|\.?$|\.\s)        # a whole number
-    (?!\s*[=:])                                        # and not part of a name like "Lore 2: 5"
+    (?P<remark>\s?\([+-]?\d+\))?
+    (?![.,/]\d) (?!\s*[-+]?\s?[=:])                    # It is whole, and no part of a name like "Lore 2: 5".
+    (?= [\s{_SEPARATORS}] | \.?$ | \.\s
+      | (?![dDwWкКдДxX]\d)                             # More pairs may follow at once, as in "Str14Dex12".
+        (?:[^\W\d][^\s\d{_SEPARATORS}=:]* (?(mark)[=:][+-]?) \d+)++ (?!{_ANOTHER_NUMBER}|\s*[-+]?[=:]) )
     """,
     re.VERBOSE,
 )
 # The end of what would be a name, were the last number of 1d6, 1-3 or 1/2/3 taken for the value.
-_UNFINISHED_VALUE = re.compile(r"\s(?:\d+[^\w\s)\]]?|\d*d\d*)$", re.IGNORECASE)
+_UNFINISHED_VALUE = re.compile(r"(?:\s\d+[^\w\s)\]]?|\sd\d*|\d[dwкдx]\d*)$", re.IGNORECASE)
 _POOL_NAME = re.compile(
     r"(?:(max|maximum|total)|current)?"
     r"(?:ap|actionpoints?|aktionspunkte|pointsdaction|puntosdeaccion|pontosdeacao)"
     r"(?:(max|maximum|total)|current|left|pool)?"
 )
+# What other games and languages call a pool. Any of these may be meant as an attribute.
+_LIKE_A_POOL = re.compile(r"(?:max)?(?:hp|hitpoints|health|life|pa|lp|tp|pv|хп|од|行[动動][力点點])(?:max)?")
+_BETWEEN_WORDS = re.compile(r"[()\[\]/&.']")
 _SIGN_OUTSIDE_LABEL = re.compile(r"([+-])(?![^\[\]]*\])")
 _LABELLED = re.compile(r"(.+?) ?\[([^\[\]]*)\]")
 _NOT_IN_NAMES = "+,;=:、"
@@ -37,6 +47,19 @@ class Unknown(Refusal):
     """The sheet has no such attribute."""
 
     word = ""  # as it was typed
+
+
+@dataclass(slots=True)
+class Listed:
+    """What a typed list says about a sheet."""
+
+    values: dict[str, int] = field(default_factory=dict)
+    steps: set[str] = field(default_factory=set)  # These values are added: Wits+=2.
+    signed: set[str] = field(default_factory=set)  # These are set, but look like steps: Bow +1.
+    pool: tuple[int, int] | None = None  # The AP left and the maximum.
+    only_maximum: bool = False  # The list says nothing of the AP left.
+    ap_step: int = 0
+    remarks: list[str] = field(default_factory=list)  # These brackets were not read: 16 (+3).
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +95,7 @@ def checked_name(text: str) -> str:
 
 
 def checked_value(name: str, value: int) -> int:
-    return limits.within(name, value, -limits.TRAIT, limits.TRAIT)
+    return limits.within(name, value, -limits.ATTRIBUTE, limits.ATTRIBUTE)
 
 
 def labelled(name: str, value: int) -> str:
@@ -92,12 +115,45 @@ def find(typed: str, attributes: Mapping[str, int]) -> str:
         raise unknown from None
 
 
+def meant(listed: Collection[str], sheet: Collection[str]) -> dict[str, str]:
+    """Return the attribute that each listed name sets, which is the name itself where that is new.
+
+    `Fighting` sets Art of Fighting if it is a whole word of that attribute alone, and no other listed
+    name is one too. `Con` does not set Control.
+    """
+    if not sheet or all(name in sheet for name in listed):
+        return {name: name for name in listed}
+    spelt = {names.fold(name): name for name in sheet}
+    keys = {name: names.fold(name) for name in listed}
+    others = [(name, _in_words(key)) for key, name in spelt.items()]
+    holders = {}
+    for name, key in keys.items():
+        typed = _in_words(key)
+        holders[name] = [other for other, words in others if typed in words]
+    claims = Counter(chain(*holders.values()))
+    sole = {name: found[0] for name, found in holders.items() if len(found) == 1 and claims[found[0]] == 1}
+    return {name: spelt.get(key) or sole.get(name, name) for name, key in keys.items()}
+
+
+def _in_words(key: str) -> str:
+    """Put a space round every word, so that a search for whole words is a search for text."""
+    return f" {_BETWEEN_WORDS.sub(' ', key)} "
+
+
 def pool_part(name: str) -> Literal["ap", "maximum"] | None:
     """What a name such as `Action Points` or `Max AP` says of a pool, if anything."""
-    found = _POOL_NAME.fullmatch(re.sub(r"[\s_.'()-]", "", names.fold(name)))
+    found = _POOL_NAME.fullmatch(_bare(name))
     if not found:
         return None
     return "maximum" if any(found.groups()) else "ap"
+
+
+def sounds_like_a_pool(name: str) -> bool:
+    return bool(_LIKE_A_POOL.fullmatch(_bare(name)))
+
+
+def _bare(name: str) -> str:
+    return re.sub(r"[\s_.'()-]", "", names.fold(name))
 
 
 def checked_pool(given: tuple[int, int | None] | None, maximum: int | None) -> tuple[int, int] | None:
@@ -114,50 +170,61 @@ def checked_pool(given: tuple[int, int | None] | None, maximum: int | None) -> t
     return left, most
 
 
-def read_sheet(text: str) -> tuple[dict[str, int], tuple[int, int] | None]:
-    """Read `Daring 3, AP 8/12`: the attributes, and the AP left and the maximum if a pool is given."""
-    pairs = list(_pairs(text))
-    pool = [(part, value, most) for name, value, most in pairs if (part := pool_part(name))]
-    given = [(value, most) for part, value, most in pool if part == "ap" or most is not None]
-    maxima = [value for part, value, most in pool if part == "maximum" and most is None]
+def read_sheet(text: str, is_new: bool = False) -> Listed:
+    """Read `Daring 3, Wits+=1, AP 8/12`. A new sheet has nothing to add to, so there `AP +2` is 2."""
+    listed, pool = Listed(), []
+    for name, pair in _pairs(text):
+        value = int(pair["value"].replace(" ", "")) * (-1 if pair["step"] == "-" else 1)
+        most = int(pair["most"]) if pair["most"] else None
+        if pair["step"] and is_new:
+            raise Refusal(f"A new character has no {name} to change. {_LIST_EXAMPLE}")
+        if pair["step"] not in (None, "+", "-"):
+            raise Refusal(f"I can't read {names.quoted(pair[0])}. A change adds or subtracts, like Wits+=2.")
+        if pair["remark"]:
+            listed.remarks.append(pair["remark"].strip())
+        if part := pool_part(name):
+            is_step = not is_new and bool(pair["step"] or pair["sign"])
+            pool.append((part if most is None else "both", value, most, is_step))
+            continue
+        if most is not None:
+            raise Refusal(f"{name} takes one whole number, not {value}/{most}. Only AP has a maximum.")
+        if names.fold(name) in map(names.fold, listed.values):
+            raise Refusal(f"{name} is in the list twice. Give each attribute once.")
+        if len(listed.values) == limits.ATTRIBUTES:
+            raise Refusal(f"A character can have {limits.ATTRIBUTES} attributes at most.")
+        listed.values[name] = value if pair["step"] else checked_value(name, value)
+        if pair["step"] or pair["sign"]:
+            (listed.steps if pair["step"] else listed.signed).add(name)
+    _read_pool(listed, pool)
+    return listed
+
+
+def _read_pool(listed: Listed, pool: Sequence[tuple[str, int, int | None, bool]]) -> None:
+    given = [(value, most) for part, value, most, _ in pool if part != "maximum"]
+    maxima = [value for part, value, _, _ in pool if part == "maximum"]
     if len(given) > 1 or len(maxima) > 1:
         raise Refusal("AP is in the list twice. Give it once, like AP 12 or AP 8/12.")
-    values = _attributes([pair for pair in pairs if not pool_part(pair[0])])
-    return values, checked_pool(next(iter(given), None), next(iter(maxima), None))
+    if not any(is_step for *_, is_step in pool):
+        listed.pool = checked_pool(next(iter(given), None), next(iter(maxima), None))
+        listed.only_maximum = not given
+    elif maxima or given[0][1] is not None:
+        raise Refusal("AP +2 gains and AP -2 spends, with no maximum. To set one, use no sign: Max AP 12.")
+    else:
+        listed.ap_step = given[0][0]
+        limits.within("The amount", abs(listed.ap_step), 1, limits.AP)
 
 
-def gives_only_a_maximum(text: str) -> bool:
-    """Whether a list says `Max AP 12`, and nothing of the AP that are left."""
-    return [(pool_part(name), most) for name, _, most in _pairs(text) if pool_part(name)] == [
-        ("maximum", None)
-    ]
-
-
-def _pairs(text: str) -> Iterator[tuple[str, int, int | None]]:
-    """Each name with its number, and the second number of `8/12`. There is at least one."""
+def _pairs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+    """Yield each name with the parts of its value. There is at least one."""
     rest = _BEFORE_FIRST.sub("", names.with_signs(text), count=1)
     while True:
         pair = _PAIR.match(rest[: 2 * limits.NAME + 20])
         if not pair or (pair.end("name") == pair.start("value") and _UNFINISHED_VALUE.search(pair["name"])):
             raise Refusal(f"I can't read {names.quoted(rest.strip(' ,;'))} as an attribute. {_LIST_EXAMPLE}")
-        most = int(pair["most"]) if pair["most"] else None
-        yield checked_name(pair["name"]), int(pair["value"].replace(" ", "")), most
+        yield checked_name(pair["name"]), pair
         rest = _BETWEEN.sub("", rest[pair.end() :], count=1)
         if not rest.strip(" ,;、."):
             return
-
-
-def _attributes(pairs: list[tuple[str, int, int | None]]) -> dict[str, int]:
-    if len(pairs) > limits.ATTRIBUTES:
-        raise Refusal(f"A character can have {limits.ATTRIBUTES} attributes at most.")
-    found: dict[str, int] = {}
-    for name, value, most in pairs:
-        if most is not None:
-            raise Refusal(f"{name} takes one whole number, not {value}/{most}. Only AP has a maximum.")
-        if names.fold(name) in map(names.fold, found):
-            raise Refusal(f"{name} is in the list twice. Give each attribute once.")
-        found[name] = checked_value(name, value)
-    return found
 
 
 def read_sum(text: str, attributes: Mapping[str, int]) -> Sum:

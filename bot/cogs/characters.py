@@ -14,7 +14,7 @@ from bot.live.responder import Responder
 from bot.live.uploads import download
 from bot.play import attacks, characters, rosters, suggestions
 from bot.ui.card import Attachment, Card
-from bot.ui.characters import import_card, roster_card, sheet_card
+from bot.ui.characters import export_card, import_card, roster_card, sheet_card, with_offer
 from mechanics import limits
 
 _ATTRIBUTES = "Names and numbers, like: Daring 3, Art of Fighting 8"
@@ -42,10 +42,11 @@ class Characters(commands.GroupCog, name="char", description="Characters and NPC
             await reply.show(await reply.write(characters.create, plan))
 
     @app_commands.command(name="set", description="Add or change attributes")
-    @options(attributes=_ATTRIBUTES, character=o.ACTORS)
+    @options(attributes=f"{_ATTRIBUTES}; or changes, like: Wits+=1, AP -2", character=o.ACTORS)
     async def set_(self, interaction: Interaction, attributes: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
-            await reply.show(await reply.write(characters.set_attributes, attributes, character))
+            view = await reply.write(characters.set_attributes, attributes, character)
+            await reply.send(with_offer(reply.card_of(view), view))
 
     @app_commands.command(description="Remove an attribute")
     @options(attribute=Option("Which attribute", suggestions.attribute_names), character=o.ACTOR)
@@ -122,7 +123,7 @@ class Characters(commands.GroupCog, name="char", description="Characters and NPC
             await reply.show(await reply.write(characters.delete, character))
 
     @app_commands.command(name="import", description="Create and update characters from a spreadsheet")
-    @options(file="CSV, TSV, xlsx or JSON: a name column, perhaps ap, and one for each attribute")
+    @options(file="CSV, TSV, xlsx, JSON or Markdown: a name column, perhaps ap, and one for each attribute")
     @options(hidden="GM: new NPCs arrive hidden from the players")
     async def import_(self, interaction: Interaction, file: discord.Attachment, hidden: bool = False) -> None:
         async with Responder(interaction, private=True) as reply, reply.working():
@@ -136,7 +137,6 @@ class Characters(commands.GroupCog, name="char", description="Characters and NPC
     @options(format="CSV, if left out")
     async def export(self, interaction: Interaction, format: Literal["csv", "xlsx", "json"] = "csv") -> None:
         async with Responder(interaction, private=True) as reply, reply.working():
-            rows = await reply.read(rosters.rows)
+            rows, hurt = await reply.read(rosters.export)
             file = Attachment(f"roster.{format}", await reply.bot.worker.run(jobs.write_roster, rows, format))
-            words = f"{text.counted(len(rows), 'character')}. /char import reads this back."
-            await reply.send(Card(words, attachments=[file], private=True))
+            await reply.send(export_card(file, len(rows), hurt))

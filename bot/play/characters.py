@@ -1,14 +1,13 @@
 """Making, changing, handing over and deleting characters."""
 
 import dataclasses
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from msgspec.structs import replace
 
-from bot.model.entry import Entry, EntryView
+from bot.model.entry import Entry, EntryRef, EntryView
 from bot.model.events import AnyEvent
 from bot.model.events.characters import Create, Delete, Edit, Import
 from bot.model.records import Character, Choices, Person, Reason
@@ -17,7 +16,11 @@ from bot.play.transaction import Transaction, Update
 from bot.play.visibility import Viewer
 from bot.store import characters, panels, tables
 from mechanics import ap, attributes, limits, names
+from mechanics.ap import Pool
+from mechanics.attributes import Listed
 from mechanics.errors import Refusal
+
+_HOW_TO_ADD = "To add or subtract, type it like Wits+=1 or Wits-=1."
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,10 +51,11 @@ def create(tx: Transaction, plan: Plan) -> EntryView:
     if npc or (plan.player and plan.player.user_id != tx.caller.user_id):
         rights.require_or_become_gm(tx, "Only a GM can create NPCs, or characters for others.")
     name = names.checked("A name", plan.name)
-    values, listed = ({}, None) if plan.attributes is None else attributes.read_sheet(plan.attributes)
-    if listed and plan.ap not in (None, listed[1]):
-        raise Refusal(f"AP is given as both {listed[1]} and {plan.ap}. Keep one of the two.")
-    pool = ap.set_to(None, *listed) if listed else None if plan.ap is None else ap.set_to(None, plan.ap)
+    listed = Listed() if plan.attributes is None else attributes.read_sheet(plan.attributes, is_new=True)
+    if listed.pool and plan.ap not in (None, listed.pool[1]):
+        raise Refusal(f"AP is given as both {listed.pool[1]} and {plan.ap}. Keep one of the two.")
+    size = listed.pool or (None if plan.ap is None else (plan.ap, plan.ap))
+    values, pool = listed.values, ap.set_to(None, *size) if size else None
     owner_id = None if npc else plan.player.user_id if plan.player else tx.caller.user_id
     updates = [
         Update(who, replace(who, deleted=False, attributes=values, pool=pool), Reason.SET if pool else None)
@@ -60,13 +64,13 @@ def create(tx: Transaction, plan: Plan) -> EntryView:
         )
     ]
     entry = tx.record(Create(), *updates)
-    if npc:
-        return views.of_change(tx, entry)
-    player = plan.player or tx.introduce()
-    others = [who for who in tx.roster() if who.owner_id == owner_id and who.name != name]
-    set_active(tx, player, updates[0].after)
-    note = f"{name} is now the active character of {player.name}. /char use switches back." if others else ""
-    return dataclasses.replace(views.of_change(tx, entry), note=note)
+    notes = _notes(listed, updates)
+    if not npc:
+        player = plan.player or tx.introduce()
+        if any(who.owner_id == owner_id and who.name != name for who in tx.roster()):
+            notes.append(f"{name} is now the active character of {player.name}. /char use switches back.")
+        set_active(tx, player, updates[0].after)
+    return dataclasses.replace(views.of_change(tx, entry), note=" ".join(notes))
 
 
 def newcomers(
@@ -116,34 +120,103 @@ def record_edits(tx: Transaction, event: AnyEvent, updates: list[Update]) -> Ent
 
 
 def with_attributes(who: Character, values: Mapping[str, int]) -> Character:
-    spelt = {names.fold(name): name for name in who.attributes}
-    merged = who.attributes | {spelt.get(names.fold(name), name): value for name, value in values.items()}
+    """Return the character with these values, whose names are spelt as on the sheet or are new."""
+    merged = {**who.attributes, **values}
     if len(merged) > limits.ATTRIBUTES:
         raise Refusal(f"{who.name} can have {limits.ATTRIBUTES} attributes at most. /char unset removes one.")
     return replace(who, attributes=merged)
 
 
+def stepped_pool(who: Character, step: int) -> Pool:
+    """Return the pool after a gain, or after spending where `step` is negative."""
+    pool = rights.pool_of(who)
+    if -step > pool.ap:
+        raise Refusal(f"{who.name} has only {pool.ap} AP, so cannot spend {-step}.")
+    return pool.gained(step) if step > 0 else pool.paid(-step)
+
+
 def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) -> EntryView:
-    cast, (values, listed) = cast_or_namesake(tx, character), attributes.read_sheet(typed)
+    cast, listed = cast_or_namesake(tx, character), attributes.read_sheet(typed)
+    edit, updates, signed = Edit(listed.ap_step), [], {}
+    for who in cast:
+        meant = attributes.meant(listed.values, who.attributes)
+        values = {
+            meant[name]: _stepped(who, meant[name], value) if name in listed.steps else value
+            for name, value in listed.values.items()
+        }
+        # Where the old value is missing or 0, adding and setting come to the same.
+        signed[who.number] = {
+            name: values[name] for each in listed.signed if who.attributes.get(name := meant[each])
+        }
+        after = replace(with_attributes(who, values), pool=_listed_pool(who, listed))
+        if listed.ap_step:
+            updates.append(Update(who, after, Reason(edit.pool_event.kind)))
+        elif after != who:
+            updates.append(Update(who, after, None if after.pool == who.pool else Reason.SET))
+    if not updates:
+        advice = f" {_HOW_TO_ADD}" if listed.signed else ""
+        raise Refusal(f"That would change nothing about {names.listed([who.name for who in cast])}.{advice}")
+    notes = _notes(listed, updates)
+    if any(
+        each.before.attributes[name] != value
+        for each in updates
+        for name, value in signed[each.before.number].items()
+    ):
+        edit = replace(edit, signed={number: values for number, values in signed.items() if values})
+        notes.append(f"The old value was replaced, not added to. {_HOW_TO_ADD}")
+    entry = record_edits(tx, edit.pool_event if listed.ap_step and not listed.values else edit, updates)
+    return dataclasses.replace(views.of_change(tx, entry), note=" ".join(notes))
+
+
+def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
+    """Add each signed value of an edit to the value that it replaced."""
+    entry, edit = views.pressed(tx, ref, Edit)
+    if not edit.signed:
+        raise views.Outdated(f"The values of #{entry.number} have been added already.")
+    known = {who.number: who for who in rights.known(tx)}
+    if not edit.signed.keys() <= known.keys():
+        raise views.Outdated(f"A character of #{entry.number} is no longer at the table.")
+    cast = [rights.controlled(tx, known[number]) for number in edit.signed]
+    replaced = {change.character: change.attributes for change in entry.changes}
     updates = []
     for who in cast:
-        pool = ap.set_to(who.pool, *listed) if listed else who.pool
-        if listed and who.pool and attributes.gives_only_a_maximum(typed):
-            pool = ap.set_to(who.pool, min(who.pool.ap, listed[1]), listed[1])
-        after = with_attributes(who, {_meant(name, who, values): value for name, value in values.items()})
-        if (after := replace(after, pool=pool)) != who:
-            updates.append(Update(who, after, None if pool == who.pool else Reason.SET))
-    if not updates:
-        raise Refusal(f"That would change nothing about {names.listed([who.name for who in cast])}.")
+        sums = {}
+        for name, value in edit.signed[who.number].items():
+            if who.attributes.get(name) != value:
+                raise views.Outdated(f"{name} has changed on the sheet of {who.name} since. {_HOW_TO_ADD}")
+            old, _ = replaced.get(who.number, {}).get(name, (value, value))
+            sums[name] = _stepped(who, name, old or 0)
+        updates.append(Update(who, with_attributes(who, sums)))
+    tx.amend(entry, event=replace(edit, signed={}))
     return views.of_change(tx, record_edits(tx, Edit(), updates))
 
 
-def _meant(typed: str, who: Character, listed: Mapping[str, int]) -> str:
-    """`Fighting` is Art of Fighting, if it is a whole word of that attribute alone. `Con` is not Control."""
-    words = [re.compile(rf"(?<![\w-]){re.escape(names.fold(name))}(?![\w-])") for name in (typed, *listed)]
-    found = [name for name in who.attributes if words[0].search(names.fold(name))]
-    shared = len(found) == 1 and sum(bool(word.search(names.fold(found[0]))) for word in words) > 2
-    return found[0] if len(found) == 1 and not shared else typed
+def _stepped(who: Character, name: str, step: int) -> int:
+    if name not in who.attributes:
+        raise Refusal(
+            f"{who.name} has no attribute called {names.quoted(name)} to change. "
+            f"Type its name as /char show has it, or give it a value, like {name} 3."
+        )
+    return attributes.checked_value(f"{name} of {who.name}", who.attributes[name] + step)
+
+
+def _listed_pool(who: Character, listed: Listed) -> Pool | None:
+    if listed.pool is None:
+        return stepped_pool(who, listed.ap_step) if listed.ap_step else who.pool
+    left, most = listed.pool
+    return ap.set_to(who.pool, min(who.pool.ap, most) if who.pool and listed.only_maximum else left, most)
+
+
+def _notes(listed: Listed, updates: list[Update]) -> list[str]:
+    """Return sentences on whatever in a list may have been meant another way."""
+    notes = []
+    if listed.remarks:
+        notes.append(f"I took the number before the bracket, and left out {names.listed(listed.remarks)}.")
+    for name in filter(attributes.sounds_like_a_pool, listed.values):
+        if any(not each.after.pool and name not in each.before.attributes for each in updates):
+            size = abs(listed.values[name])
+            return [*notes, f"{name} is an attribute, not a pool. AP {size} in /char set makes a pool."]
+    return notes
 
 
 def unset_attribute(tx: Transaction, typed: str, character: str | None) -> EntryView:

@@ -24,17 +24,14 @@ def set_pool(tx: Transaction, amount: int, maximum: int | None, character: right
 
 def spend(tx: Transaction, amount: int, character: rights.Which | None) -> EntryView:
     limits.within("The amount", amount, 1, limits.AP)
-    who = rights.required_actor(tx, character)
-    pool = rights.pool_of(who)
-    if amount > pool.ap:
-        raise Refusal(f"{who.name} has only {pool.ap} AP, so cannot spend {amount}.")
-    return _change(tx, Spend(amount), [who], lambda _: pool.paid(amount))
+    cast = [rights.required_actor(tx, character)]
+    return _change(tx, Spend(amount), cast, lambda who: characters.stepped_pool(who, -amount))
 
 
 def gain(tx: Transaction, amount: int, character: rights.Which | None) -> EntryView:
     limits.within("The amount", amount, 1, limits.AP)
     cast = groups.controlled(tx, character)
-    return _change(tx, Gain(amount), cast, lambda who: rights.pool_of(who).gained(amount))
+    return _change(tx, Gain(amount), cast, lambda who: characters.stepped_pool(who, amount))
 
 
 def refill(tx: Transaction, character: str) -> EntryView:

@@ -11,7 +11,7 @@ from bot.model.records import Character, Reason
 from bot.play import characters, rights
 from bot.play.transaction import Transaction, Update
 from bot.play.visibility import Viewer
-from mechanics import ap, names
+from mechanics import ap, attributes, names
 from mechanics.errors import Refusal
 
 
@@ -19,7 +19,7 @@ from mechanics.errors import Refusal
 class Imported:
     view: EntryView | None  # None where the file changed nothing
     unchanged: list[str]
-    left_out: tuple[str, ...]
+    notes: tuple[str, ...]
     code_page: int | None
 
 
@@ -34,13 +34,26 @@ def take_in(tx: Transaction, roster: Roster, hidden: bool = False) -> Imported:
     new_names = [row.name for row in roster.rows if names.fold(row.name) not in existing]
     newcomers = characters.newcomers(tx, new_names, None if tx.is_gm else tx.caller.user_id, hidden)
     cast = existing | {names.fold(who.name): who for who in newcomers}
-    updates = [_update(tx, cast[names.fold(row.name)], row) for row in roster.rows]
+    updates: list[Update] = []
+    renamed: dict[str, None] = {}
+    for row in roster.rows:
+        who = cast[names.fold(row.name)]
+        meant = attributes.meant(row.attributes, who.attributes)
+        updates.append(_update(tx, who, row, {meant[name]: value for name, value in row.attributes.items()}))
+        renamed |= {f"“{name}” as {own}": None for name, own in meant.items() if len(own) > len(name)}
     changed = [update for update in updates if update.after != update.before]
     told = Viewer(tx).view([characters.record_edits(tx, Import(), changed)]) if changed else None
     if newcomers and not tx.is_gm and not rights.active(tx):
         characters.set_active(tx, tx.introduce(), newcomers[0])
     unchanged = [update.after.name for update in updates if update.after == update.before]
-    return Imported(told, unchanged, roster.left_out, roster.code_page)
+    notes = [f"I read {names.listed(list(renamed))}."] if renamed else []
+    return Imported(told, unchanged, (*roster.notes, *notes), roster.code_page)
+
+
+def export(tx: Transaction) -> tuple[list[Row], list[str]]:
+    """Return the rows, and the names of those with wounds, a K.O. or a debt, which no row can hold."""
+    own = [who for who in tx.roster() if tx.may_act_for(who)]
+    return rows(tx), [who.name for who in own if who.pool and (who.pool.wounds or who.ko or who.pool.debt)]
 
 
 def rows(tx: Transaction) -> list[Row]:
@@ -59,10 +72,10 @@ def rows(tx: Transaction) -> list[Row]:
     ]
 
 
-def _update(tx: Transaction, who: Character, row: Row) -> Update:
+def _update(tx: Transaction, who: Character, row: Row, values: dict[str, int]) -> Update:
     if not tx.may_act_for(who):
         raise Refusal(f"{who.name} is not yours, so nothing was imported. Take that row out, or ask a GM.")
-    after = replace(characters.with_attributes(who, row.attributes), deleted=False)
+    after = replace(characters.with_attributes(who, values), deleted=False)
     pool = who.pool if row.ap is None else ap.set_to(who.pool, row.ap, row.max_ap)
     if row.hidden and not who.npc:
         raise Refusal(f"{who.name} belongs to a player, and only NPCs can be hidden. Nothing was imported.")

@@ -1,15 +1,48 @@
-"""Sheets, the roster, and what an import did."""
+"""Sheets, edits, the roster, and what an import or an export did."""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from bot import text
 from bot.model import wording
+from bot.model.entry import EntryView
+from bot.model.events.characters import Edit
+from bot.play import characters
 from bot.play.characters import Sheet
 from bot.play.rosters import Imported
 from bot.ui.act import act_button
-from bot.ui.card import Card
+from bot.ui.actions import EntryAction
+from bot.ui.card import Attachment, Card
+from mechanics import names
+
+if TYPE_CHECKING:
+    from bot.live.responder import Responder
 
 _GUESSED = "Read as Windows-{}. If names look wrong, /undo and save the file as “CSV UTF-8”."
+
+
+class AddInstead(EntryAction, frozen=True):
+    verb = "add"
+
+    async def run(self, reply: Responder) -> None:
+        added = await reply.write(characters.add_instead, self.ref)
+        await reply.disarm()
+        await reply.show(added)
+
+    async def catch_up(self, reply: Responder) -> None:
+        await reply.disarm()
+
+
+def with_offer(card: Card, view: EntryView) -> Card:
+    """Return an edit's card, with Add instead where a signed number replaced a value."""
+    event = view.entry.event
+    if not (isinstance(event, Edit) and event.signed):
+        return card
+    return dataclasses.replace(card, buttons=[AddInstead.on(view, view.entry).button("Add instead")])
 
 
 def sheet_card(sheet: Sheet) -> Card:
@@ -62,7 +95,7 @@ def import_card(imported: Imported) -> Card:
     return Card(
         text.lines(
             "**Imported**" if view else "**Nothing needed changing**",
-            *(text.safe(text.clipped(sentence, 600)) for sentence in imported.left_out),
+            *(text.safe(text.clipped(sentence, 600)) for sentence in imported.notes),
             view and imported.code_page and _GUESSED.format(imported.code_page),
             new_npcs and "New characters are NPCs until you /char assign them.",
             *(
@@ -76,6 +109,15 @@ def import_card(imported: Imported) -> Card:
         ),
         private=True,
     )
+
+
+def export_card(file: Attachment, count: int, hurt: list[str]) -> Card:
+    lost = hurt and (
+        f"A roster leaves out the wounds, K.O.s and debts of {text.safe(names.listed(hurt))}. "
+        "It holds only their AP; a GM's /table export holds everything."
+    )
+    words = f"{text.counted(count, 'character')}. /char import reads this back."
+    return Card(text.lines(words, lost), attachments=[file], private=True)
 
 
 def _heading(sheet: Sheet) -> str:

@@ -111,12 +111,14 @@ keeps the highest 3, `r2` rerolls 2s until clear, and `3d6>10` tests the total.
 **Characters** are kept per channel; a thread shares its channel's.
 `/char create name:Kenji attributes:Daring 3, Fighting 8 ap:12`
 `/char set`, `/char unset` change attributes
+`/char set attributes:Wits+=1, XP-=5, AP -2` adds, subtracts and spends
 `/char show`, `/char list` the sheet, the roster
 `/char use` who acts when you name nobody
 `/char rename`, `/char assign`, `/char delete`
-`/char import`, `/char export` spreadsheets: a `name` column, perhaps `ap`, and one for each attribute
+`/char import`, `/char export` spreadsheets: a `name` column, perhaps `ap` and `count`, and attributes
 
-The start of a name will do, in any case: `fight` finds Art of Fighting.""",
+The start of a name will do, in any case: `fight` finds Art of Fighting, and `gob1` finds Goblin 1.
+In a list, put a name that has a comma in quotes: `"Rex, Jr", Sable`.""",
     "ap": """\
 **Action Points.** A WotA action charges its Duration by itself.
 `/ap show` every pool · `/ap board` one that keeps itself up to date

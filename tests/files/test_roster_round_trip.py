@@ -25,6 +25,10 @@ ODD += [
     "Id",
     "Monster",
     "XP",
+    "HP",
+    "count",
+    "a|b",
+    "|-|",
     "_x0041_",
     "a\uffff",
     "x005F_",
@@ -55,7 +59,7 @@ def characters(draw):
     name = draw(legal(lambda text: names.checked("A name", text)))
     keys = draw(st.lists(legal(attributes.checked_name), max_size=5, unique_by=names.fold))
     pool = sorted(draw(st.lists(st.integers(0, 9999), max_size=2)))
-    values = {key: draw(st.integers(-99, 99)) for key in keys}
+    values = {key: draw(st.integers(-9999, 9999)) for key in keys}
     return Row(name, min(pool, default=None), max(pool, default=None), values)
 
 
@@ -81,6 +85,7 @@ def test_awkward_names_read_back(format):
         "Action Points",
         "Max AP",
         "hidden",
+        "Count",
         "Id",
         "@x",
         "'@x",

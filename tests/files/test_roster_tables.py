@@ -75,44 +75,47 @@ def test_with_no_such_heading_the_refusal_lists_those_seen(title):
         ("monster_id", "1|2|3", "ids"),
         ("Owner", "123456789012345678", "ids"),
         ("Tint", "#336699|#abc", "colours"),
-        ("Vigour", "9|12|30|64|135", "99"),
-        ("Bounty", "1,200|5,000", "99"),
-        ("Bounty", "500", "99"),
-        ("XP", "50|5.000", "99"),
+        ("Vigour", "900|1200|3000|6400|13500", "9,999"),
+        ("Bounty", "5|200|50|20000", "9,999"),
+        ("XP", "50|1,100|25,000", "9,999"),
+        ("Bounty", "1,200|5,000", "digits alone"),
+        ("Bounty", "500|50|5.000", "digits alone"),
+        ("XP", "50|5.000", "digits alone"),
+        ("HP", "140|200|varies", "words"),
+        ("Load (kg, worn)", "140|20", "heading"),
         ("Speed", "30 ft.", "alone"),
-        ("AC", "12|13|14|15 (hide)|18 (plate)", "alone"),
         ("Range", "1-3|2-5|1", "alone"),
     ],
 )
 def test_a_column_of_something_else_is_left_out_and_named(heading, cells, why):
     found = roster(column(heading, cells))
     assert not any(row.attributes for row in found.rows)
-    assert f"“{heading}”" in found.left_out[0]
-    assert why in found.left_out[0].partition("”")[2]
+    assert f"“{heading}”" in found.notes[0]
+    assert why in found.notes[0].partition("”")[2]
 
 
 @pytest.mark.parametrize(
-    "cells", ["3|300", "3|2.5", "3|1|5,000", "3|1|2d6", "3|1|4|200|2|300", "12|14|155", "3|1|" + "9" * 5000]
+    "cells", ["3|30000", "3|2.5", "3|1|5,000", "3|1|2d6", "3|1|4|20000|2|30000", "3|1|" + "9" * 5000]
 )
 def test_a_slip_among_good_numbers_is_a_bad_cell(cells):
     assert "column B (“Dex”): " in refusal(column("Dex", cells))
 
 
 def test_advice_where_a_column_may_be_the_pool():
-    table = "name,Vigour,XP,Threat,{}\nRat,140,500,1/4,3\nImp,200,900,3x4/2,3"
-    assert roster(table.format("Dex")).left_out[-1].startswith("If “Vigour” is the pool")
-    assert "pool" not in "".join(roster(table.format("ap")).left_out)
+    table = "name,Vigour,XP,Threat,{}\nRat,14/20,500,1/4,3\nImp,20/20,900,3x4/2,3"
+    assert roster(table.format("Dex")).notes[-1].startswith("If “Vigour” is the pool")
+    assert "pool" not in "".join(roster(table.format("ap")).notes)
 
 
 def test_large_totals_do_not_cost_their_column():
-    assert [row.attributes for row in roster("name,Dex\nRat,60\nImp,70\nTotal,130").rows] == [
-        {"Dex": 60},
-        {"Dex": 70},
+    assert [row.attributes for row in roster("name,Dex\nRat,6000\nImp,7000\nTotal,13000").rows] == [
+        {"Dex": 6000},
+        {"Dex": 7000},
     ]
 
 
 def test_every_bad_cell_is_named_at_once():
-    said = refusal("name,ap,Dex,a+b\nRat,lots,3,1\nImp,1,3x,\nrat,1,2,\n,1,300,").splitlines()
+    said = refusal("name,ap,Dex,a+b\nRat,lots,3,1\nImp,1,3x,\nrat,1,2,\n,1,30000,").splitlines()
     places = ["1, column D", "2, column B", "3, column C", "4, column A", "5, column A", "5, column C"]
     assert [line.partition(" (")[0] for line in said[:-1]] == [f"Row {place}" for place in places]
     assert "start its heading with #" in said[-1]
@@ -161,7 +164,7 @@ def test_modifiers_in_brackets():
 def test_nested_stats_are_read_as_columns_are():
     found = roster('[{"name": "Rat", "stats": {"Dex": 3, "bite": "1d4"}}]')
     assert found.rows == RAT
-    assert "“bite”" in found.left_out[0]
+    assert "“bite”" in found.notes[0]
     assert "given twice" in refusal('[{"name": "Rat", "Dex": 1, "stats": {"Dex": 3}}]')
 
 

@@ -91,7 +91,8 @@ def test_the_roster_is_found_among_several_sheets():
     assert "“Spells” and “Heroes” each have a name column" in refusal(workbook(Spells=spells, Heroes=ANA))
     assert "row 1 has “Welcome”" in refusal(workbook(Intro=[["Welcome"]]))
     foes = [["Monster", "Daring"], ["Ana", 3]]
-    assert read("r.xlsx", workbook(Intro=[["Welcome"]], Foes=foes)) == ANA_READ
+    assert read("r.xlsx", workbook(Intro=[["Welcome"]], Foes=foes)).rows == ANA_READ.rows
+    assert read("r.xlsx", workbook(Books=[["Title"], ["Emma"]], Foes=foes)).rows == ANA_READ.rows
     assert read("r.xlsx", workbook(Foes=[["Monster"], ["Imp"]], Heroes=ANA)) == ANA_READ
 
 

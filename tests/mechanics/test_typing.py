@@ -80,15 +80,28 @@ def test_sums_that_are_refused(typed, words):
         ("Hide/Sneak 2 / Bow & Arrow 1", {"Hide/Sneak": 2, "Bow & Arrow": 1}),
         ("- Daring (3)\n- Wits (-1)", {"Daring": 3, "Wits": -1}),
         ("Lore (Old) 2, Tier 1/2: 4", {"Lore (Old)": 2, "Tier 1/2": 4}),
+        ("Str14Dex12", {"Str": 14, "Dex": 12}),
+        ("Str14Dex12Con10 Wis8", {"Str": 14, "Dex": 12, "Con": 10, "Wis": 8}),
+        ("Str+1Dex-2", {"Str": 1, "Dex": -2}),
+        ("Str:14Dex:12", {"Str": 14, "Dex": 12}),
+        ("力量14敏捷12", {"力量": 14, "敏捷": 12}),
+        ("力量：６０敏捷：７０", {"力量": 60, "敏捷": 70}),
+        ("शक्ति14गति12", {"शक्ति": 14, "गति": 12}),
+        ("Slot1 4", {"Slot1": 4}),
+        ("Slot1 4 Slot2 -3, Mk2Slot1 2", {"Slot1": 4, "Slot2": -3, "Mk2Slot1": 2}),
+        ("Str14 2H Sword 3", {"Str": 14, "2H Sword": 3}),
+        ("R2D2 5, H2O 3, B2B:1, Spells 1st 4", {"R2D2": 5, "H2O": 3, "B2B": 1, "Spells 1st": 4}),
+        ("Str 8 (-1) Dex16 (+3)", {"Str": 8, "Dex": 16}),
+        ("XP 9999, Debt -9999", {"XP": 9999, "Debt": -9999}),
     ],
 )
 def test_lists(typed, read):
-    assert attributes.read_sheet(typed)[0] == read
+    assert attributes.read_sheet(typed).values == read
 
 
 @pytest.mark.parametrize(
     "typed",
-    ["", "Daring", "3", "Daring 3.5", "Daring 3,5", "Daring 100", "a 1, A 2", "3 4", "Daring 3, Wits"],
+    ["", "Daring", "3", "Daring 3.5", "Daring 3,5", "Daring 10000", "a 1, A 2", "3 4", "Daring 3, Wits"],
 )
 def test_lists_that_are_refused(typed):
     with pytest.raises(Refusal):
@@ -97,10 +110,13 @@ def test_lists_that_are_refused(typed):
 
 @pytest.mark.parametrize("between", [" / ", "/", "|", " - ", ". ", " & ", ", and ", "・", " • ", "،", "／"])
 def test_whatever_stands_between_attributes(between):
-    assert attributes.read_sheet(f"Fighting: 8{between}Daring: 3")[0] == {"Fighting": 8, "Daring": 3}
+    assert attributes.read_sheet(f"Fighting: 8{between}Daring: 3").values == {"Fighting": 8, "Daring": 3}
 
 
-@pytest.mark.parametrize("typed", ["HP 8/12", "HP 8 of 12", "Damage 1d6", "Range 1-3", "Saves 1/2/3"])
+@pytest.mark.parametrize(
+    "typed",
+    ["HP 8/12", "HP 8 of 12", "Damage 1d6", "Damage1d6", "Biss 2W6", "Area 5x5", "Range 1-3", "Saves 1/2/3"],
+)
 def test_part_of_a_value_never_joins_the_name(typed):
     with pytest.raises(Refusal, match="whole number"):
         attributes.read_sheet(typed)
@@ -118,7 +134,8 @@ def test_part_of_a_value_never_joins_the_name(typed):
     ],
 )
 def test_a_pool_in_a_list(typed, pool):
-    assert attributes.read_sheet(f"Fighting 8, {typed} / Sap 1") == ({"Fighting": 8, "Sap": 1}, pool)
+    listed = attributes.read_sheet(f"Fighting 8, {typed} / Sap 1")
+    assert (listed.values, listed.pool) == ({"Fighting": 8, "Sap": 1}, pool)
 
 
 @pytest.mark.parametrize(
@@ -127,12 +144,41 @@ def test_a_pool_in_a_list(typed, pool):
         ("AP 1, Action Points 2", "twice"),
         ("AP 12/8", "above the maximum"),
         ("AP 8/12, Max AP 10", "both 12 and 10"),
-        ("AP -1", "from 0 to 9,999"),
+        ("AP 10000", "from 0 to 9,999"),
+        ("AP +0", "from 1 to 9,999"),
+        ("AP +2/12", "no maximum"),
+        ("Max AP +2", "no maximum"),
+        ("AP -2, Max AP 12", "no maximum"),
+        ("AP +2, AP -1", "twice"),
     ],
 )
 def test_pools_that_are_refused(typed, words):
     with pytest.raises(Refusal, match=words):
         attributes.read_sheet(typed)
+
+
+@pytest.mark.parametrize(
+    ("typed", "steps"),
+    [
+        ("Wits+=2, XP-=5", {"Wits": 2, "XP": -5}),
+        ("Wits += 2 XP −= 5", {"Wits": 2, "XP": -5}),
+        ("力＋＝２", {"力": 2}),
+        ("Lore 2+=1, Slot1-=1, Self-Control+=-1", {"Lore 2": 1, "Slot1": -1, "Self-Control": -1}),
+    ],
+)
+def test_steps_in_a_list(typed, steps):
+    listed = attributes.read_sheet(typed)
+    assert (listed.values, listed.steps, listed.signed) == (steps, set(steps), set())
+
+
+@pytest.mark.parametrize("typed", ["Wits*=2", "Wits/=2", "Wits+=", "Wits++", "Wits+=1d4", "Wits+=1, wits 2"])
+def test_steps_that_are_refused(typed):
+    with pytest.raises(Refusal):
+        attributes.read_sheet(typed)
+
+
+def test_dice_are_not_a_name_cut_short():
+    assert names.matches("d6", ["Dragon 6"]) == names.matches("W6", ["Wand 6"]) == []
 
 
 def test_labelled_modifiers():
@@ -163,6 +209,9 @@ def test_only_a_missing_attribute_is_unknown():
     ("typed", "found"),
     [
         ("gob 1", ["Goblin 1"]),
+        ("gob1", ["Goblin 1"]),
+        ("goblin10", ["Goblin 10"]),
+        ("gob2", []),
         ("gob 2", []),
         ("gob", ["Goblin 10", "Goblin 1", "Goblin 20"]),
         ("1 gob", []),

@@ -39,3 +39,28 @@ def test_the_reply_and_the_log_give_counts_and_every_change_of_ap(fight):
     assert "1 created" in logged and "1 updated" in logged
     for told in (reply, logged):
         assert "**AP 0 → 17** · 17 wounds healed · revived" in told
+
+
+def test_a_column_sets_the_attribute_that_it_is_a_word_of_and_the_reply_says_so(table):
+    table.ana.create("Kenji", "Art of Fighting 8, Control 2, Long Bow 1")
+    imported = table.ana(rosters.take_in, sheet("name,Fighting,Con,Bow,long bow", "Kenji,9,1,4,5"))
+    expected = {"Art of Fighting": 9, "Control": 2, "Long Bow": 5, "Con": 1, "Bow": 4}
+    assert table.character("Kenji").attributes == expected
+    assert "Art of Fighting" in import_card(imported).text
+
+
+def test_a_counted_row_makes_a_group_that_a_second_import_updates(table):
+    for nerve in (1, 2):
+        table.gm(rosters.take_in, sheet("name,count,Nerve", f"Rat,3,{nerve}"))
+    assert known(table.gm) == ["Rat 1", "Rat 2", "Rat 3"]
+    assert table.character("Rat 3").attributes == {"Nerve": 2}
+
+
+def test_an_export_names_those_whose_wounds_it_leaves_out(fight):
+    assert fight.gm(rosters.export)[1] == []
+    fight.gm(damage.by_hand, 12, "Kenji, Ogre")
+    assert [seat(rosters.export)[1] for seat in (fight.gm, fight.ana, fight.ben)] == [
+        ["Kenji", "Ogre"],
+        ["Kenji"],
+        [],
+    ]

@@ -17,5 +17,5 @@ class Row:
 @dataclass(frozen=True, slots=True)
 class Roster:
     rows: tuple[Row, ...]
-    left_out: tuple[str, ...]  # whole sentences, in plain text, on the columns that were not read
+    notes: tuple[str, ...]  # whole sentences, in plain text, on what was left out or had to be interpreted
     code_page: int | None = None  # where the file's encoding had to be guessed

@@ -10,6 +10,7 @@ _NOTHING = re.compile(r"-+|n/a")
 _WHOLE = re.compile(r"([+-]?) ?(\d{1,15})(?:[.,]0*)?")
 # A sign is required: to an accountant, (5) is -5.
 _BRACKETED = re.compile(r"\( ?([+-] ?\d+|0) ?\)")
+_REMARK = re.compile(r"(?<=\d) ?\(.+\)$")
 _THOUSANDS = re.compile(r"([1-9])([., '])(\d{3})(?:[.,]0+)?")
 _FULL_DATE = r"\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}(?:[ t]\d\d?:.*)?"
 _MONTH = r"[^\W\d]{3,9}\.?"
@@ -20,6 +21,7 @@ _YES = "yes y true 1 x ✓ ✔ ✅ ☑ hidden ja oui sí sim tak да wahr vrai 
 _NO = "no n false 0 ☐ visible shown nein nee nej non não nie нет falsch faux falso onwaar ложь"
 _ANSWERS = dict.fromkeys(names.fold(_YES).split(), True) | dict.fromkeys(names.fold(_NO).split(), False)
 _POOL_BECAME_DATE = "Spreadsheets turn a pool such as 8/12 into a date: type it again as 8 of 12."
+NESTED = "{…}"  # This stands for a JSON object.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,8 +73,14 @@ def number_in(cell: Cell) -> int | None:
     return None if re.fullmatch(r"[+-]?[1-9]\d{0,2},000", key) else _whole(key)
 
 
+def without_remark(cell: Cell) -> Cell:
+    """Return the `16` of `16 (+3)`, and any other cell as it is."""
+    remark = _REMARK.search(key := key_of(cell)) if isinstance(cell, str) else None
+    return key[: remark.start()] if remark else cell
+
+
 def whole_number(cell: Cell) -> int:
-    number = number_in(cell)
+    number = number_in(without_remark(cell))
     if number is None:
         raise Refusal(f"{names.quoted(text_of(cell))} is not a whole number.")
     return number
@@ -107,7 +115,7 @@ def pool(cell: Cell) -> tuple[int, int | None]:
     if isinstance(cell, Date):
         raise Refusal(f"The cell holds a date ({cell.text}). {_POOL_BECAME_DATE}")
     text = text_of(cell)
-    key = key_of(text)
+    key = _REMARK.sub("", key_of(text))
     parts = [_amount(part.strip()) for part in re.split(r"[/⁄]|of", key.removesuffix("ap"))]
     if _DATE.fullmatch(key) or (len(parts) == 1 and (parts[0] or 0) in _DATE_SERIALS):
         raise Refusal(f"{names.quoted(text)} looks like a date. {_POOL_BECAME_DATE}")

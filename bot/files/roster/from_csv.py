@@ -1,19 +1,33 @@
-"""CSV and TSV, with whichever separator the spreadsheet's locale uses."""
+"""CSV and TSV, with whichever separator the spreadsheet's locale uses, and Markdown tables."""
 
 import csv
 import io
 import math
 import re
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 
 from bot.files.roster import cells, escaping
 from bot.files.roster.cells import Cell
 from bot.files.roster.faults import Faults
-from bot.files.roster.grid import TOO_MUCH, Grid, Line, find_header, first_lines, no_header, says_name, under
+from bot.files.roster.grid import (
+    COPY_IT_OUT,
+    TOO_MUCH,
+    Grid,
+    Line,
+    doubt,
+    find_header,
+    first_lines,
+    no_header,
+    says_name,
+    under,
+)
 from mechanics.errors import Refusal
 
-_SEPARATORS = ",;\t"
+_SEPARATORS = ",;\t|"
+_MARKDOWN_RULE = re.compile(r"^(?=.*\|)[ \t|:]*-[ \t|:-]*\r?$", re.MULTILINE)
+_MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
+_MARKUP = re.compile(r"(\*\*?|__?|`)(.{1,200}?)\1|\[(.{1,200}?)\]\([^)]*\)")
 _SEP_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _FORMULA_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!"}
 _TOO_WIDE = (
@@ -28,6 +42,9 @@ _MOST_COLUMNS = 2**14
 def grid_of(text: str) -> Grid:
     if max(text.count("\n"), text.count("\r")) > _MOST_ROWS:
         raise Refusal(TOO_MUCH)
+    # After an odd number of quotes, the table is inside a CSV file's cell.
+    if (rule := _MARKDOWN_RULE.search(text)) and text.count('"', 0, rule.start()) % 2 == 0:
+        return _grid(text := _markdown_as_csv(text), _separator(text, "|"))
     separators = _SEPARATORS
     if declared := _SEP_LINE.match(text):
         # Excel hides this line, so it has no row number.
@@ -40,6 +57,29 @@ def grid_of(text: str) -> Grid:
         if tight == text:
             raise
         return _grid(tight, _separator(tight, separators))
+
+
+def _markdown_as_csv(text: str) -> str:
+    """Return a page's table alone, with each row on the line where it stood."""
+    lines, table, headers = text.splitlines(), io.StringIO(), set()
+    writer, in_table = csv.writer(table, delimiter="|"), False
+    for line, below in pairwise([*lines, ""]):
+        is_header = bool(_MARKDOWN_RULE.match(below))
+        in_table = "|" in line and (in_table or is_header)
+        is_row = in_table and not _MARKDOWN_RULE.match(line)
+        fields = _MARKDOWN_BAR.split(line.strip().removeprefix("|")) if is_row else []
+        row = [_unmarked(field.strip()) for field in fields]
+        writer.writerow(row)
+        if is_header and row:
+            headers.add(tuple(row))
+    if len(headers) > 1:
+        raise Refusal(f"This file has several tables with different headings. {COPY_IT_OUT}")
+    return table.getvalue()
+
+
+def _unmarked(cell: str) -> str:
+    marked = _MARKUP.fullmatch(cell)
+    return _unmarked(marked[2] or marked[3]) if marked else cell.replace("\\|", "|")
 
 
 def _grid(text: str, separator: str) -> Grid:
@@ -74,7 +114,7 @@ def _separator(text: str, separators: str) -> str:
             faults.append(fault)
     is_one_column = all(len(line.cells) == 1 for line in chain(*tops.values()))
     ranks = {
-        separator: (header.number if says_name(header) else math.inf, -len(header.cells))
+        separator: (header.number if says_name(header) else math.inf, doubt(header), -len(header.cells))
         for separator, top in tops.items()
         if (header := find_header(top)) and (says_name(header) or len(header.cells) > 1 or is_one_column)
     }

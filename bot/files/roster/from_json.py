@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
-from bot.files.roster import headings
+from bot.files.roster import cells, headings
 from bot.files.roster.cells import Cell
 from bot.files.roster.grid import TOO_MUCH, Grid, Line, body
 from bot.files.roster.headings import Role
@@ -12,7 +12,10 @@ from mechanics import names
 from mechanics.errors import Refusal
 
 _MOST_VALUES = 200_000
-_GROUPS_OF_ATTRIBUTES = re.compile(r"stats|statistics|abilities|(?:ability[ _-]?)?scores|skills|traits")
+_GROUPS_OF_ATTRIBUTES = re.compile(
+    r"attributes|stats|statistics|characteristics|abilities|(?:ability[ _-]?)?scores|skills|traits"
+)
+_WRAPPERS = ("system", "data")  # Virtual tabletops keep the whole sheet under one of these.
 _SHAPE = (
     'A JSON roster is a list of characters, like: [{"name": "Kenji", "ap": "8/12", "Daring": 3}]. '
     "A whole table's export goes to /table import."
@@ -24,14 +27,14 @@ def grid_of(text: str) -> Grid:
     characters = enumerate(_characters(_parsed(text)), start=1)
     lines = body(_line(number, character, columns) for number, character in characters)
     header = Line(0, {column: heading for (_, heading), column in columns.items()})
-    if lines and not _has_name(header.cells.values()):
+    if lines and not _has_name(header.cells.values(), guess=True):
         keys = names.listed([names.quoted(heading) for _, heading in columns]) or "none"
         raise Refusal(f"No character here has a name. The keys that I found are: {keys}. {_SHAPE}")
     return Grid(header, lines, is_spreadsheet=False)
 
 
-def _has_name(keys: Iterable[Cell]) -> bool:
-    return any(headings.name_rank(key) is not None for key in keys)
+def _has_name(keys: Iterable[Cell], guess: bool = False) -> bool:
+    return any(headings.name_rank(key, guess) is not None for key in keys)
 
 
 def _parsed(text: str) -> object:
@@ -91,20 +94,30 @@ def _line(number: int, character: object, columns: dict[tuple[str, str], int]) -
     return Line(number, filled)
 
 
-def _entries(character: dict[str, object]) -> Iterator[tuple[str, str, object]]:
-    """Each value with its heading, after the key that it is nested under, if any."""
+def _entries(character: dict[str, object], wrapper: str = "") -> Iterator[tuple[str, str, object]]:
+    """Yield each value with its heading, after the keys that it is nested under, if any."""
     for key, value in character.items():
-        if isinstance(value, dict) and headings.key(key) == "attributes":
-            yield from ((key, f"{headings.ATTRIBUTE_MARK} {name}", inner) for name, inner in value.items())
+        if isinstance(value, dict) and not wrapper and headings.key(key) in _WRAPPERS:
+            yield from _entries(value, key)
         elif isinstance(value, dict) and _GROUPS_OF_ATTRIBUTES.fullmatch(headings.key(key)):
-            yield from ((key, name, inner) for name, inner in value.items())
+            is_export = not wrapper and headings.key(key) == "attributes"
+            mark = f"{headings.ATTRIBUTE_MARK} " if is_export else ""
+            yield from ((wrapper + key, mark + name, _value(name, inner)) for name, inner in value.items())
         else:
-            yield "", key, value
+            yield wrapper, key, _value(key, value)
+
+
+def _value(key: str, value: object) -> object:
+    """Return the 12 of `{"value": 12}`. A pool keeps its maximum, as `7/10`."""
+    if not isinstance(value, dict) or "value" not in value:
+        return value
+    is_pool = headings.is_health(key) or headings.role(key) is Role.AP
+    return f"{value['value']}/{value['max']}" if is_pool and value.get("max") else value["value"]
 
 
 def _text(value: object) -> str:
     if isinstance(value, list | dict):
-        return "[…]" if isinstance(value, list) else "{…}"
+        return "[…]" if isinstance(value, list) else cells.NESTED
     if isinstance(value, bool):
         return json.dumps(value)
     return "" if value is None else str(value).strip()

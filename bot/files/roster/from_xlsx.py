@@ -20,10 +20,10 @@ from bot.files.roster.grid import (
     TOO_MUCH,
     Grid,
     Line,
+    doubt,
     find_header,
     first_lines,
     no_header,
-    says_name,
     under,
 )
 from mechanics import limits, names
@@ -101,7 +101,8 @@ class _Workbook:
                 return Grid(header, under(header, top, lines))
             if header:
                 found[title] = header, top, lines
-        rosters = {title: sheet for title, sheet in found.items() if says_name(sheet[0])} or found
+        least = min((doubt(header) for header, *_ in found.values()), default=0)
+        rosters = {title: sheet for title, sheet in found.items() if doubt(sheet[0]) == least}
         if len(rosters) > 1:
             raise Refusal(
                 f"The sheets {names.listed([names.quoted(title) for title in rosters])} each have a name "

@@ -83,6 +83,16 @@ def says_name(line: Line) -> bool:
     return headings.NAME in map(headings.key, line.cells.values())
 
 
+def doubt(header: Line) -> int:
+    """Return 0 for a line with `name`, 1 for one with another known heading for names, and else 2."""
+    is_known = any(headings.name_rank(cell, guess=False) for cell in header.cells.values())
+    return 0 if says_name(header) else 1 if is_known else 2
+
+
+def _has_numbers(line: Line) -> bool:
+    return any(cells.number_in(cell) is not None for cell in line.cells.values())
+
+
 def find_header(top: list[Line]) -> Line | None:
     """The line with `name`, or else the widest with another heading for names, such as Monster."""
     if top and says_name(top[-1]):
@@ -94,9 +104,9 @@ def find_header(top: list[Line]) -> Line | None:
         for line in (top if width > 1 else top[:1])
         if 2 * len(line.cells) > width
         and any(headings.name_rank(cell) for cell in line.cells.values())
-        and all(cells.number_in(cell) is None for cell in line.cells.values())
+        and not _has_numbers(line)
     ]
-    return max(candidates, key=lambda line: len(line.cells), default=None)
+    return max(candidates, key=lambda line: (-doubt(line), len(line.cells)), default=None)
 
 
 def under(header: Line, top: list[Line], rest: Iterable[Line]) -> list[Line]:
@@ -105,12 +115,16 @@ def under(header: Line, top: list[Line], rest: Iterable[Line]) -> list[Line]:
 
 def no_header(lines: Iterable[Line]) -> Refusal:
     """The refusal for a file with no column of names, showing the line that is likeliest its headings."""
-    widest = max(lines, key=lambda line: len(line.cells), default=Line(0, {}))
-    seen = [names.quoted(cell) for cell in widest.cells.values() if isinstance(cell, str)]
+    lines = list(lines)
+    width = max((len(line.cells) for line in lines), default=0)
+    first = next((line for line in lines if 2 * len(line.cells) > width), Line(0, {}))
+    seen = [names.quoted(cell) for cell in first.cells.values() if isinstance(cell, str)]
     advice = "Put “name” above the characters' names, in a row of headings like: name, ap, Daring"
+    if _has_numbers(first):
+        return Refusal(f"The row of headings is missing, so there is no column headed “name”. {advice}")
     if not seen:
         return Refusal(f"I found no column headed “name”. {advice}")
-    return Refusal(f"I found no column headed “name”: row {widest.number} has {names.listed(seen)}. {advice}")
+    return Refusal(f"I found no column headed “name”: row {first.number} has {names.listed(seen)}. {advice}")
 
 
 def body(lines: Iterable[Line]) -> list[Line]:

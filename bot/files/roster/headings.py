@@ -8,6 +8,7 @@ from mechanics import attributes, limits, names
 NAME = "name"
 AP = "ap"
 HIDDEN = "hidden"
+COUNT = "count"
 IGNORED_MARK = "#"
 # No attribute's name holds a colon, so this cannot be mistaken for part of one.
 ATTRIBUTE_MARK = "attribute:"
@@ -43,10 +44,14 @@ _NAME_HEADINGS = [
         _MONSTERS,
     )
 ]
+# A heading such as Party Member Name or Title gives the names only where nothing better does.
+_LIKELY_NAMES = re.compile(
+    rf".*(?:[ _.-]{_NAMES}|name|名)|{_NAMES}[ _.-].*|{_any_of('title titre titel título titolo label')}"
+)
+LIKELY = len(_NAME_HEADINGS) + 1
 _HIDDEN = re.compile(f"(?:is)?{_any_of('hidden versteckt verborgen caché oculto nascosto ukryty скрыт')}")
 _ID = re.compile(r"(?:[^:]*[ _.-])?(?:id|uu?id|guid)|index|n[or]\.?|row|page")
 _PROSE = re.compile("notes?|comments?|description|player")
-_HEALTH = re.compile(_any_of("(max)?(hp|hitpoints|health)(max)? life lp tp pv хп"))
 _OTHER_MEASURES = re.compile(_any_of("cr challenge(rating)? e?xp experience gold gp cost price weight"))
 
 
@@ -55,6 +60,7 @@ class Role(Enum):
     AP = auto()
     MAX_AP = auto()
     HIDDEN = auto()
+    COUNT = auto()
     ATTRIBUTE = auto()
 
 
@@ -67,12 +73,13 @@ def _bare(heading: object) -> str:
     return re.sub(r"(?<=.)\(.*\)$|[\s_.'?-]", "", key(heading))
 
 
-def name_rank(heading: object) -> int | None:
+def name_rank(heading: object, guess: bool = True) -> int | None:
     """How surely this heads the names, where 0 is `name` itself; None if it does not."""
     if key(heading) == NAME:
         return 0
     bare = _bare(heading)
-    return next((rank for rank, words in enumerate(_NAME_HEADINGS, start=1) if words.fullmatch(bare)), None)
+    ranks = (rank for rank, words in enumerate(_NAME_HEADINGS, start=1) if words.fullmatch(bare))
+    return next(ranks, LIKELY if guess and _LIKELY_NAMES.fullmatch(key(heading)) else None)
 
 
 def role(heading: object) -> Role:
@@ -93,7 +100,7 @@ def is_prose(heading: object) -> bool:
 
 
 def is_health(heading: object) -> bool:
-    return bool(_HEALTH.fullmatch(_bare(heading)))
+    return attributes.sounds_like_a_pool(_bare(heading))
 
 
 def is_other_measure(heading: object) -> bool:
@@ -103,7 +110,7 @@ def is_other_measure(heading: object) -> bool:
 
 def for_attribute(attribute: str) -> str:
     """An attribute's heading, marked where it would otherwise mean another kind of column."""
-    is_plain = role(attribute) is Role.ATTRIBUTE and not is_id(attribute)
+    is_plain = role(attribute) is Role.ATTRIBUTE and not is_id(attribute) and key(attribute) != COUNT
     if is_plain and not key(attribute).startswith(IGNORED_MARK):
         return attribute
     return f"{ATTRIBUTE_MARK} {attribute}"

@@ -15,11 +15,14 @@ class Reason(Enum):
     WORDS = "I left out {}: words are not attributes."
     DICE = "I left out {}: dice are not attributes. /saved add keeps a roll."
     FRACTIONS = "I left out {}: an attribute cannot be a fraction."
-    LARGE = f"I left out {{}}: an attribute is from −{limits.TRAIT} to {limits.TRAIT}."
+    LARGE = f"I left out {{}}: an attribute is from −{limits.ATTRIBUTE:,} to {limits.ATTRIBUTE:,}."
+    GROUPED = "I left out {}: a number like 1,200 or 1.200 could be a fraction. Type it in digits alone."
+    NESTED = "I left out {}: the values there are nested too deeply for me to read."
     IDS = "I left out {}: ids and row numbers are not attributes."
     COLOURS = "I left out {}: colours are not attributes."
     DATES = "I left out {}: dates are not attributes."
     MIXED = "I left out {}: an attribute is a whole number alone, like 3 or -1."
+    UNNAMED = "I left out {}: an attribute needs a short heading without + , ; = or a colon."
     MARKED = "I left out {}, as a heading that starts with # asks."
 
 
@@ -27,17 +30,18 @@ class Reason(Enum):
 class LeftOut:
     label: str
     reason: Reason
-    may_be_pool: bool
 
 
 _SHAPES = {
     Reason.COLOURS: re.compile(r"#[\da-f]{3,8}|0x[\da-f]{6}|(?:rgb|hsl)a?\(.*"),
     Reason.DICE: re.compile(r"(?:.*[^\w])?\d*[dwкд]\d+(?:[^\w].*|[a-z]{1,2}\d*)?"),
     Reason.IDS: re.compile(r"\d{7,}|[\d.]+e\+\d+|(?=.*\d)[\da-f-]{12,}"),
-    Reason.LARGE: re.compile(r"[+-]?[1-9]\d{0,2}(?:[., ']\d{3})+"),
+    Reason.NESTED: re.compile(re.escape(cells.key_of(cells.NESTED))),
+    Reason.GROUPED: re.compile(r"[+-]?[1-9]\d{0,2}(?:[., ']\d{3})+"),
     Reason.FRACTIONS: re.compile(r"[+-]?(?:\d+ )?\d+ ?(?:[/⁄]|of) ?\d+"),
     Reason.MIXED: re.compile(r"[+-]?[\d.,]+ ?(?:\(.+\)|%|(?:ft|feet|m|kg|lbs?|[gsc]p|xp)\b.*)"),
 }
+_RATING = re.compile(r"\d+|1[/⁄][23468]")  # A challenge of 1/8 is not 1 AP left of 8.
 _DECIMAL = re.compile(r"[+-]?\d*[.,]\d+")
 
 
@@ -48,9 +52,14 @@ def reason_for(heading: Cell, values: list[Cell]) -> Reason | None:
         return Reason.MARKED
     if headings.is_id(heading) and len(set(values)) == len(values):
         return Reason.IDS
-    if _is_measure(heading) and any(_is_grouped(cell) for cell in values):
-        return Reason.LARGE  # here 5.000 is a German's five thousand
     numbers = [cells.number_in(cell) for cell in values]
+    runs_high = _is_measure(heading) or any(abs(number or 0) > limits.TRAIT for number in numbers)
+    odd = [cell for cell in values if not _is_value(cell)]
+    if runs_high and any(map(_is_grouped, values)):  # Here 5.000 is a German's five thousand.
+        return Reason.LARGE if any(map(_is_too_large, values)) else Reason.GROUPED
+    if not odd:
+        return None
+    # A column with odd cells is likelier a slip among small numbers than among large ones.
     good = [abs(number) for number in numbers if number is not None and abs(number) <= limits.TRAIT]
     shapes = Counter(shape for cell in values if (shape := _shape(cell)))
     words = shapes.pop(Reason.WORDS, 0)
@@ -60,7 +69,8 @@ def reason_for(heading: Cell, values: list[Cell]) -> Reason | None:
     if 2 * words > len(values) or (words and headings.is_prose(heading)):
         return Reason.WORDS
     if shapes and _is_no_slip(heading, values, shapes, good):
-        return shapes.most_common(1)[0][0]
+        causes = Counter(shape for cell in odd if (shape := _shape(cell)))
+        return max(causes, key=causes.__getitem__, default=Reason.MIXED)
     unreadable = sum(isinstance(cell, str) for cell in values) - len(good)
     if unreadable > max(1, len(values) / 2) and not key.startswith(headings.ATTRIBUTE_MARK):
         return Reason.MIXED
@@ -71,12 +81,21 @@ def _is_measure(heading: Cell) -> bool:
     return headings.is_health(heading) or headings.is_other_measure(heading)
 
 
+def _is_value(cell: Cell) -> bool:
+    number = cells.number_in(cells.without_remark(cell))
+    return number is not None and abs(number) <= limits.ATTRIBUTE
+
+
+def _is_too_large(cell: Cell) -> bool:
+    return _shape(cell) in (Reason.LARGE, Reason.GROUPED) and sum(map(str.isdecimal, str(cell))) > 4
+
+
 def _is_grouped(cell: Cell) -> bool:
-    return isinstance(cell, str) and bool(_SHAPES[Reason.LARGE].fullmatch(cells.key_of(cell)))
+    return isinstance(cell, str) and bool(_SHAPES[Reason.GROUPED].fullmatch(cells.key_of(cell)))
 
 
 def _shape(cell: Cell) -> Reason | None:
-    """What a cell holds instead of an attribute's value. None for such a value, and for a mere typo."""
+    """What a cell holds instead of a small whole number. None for such a number, and for a mere typo."""
     if cells.is_date(cell):
         return Reason.DATES
     if not isinstance(cell, str):
@@ -106,26 +125,20 @@ def _is_no_slip(heading: Cell, values: list[Cell], shapes: Counter[Reason], good
     return odd > 1 or 2 * odd >= len(values)
 
 
-def may_be_pool(heading: Cell, values: list[Cell], reason: Reason) -> bool:
+def may_be_pool(heading: Cell, values: list[Cell], reason: Reason | None) -> bool:
+    """Return whether a column may have been meant as the AP. `reason` is None for an attribute."""
     if reason is Reason.MARKED or headings.is_other_measure(heading):
         return False
     return headings.is_health(heading) or (
-        reason in (Reason.LARGE, Reason.FRACTIONS) and all(map(cells.is_pool, values))
+        reason in (Reason.GROUPED, Reason.FRACTIONS)
+        and all(map(cells.is_pool, values))
+        and not all(_RATING.fullmatch(cells.key_of(str(cell))) for cell in values)
     )
 
 
-def sentences(columns: Iterable[LeftOut], has_pool: bool) -> tuple[str, ...]:
-    """One sentence for each reason, and advice where the file has no pool but may have meant one."""
+def sentences(columns: Iterable[LeftOut]) -> list[str]:
+    """Return one sentence for each reason."""
     labels: dict[Reason, list[str]] = defaultdict(list)
-    pools: list[str] = []
     for column in dict.fromkeys(columns):
         labels[column.reason].append(column.label)
-        if column.may_be_pool and not has_pool:
-            pools.append(column.label)
-    said = [reason.value.format(names.listed(found)) for reason, found in labels.items()]
-    if pools:
-        said.append(
-            f"If {names.listed(pools, 'or')} is the pool of AP, change its heading to “ap” and import again. "
-            "Its cells must be like 12 or 8 of 12."
-        )
-    return tuple(said)
+    return [reason.value.format(names.listed(found)) for reason, found in labels.items()]

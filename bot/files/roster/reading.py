@@ -26,12 +26,12 @@ def read(filename: str, content: bytes, locale: str = "en-US") -> Roster:
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         from bot.files.roster import from_xlsx  # openpyxl is slow to load, and most rosters are text
 
-        return rows.roster_of(from_xlsx.grid_of(content))
+        return rows.roster_of(from_xlsx.grid_of(content), r"\d+/\d+")
     for signature, kind in _UNREADABLE_KINDS.items():
         if re.match(signature, content[:200], re.DOTALL):
             raise Refusal(f"This file is {kind}, which I can't read. {SAVE_AGAIN}")
     text, code_page = decoded(content, locale)
-    return dataclasses.replace(rows.roster_of(_grid(filename, text)), code_page=code_page)
+    return dataclasses.replace(rows.roster_of(_grid(filename, text), r"\d+ of \d+"), code_page=code_page)
 
 
 def _grid(filename: str, text: str) -> Grid:

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
 
 from bot import text
 from bot.model import wording
-from bot.model.event import Plain
-from bot.model.records import (
-    Change,
-    Rules,
-)
-from mechanics import ap
+from bot.model.event import Forgotten, Plain
+from bot.model.events.pools import Gain, Spend
+from bot.model.records import Attributes, Change, Count, Rules
+from mechanics import ap, limits
 from mechanics.ap import Pool
 
 if TYPE_CHECKING:
     from bot.model.entry import Entry, EntryView
+    from bot.play.visibility import Viewer
 
 
 class SheetEvent(Plain, frozen=True):
@@ -31,7 +33,26 @@ class Create(SheetEvent, frozen=True, tag="create"):
 
 
 class Edit(SheetEvent, frozen=True, tag="edit"):
-    pass
+    ap_step: Annotated[int, Meta(ge=-limits.AP, le=limits.AP)] = 0  # The AP gained or spent with the edit.
+    # By character, the values that were typed with a sign, for as long as Add instead is on offer.
+    signed: dict[Count, Attributes] = {}
+
+    @property
+    def pool_event(self) -> Gain | Spend:
+        return Gain(self.ap_step) if self.ap_step > 0 else Spend(-self.ap_step)
+
+    def moved(self, pool: Pool | None, change: Change, rules: Rules) -> Pool | None:
+        if self.ap_step:
+            return self.pool_event.moved(pool, change, rules)
+        return super().moved(pool, change, rules)
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        seen = {change.character for change in entry.changes if change.attributes}
+        signed = {number: values for number, values in self.signed.items() if number in seen}
+        return replace(self, signed=signed) if entry.changes else None
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return replace(self, signed={}) if person.characters & self.signed.keys() else self
 
 
 class Delete(SheetEvent, frozen=True, tag="delete"):
