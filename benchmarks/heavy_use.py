@@ -1,6 +1,7 @@
 """The costly things that one table with a long log can do, each checked to have been done."""
 
 import asyncio
+import itertools
 import re
 from abc import ABC, abstractmethod
 
@@ -9,6 +10,7 @@ from benchmarks.bots import Clatter
 from benchmarks.checks import Gallery, require
 from benchmarks.probes import distinct_splits, sample_seat
 from benchmarks.sizes import Sizes
+from mechanics import limits
 
 _SAVED_ROLLS = 25
 
@@ -97,10 +99,35 @@ class AskingCharts(HeavyUse):
             self._gallery.note(await interaction.answer())
 
 
+class Fighting(HeavyUse):
+    """A full table at the highest Art. The fight uses up all the work that a forecast is allowed."""
+
+    async def prepare(self) -> str:
+        self._ap = itertools.count(1000)
+        room = limits.CHARACTERS - len(sample_table.PLAYERS) - len(sample_table.NPCS) - sample_table.CROWD
+        await self._bot.ask(
+            self._gm,
+            "char create",
+            "Giant",
+            name="Giant",
+            attributes=f"Smash {limits.ART}",
+            ap=100,
+            count=room,
+        )
+        return "asking for the largest `/odds fight`"
+
+    async def once(self) -> None:
+        """The Ogre's AP differ each time, or the answer would come from the cache."""
+        gm = self._gm.newcomer(gm=True)
+        await self._bot.ask(gm, "ap set", "Ogre", amount=next(self._ap), character="Ogre")
+        await self._bot.ask(gm, "odds fight", "Simulated", party="all giants")
+
+
 USES: dict[str, type[HeavyUse]] = {
     "undo": Undoing,
     "suggestions": Typing,
     "exports": Exporting,
     "luck": AskingLuck,
     "charts": AskingCharts,
+    "fights": Fighting,
 }

@@ -5,7 +5,9 @@ Each job imports its function only once it is in the worker, so the bot never lo
 
 from __future__ import annotations
 
+import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -23,12 +25,16 @@ if TYPE_CHECKING:  # every lane's process imports this module, and should load n
     from mechanics.race import Matchup
     from mechanics.simulation import Battle, Forecast
 
+QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # only for jobs of a few milliseconds
 FIGURES = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)
+FIGHTS = Lane(niceness=5, most_jobs=256, idle_seconds=600)
 PICTURES = Lane(niceness=10, most_jobs=256, idle_seconds=3600)
 FILES = Lane(niceness=15, most_jobs=16, idle_seconds=60)  # few, as each may hold an upload in memory
 
+_PATIENCE = 1.0  # seconds that a forecast may lose to a busy host before it settles for a wider margin
 
-# These four count their own work, and stop long before the deadline on any but a very busy machine.
+
+# These three count their own work, and stop long before the deadline on any but a very busy machine.
 @job(FIGURES, deadline=10, cached=True)
 def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int], int]:
     """Takes an Art, the attacker's and the target's pools, the rules and the target's stance."""
@@ -52,11 +58,16 @@ def pool_sizes() -> Callable[[int, int, Rules], Survey]:
     return survey
 
 
-@job(FIGURES, deadline=10, cached=True)
+@job(FIGHTS, deadline=120, cached=lambda found: not found.hurried)
 def forecast() -> Callable[[Battle], Forecast]:
+    """Only time spent waiting for a core counts, so a host that is merely slow gives the usual answer."""
     from mechanics.simulation import forecast
 
-    return forecast
+    def patiently(battle: Battle) -> Forecast:
+        limit = time.monotonic() - time.process_time() + _PATIENCE
+        return forecast(battle, lambda: time.monotonic() - time.process_time() > limit)
+
+    return patiently
 
 
 @job(FIGURES, deadline=4, cached=True)
@@ -65,6 +76,9 @@ def dice_odds() -> Callable[[str, Mapping[str, int], str | None], Answer]:
     from bot.ui.odds.dice import answer
 
     return answer
+
+
+small_dice_odds = replace(dice_odds, lane=QUICK)
 
 
 @job(PICTURES, deadline=30, cached=True)  # a chart's work is bounded, but busy cores starve this lane

@@ -4,7 +4,7 @@ import math
 import random
 from bisect import bisect
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
@@ -17,7 +17,7 @@ MOST_TURNS = 50  # then it is a draw
 
 _ENOUGH_FIGHTS = 4_300  # for a margin of 1.5 points
 _MOST_FIGHTS = 40_000
-# Work is counted in actions and not timed, so that the same question always gets the same answer.
+# Work is counted in actions and not timed, so that an unhurried question always gets the same answer.
 _EASY_WORK = 60_000  # a small fight goes on this far, for a narrower margin
 _MOST_WORK = 300_000
 
@@ -46,6 +46,7 @@ class Forecast:
     draws: int
     turns: Mapping[int, int]  # by how many the fight lasted
     knockouts: Sequence[int]  # for each fighter
+    hurried: bool = False  # whether it was told to stop early
 
     @property
     def fights(self) -> int:
@@ -57,12 +58,15 @@ class Forecast:
         return 0.98 / math.sqrt(self.fights)
 
 
-def forecast(battle: Battle) -> Forecast:
-    simulator = _Simulator(battle)
+def forecast(battle: Battle, must_stop: Callable[[], bool] = lambda: False) -> Forecast:
+    """Play the fight many times. `must_stop` is asked between fights, so it only widens the margin."""
+    simulator, hurried = _Simulator(battle), False
     winners, turns = Counter[bool | None](), Counter[int]()
     knockouts = [0] * len(battle.fighters)
     for fights in range(_MOST_FIGHTS):
-        if (fights >= _ENOUGH_FIGHTS and simulator.work > _EASY_WORK) or not (ending := simulator.fight()):
+        if fights >= _ENOUGH_FIGHTS and simulator.work > _EASY_WORK:
+            break
+        if (hurried := fights > 0 and must_stop()) or not (ending := simulator.fight()):
             break
         party_won, lasted, pools = ending
         winners[party_won] += 1
@@ -72,7 +76,8 @@ def forecast(battle: Battle) -> Forecast:
         raise Refusal(
             "This fight is too long to play out even once. Try it with fewer characters or less AP."
         )
-    return Forecast(winners[True], winners[False], winners[None], dict(sorted(turns.items())), knockouts)
+    lengths = dict(sorted(turns.items()))
+    return Forecast(winners[True], winners[False], winners[None], lengths, knockouts, hurried)
 
 
 def most_harmful(art: int, rules: Rules, target: Pool) -> tuple[int, int]:

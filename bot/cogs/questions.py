@@ -184,7 +184,8 @@ class Dice(Question, frozen=True):
         return not all(odds.is_small(roll, attributes) for roll in (dice, versus) if roll)
 
     async def answer(self, reply: Responder) -> Answer:
-        return await reply.bot.worker.run(jobs.dice_odds, *self.asked)
+        job = jobs.dice_odds if await self.is_heavy(reply) else jobs.small_dice_odds
+        return await reply.bot.worker.run(job, *self.asked)
 
 
 class Fight(Question, frozen=True):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, TypeVar, TypeVarTuple
+from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from mechanics.errors import Refusal
 
@@ -37,11 +37,11 @@ class Job(Generic[Result, *Args]):
     load: Callable[[], Callable[[*Args], Result]]
     lane: Lane
     deadline: float
-    cached: bool
+    cached: Callable[[Result], bool] | bool  # a function says which results to keep
 
 
 def job(
-    lane: Lane, *, deadline: float, cached: bool = False
+    lane: Lane, *, deadline: float, cached: Callable[[Any], bool] | bool = False
 ) -> Callable[[Callable[[], Callable[[*Args], Result]]], Job[Result, *Args]]:
     """Declare a job, on a function that imports and returns the one to call. Only the call is timed."""
     return lambda load: Job(f"{load.__module__}:{load.__name__}", load, lane, deadline, cached)

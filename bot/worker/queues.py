@@ -59,7 +59,7 @@ class Worker:
                     raise Busy(_BUSY)
                 process = self._processes[job.lane] = self._processes.get(job.lane) or Process(job.lane)
                 result = await loop.run_in_executor(process.thread, process.ask, request, job.deadline)
-                if job.cached:
+                if job.cached(pickle.loads(result)) if callable(job.cached) else job.cached:
                     self._caches[job.lane].put(key, result)
                 return result
         finally:

@@ -2,6 +2,7 @@ import re
 
 import discord
 
+from bot import jobs
 from bot.live import throttle
 from bot.live.responder import Responder
 from bot.worker import WorkerFailed
@@ -105,7 +106,7 @@ async def test_a_fight(fight):
     assert re.fullmatch(r"The party wins \*\*[\d.]+%\*\* of the time.", headline(card))
     for words in ("Ogre · Smash 8", "Goblin 1 · Stab 4", "Goblin 2 · Run 5", "Left out: Ghost (no AP pool)"):
         assert words in card
-    assert float(re.search(r"Simulated: [\d,]+ fights, ±([\d.]+)", card.text)[1]) <= 1.5
+    assert float(re.search(r"Simulated: [\d,]+ fights, ±([\d.]+)", card.text)[1]) <= 1.5 or "busy" in card
     assert await has_chart(card)
     assert "Over by then" in await details(gm, card)
 
@@ -118,6 +119,22 @@ async def test_a_fight(fight):
     assert "Ghost (no AP pool)" in await gm.refused("odds fight", foes="Ghost")
     await gm("ap damage", amount=9, character="Goblin 2")
     assert "dropped out" in await gm.turned_away(some, "Details")
+
+
+async def test_a_fight_on_a_busy_host_owns_up_to_its_wider_margin(fight, no_charts, monkeypatch):
+    async def here(job, *args):
+        return job.load()(*args)
+
+    monkeypatch.setattr(fight.bot.worker, "run", here)
+    monkeypatch.setattr(jobs, "_PATIENCE", -1)
+    card = await fight.gm("odds fight")
+    assert "±98.0" in card and "busy" in card
+
+
+async def test_only_small_dice_take_the_quick_lane(table, no_charts):
+    for dice, job in {"4d6kh3": jobs.small_dice_odds, "3d6!": jobs.dice_odds}.items():
+        await table.ana("odds roll", dice=dice)
+        assert table.bot.worker.known(job, dice, {}, None)
 
 
 async def test_ordinary_dice(fight):

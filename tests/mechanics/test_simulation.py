@@ -62,3 +62,11 @@ def test_order_stance_and_debt_all_count(brief):
         forecast(battle([(8, 9)], [(8, 9)], ko="wounds", overspend=o)).turns for o in ("forgive", "debt")
     ]
     assert max(turns[1]) > max(turns[0])
+
+
+@pytest.mark.parametrize("more", [0, 99])
+def test_a_hurried_forecast_has_a_wider_margin_and_at_least_one_fight(brief, more):
+    fight = battle(PARTY, [(4, 6)] * 6)
+    whole, hurried = forecast(fight), forecast(fight, iter([False] * more + [True]).__next__)
+    assert (hurried.fights, hurried.hurried, whole.hurried) == (1 + more, True, False)
+    assert hurried.margin > whole.margin

@@ -99,6 +99,12 @@ def opened_by_drawing(charts):
     return loaded
 
 
+def set_patience(seconds):
+    from bot import jobs
+
+    jobs._PATIENCE = seconds
+
+
 def litter():
     handle, path = tempfile.mkstemp()
     os.close(handle)

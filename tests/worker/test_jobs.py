@@ -10,7 +10,17 @@ import discord
 import pytest
 import simcord
 from discord.ext import commands
-from sample_jobs import call, call_briefly, call_elsewhere, chatter, hoard, refuse, slow_to_import, unique, wait_for
+from sample_jobs import (
+    call,
+    call_briefly,
+    call_elsewhere,
+    chatter,
+    hoard,
+    refuse,
+    slow_to_import,
+    unique,
+    wait_for,
+)
 
 from bot.worker import Busy, TooCostly, WorkerFailed, cache, process, queues
 from mechanics.errors import Refusal

@@ -2,17 +2,24 @@
 
 import asyncio
 import dataclasses
+import math
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
-from sample_jobs import call, opened_by_drawing, wait_for
+from sample_jobs import call, opened_by_drawing, set_patience, wait_for
 
 from bot import jobs
 from bot.files.roster import Row
 from bot.store import schema
 from bot.ui.charts import LuckChart
+from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.race import Matchup
+from mechanics.simulation import Battle, Fighter, forecast
 from tests.ui.test_charts import CHARTS
+
+DUEL = Battle([Fighter(8, Pool(12, 12), True), Fighter(7, Pool(17, 17), False)], Rules())
 
 
 def blocking(worker, like, marker):
@@ -31,6 +38,39 @@ async def test_figures_wait_for_neither_files_nor_pictures_and_pictures_not_for_
     assert not any(task.done() for task in held)
     (tmp_path / "go").touch()
     await asyncio.gather(*held)
+
+
+async def test_no_other_odds_wait_for_a_fight_and_small_dice_wait_for_no_large_odds(worker, tmp_path):
+    held = [blocking(worker, jobs.forecast, tmp_path / "go")]
+    await asyncio.sleep(0)
+    assert (await worker.run(jobs.compare_splits, Matchup(8))).best == 3
+    assert await worker.run(jobs.recommended, 8, None, None, Rules(), "ask") == 3
+    assert (await worker.run(jobs.pool_sizes, 8, 3, Rules())).safe == 15
+    assert (await worker.run(jobs.dice_odds, "3d6!", {}, None)).chart
+    for job in (jobs.compare_splits, jobs.recommended, jobs.pool_sizes, jobs.dice_odds):
+        held.append(blocking(worker, job, tmp_path / "go"))
+    await asyncio.sleep(0)
+    assert (await worker.run(jobs.small_dice_odds, "2d6", {}, None)).chart.panels[0].mean == 7
+    assert not any(task.done() for task in held)
+    (tmp_path / "go").touch()
+    await asyncio.gather(*held)
+
+
+@pytest.mark.parametrize(("cpu_share", "hurried"), [(1, False), (0.1, True)])
+def test_a_forecast_is_hurried_on_a_busy_host_and_not_on_a_slow_one(monkeypatch, cpu_share, hurried):
+    clocks = SimpleNamespace(monotonic=count(500).__next__, process_time=count(0, cpu_share).__next__)
+    monkeypatch.setattr(jobs, "time", clocks)  # a second passes for each fight
+    found = jobs.forecast.load()(DUEL)
+    assert found.hurried == hurried
+    assert found.fights == 2 if hurried else found == forecast(DUEL)
+
+
+async def test_a_hurried_forecast_is_not_remembered(worker):
+    beside_forecasts = dataclasses.replace(call, lane=jobs.forecast.lane)
+    await worker.run(beside_forecasts, set_patience, -1)
+    assert (await worker.run(jobs.forecast, DUEL)).fights == 1
+    await worker.run(beside_forecasts, set_patience, math.inf)
+    assert await worker.run(jobs.forecast, DUEL) == worker.known(jobs.forecast, DUEL) == forecast(DUEL)
 
 
 async def test_a_hundred_charts_asked_at_once_are_all_drawn(worker):

@@ -33,6 +33,7 @@ def answer(line_up: LineUp, forecast: Forecast) -> Answer:
     margin = text.decimal(Fraction(forecast.margin * 100), 1)
     simulated = text.dotted(
         f"-# Simulated: {text.counted(fights, 'fight')}, ±{margin} points (95%)",
+        forecast.hurried and "cut short because Clatter is busy",
         f"ko:{rules.ko}",
         f"overspend:{rules.overspend}",
         "in the table's order" if line_up.battle.order else "in shuffled order",
