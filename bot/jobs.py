@@ -119,7 +119,7 @@ def read_table() -> Callable[[bytes], tuple[Archive, list[bytes]]]:
 
 
 @job(FILES, deadline=120)
-def export_table() -> Callable[[Path, int, str, int], Card]:
+def export_table() -> Callable[[Path, int, str, int], list[Card]]:
     """Takes the database's path, the table's id, the format and the upload limit."""
     from bot.ui.exports import export
 

@@ -43,10 +43,14 @@ _NOT_IN_NAMES = "+,;=:、"
 _LIST_EXAMPLE = "Type each name and a whole number, like: Daring 3, Art of Fighting 8"
 
 
-class Unknown(Refusal):
-    """The sheet has no such attribute."""
+class Unclear(Refusal):
+    """A word means no one attribute of the sheet."""
 
     word = ""  # as it was typed
+
+
+class Unknown(Unclear):
+    """The sheet has no such attribute."""
 
 
 @dataclass(slots=True)
@@ -108,11 +112,9 @@ def find(typed: str, attributes: Mapping[str, int]) -> str:
     try:
         return names.pick("attribute", typed, attributes, hint)
     except Refusal as refusal:
-        if names.matches(typed, attributes):
-            raise
-        unknown = Unknown(str(refusal))
-        unknown.word = typed
-        raise unknown from None
+        unclear = (Unclear if names.matches(typed, attributes) else Unknown)(str(refusal))
+        unclear.word = typed
+        raise unclear from None
 
 
 def meant(listed: Collection[str], sheet: Collection[str]) -> dict[str, str]:
@@ -265,9 +267,11 @@ def _term(sign: int, word: str, attributes: Mapping[str, int]) -> Term:
         return Term(sign, int(word), label=label)
     if re.fullmatch(r"\d*[.,]\d+", word):
         raise Refusal(f"{names.quoted(word)} is not a whole number. Type one, like 3.")
+    if word in attributes:
+        return Term(sign, attributes[word], word, label)
     # A name may itself hold what was taken for a minus.
-    respelt = {names.fold(names.with_signs(name)): name for name in attributes}
-    name = find(word if names.matches(word, attributes) else respelt.get(names.fold(word), word), attributes)
+    respelt = (name for name in attributes if names.fold(names.with_signs(name)) == names.fold(word))
+    name = find(word if names.matches(word, attributes) else next(respelt, word), attributes)
     return Term(sign, attributes[name], name, label)
 
 

@@ -52,6 +52,7 @@ def plain(text: str) -> str:
     return _plain_punctuation(tidy(unicodedata.normalize("NFKC", _plain_punctuation(text))))
 
 
+@lru_cache(maxsize=1024)
 def with_signs(text: str) -> str:
     """Plain text in which whatever was typed for a plus or a minus is one."""
     return re.sub("➕\ufe0f?", "+", _LIKE_MINUS.sub("-", plain(text)))

@@ -7,7 +7,15 @@ import pytest
 from bot.config import Settings, SettingsError, load
 
 EXAMPLE = Path(__file__).parent.parent / ".env.example"
-NAMES = ["DISCORD_TOKEN", "DATABASE_PATH", "DISCORD_GUILD_ID", "LOG_LEVEL", "SHARD_COUNT", "SHARD_IDS"]
+NAMES = [
+    "DISCORD_TOKEN",
+    "DATABASE_PATH",
+    "DISCORD_GUILD_ID",
+    "LOG_LEVEL",
+    "TABLE_QUOTA_MB",
+    "SHARD_COUNT",
+    "SHARD_IDS",
+]
 TOKEN_SHAPED = ".".join(["M" * 26, "G" * 6, "x" * 38])
 
 

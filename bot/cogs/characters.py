@@ -102,8 +102,11 @@ class Characters(commands.GroupCog, name="char", description="Characters and NPC
         async with Responder(interaction) as reply:
             change, *answered = await reply.write(attacks.set_stance, evade, character)
             await reply.show(change)
-            for attack in answered:
-                await reply.update(attack, with_news=True)
+            cast = [each.character for each in change.entry.changes]
+            while answered:
+                for attack in answered:
+                    await reply.update(attack, with_news=True)
+                answered = await reply.write(attacks.answer_by_stance, cast)
 
     @app_commands.command(description="GM: delete every K.O.'d NPC")
     async def clear(self, interaction: Interaction) -> None:

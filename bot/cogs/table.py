@@ -124,7 +124,7 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
     ) -> None:
         async with Responder(interaction, private=True) as reply:
             table = await reply.read(ownership.may_export, "Only a GM can export the table.")
-            await reply.send(await _export(reply, table.id, format))
+            await reply.send(*await _export(reply, table.id, format))
 
     @app_commands.command(name="import", description="GM: load an exported table into this empty one")
     @options(file="The JSON file from /table export")
@@ -139,7 +139,7 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
         async with Responder(interaction, private=True) as reply:
             table = await reply.read(ownership.may_export, "Only a GM can wipe the table.")
             export = await _export(reply, table.id, "json")
-            await reply.send(export, wipe_card(table, exported=bool(export.attachments)))
+            await reply.send(*export, wipe_card(table, exported=bool(export[0].attachments)))
 
 
 async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> None:
@@ -168,10 +168,10 @@ async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> 
         await bot.maintenance.purge(replaced)
 
 
-async def _export(reply: Responder, table_id: int, format: str) -> Card:
+async def _export(reply: Responder, table_id: int, format: str) -> list[Card]:
     async with reply.working(), reply.bot.throttle.queue("files", table_id):
         path, upload_limit = reply.bot.db.path.resolve(), reply.interaction.filesize_limit
         try:
             return await reply.bot.worker.run(jobs.export_table, path, table_id, format, upload_limit)
         except TooCostly:
-            return exports.TOO_LARGE  # not a refusal, so that such a table can still be wiped
+            return [exports.TOO_LARGE]  # not a refusal, so that such a table can still be wiped

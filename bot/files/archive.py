@@ -5,11 +5,12 @@ import hashlib
 import io
 import json
 import zlib
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 from msgspec import Raw
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from bot.files import format_1
 from bot.files.archive_checks import check
@@ -18,7 +19,7 @@ from mechanics import limits, names
 from mechanics.errors import Refusal
 
 FORMAT = "clatter-table"
-VERSION = 2
+VERSION = 3
 
 _PARCEL = 100  # entries and changes in one transaction of an import
 _NOT_AN_EXPORT = (
@@ -34,8 +35,10 @@ class _Envelope(msgspec.Struct):
     table: Raw = Raw(b"{}")  # left unparsed until its version is known
 
 
-def write(archive: Archive) -> bytes:
-    table = Raw(msgspec.json.encode(archive))
+def write(head: Archive, log: Iterable[Entry]) -> bytes:
+    """Each entry is encoded as it comes, because a long log takes many times more memory as objects."""
+    encoded = (Raw(msgspec.json.encode(entry)) for entry in log)
+    table = Raw(msgspec.json.encode(asdict(head) | {"entries": [*encoded]}))
     return msgspec.json.encode(_Envelope(FORMAT, VERSION, _digest(table), table))
 
 
@@ -47,7 +50,7 @@ def read(content: bytes) -> tuple[Archive, list[bytes]]:
             f"That file is from a newer Clatter: I read formats up to {VERSION}. Upgrade this one first."
         )
     try:
-        if envelope.version not in (1, VERSION) or envelope.sha256 != _digest(envelope.table):
+        if envelope.version not in range(1, VERSION + 1) or envelope.sha256 != _digest(envelope.table):
             raise Refusal("it has been edited, for its checksum does not match")
         old = envelope.version == 1
         archive = format_1.read(envelope.table) if old else msgspec.json.decode(envelope.table, type=Archive)

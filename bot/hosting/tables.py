@@ -12,7 +12,7 @@ from sqlite3 import Connection
 from bot import text
 from bot.hosting.exits import TRY_AGAIN, CannotRun
 from bot.live.maintenance import Maintenance
-from bot.store import archives, census, erasure, schema, tables
+from bot.store import census, erasure, schema, tables
 from bot.store.census import Summary
 from bot.store.database import Database, Unavailable
 from bot.ui import exports
@@ -28,9 +28,7 @@ def show(database: Path) -> str:
 def export(database: Path, number: int, destination: Path, format: str) -> str:
     with _reading(database) as db:
         table_id = _find(db, number).id
-        archive = archives.read(db, table_id)
-    assert archive
-    file, warning = exports.as_file(archive, format)
+        file, warning = exports.as_file(db, table_id, format)
     if file.name.endswith(".gz") and destination.suffix != ".gz":
         destination = destination.with_name(f"{destination.name}.gz")
     try:

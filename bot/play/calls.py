@@ -24,7 +24,7 @@ _MOST_ASKED = 5  # the fields of a form
 
 
 class NeedsNumbers(Refusal):
-    """The roller's sheet lacks attributes that the call names."""
+    """The roller's sheet has no attribute for some words of the call, or has several."""
 
     def __init__(self, who: Character | None, lacking: list[str]) -> None:
         super().__init__(f"Give a number for {names.listed(lacking)}.")
@@ -151,10 +151,10 @@ def _lacking(plan: Plan, values: Mapping[str, int]) -> list[str]:
     while True:
         try:
             plan.game.check(plan.options, Sheet({**values, **dict.fromkeys(lacking, limits.ART)}))
-        except attributes.Unknown as unknown:
-            if unknown.word in lacking or len(lacking) == _MOST_ASKED:
+        except attributes.Unclear as unclear:
+            if unclear.word in lacking or len(lacking) == _MOST_ASKED:
                 raise
-            lacking.append(attributes.checked_name(unknown.word))
+            lacking.append(attributes.checked_name(unclear.word))
             continue
         except Refusal:
             if not lacking:  # or else only the stand-in values are at fault

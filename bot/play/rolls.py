@@ -19,6 +19,8 @@ from mechanics.errors import Refusal
 from mechanics.game import AnyGame, Evadable
 from mechanics.games import Line
 
+_NOT_BLIND = "This roll is secret, because a blind one would have shown the table a hidden NPC."
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -40,7 +42,10 @@ def roll(tx: Transaction, line: Line, request: Request = Request()) -> EntryView
     ):
         raise Refusal("target and evade go with attacks. Leave them out of this roll.")
     cast = [rights.active(tx)] if request.character is None else [*groups.controlled(tx, request.character)]
-    return views.of_card(tx, _begin(tx, plan_of(tx, line, request), cast))
+    plan, note = plan_of(tx, line, request), ""
+    if request.blind and not tx.caller.place.private and any(who and who.hidden for who in cast):
+        plan, note = dataclasses.replace(plan, readers="author"), _NOT_BLIND
+    return views.of_card(tx, _begin(tx, plan, cast), note)
 
 
 def plan_of(tx: Transaction, line: Line, request: Request) -> Plan:
@@ -104,12 +109,6 @@ def _readers(tx: Transaction, game: AnyGame, request: Request) -> Readers:
 
 def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Entry:
     """Of a group, the spent and the K.O.'d are skipped."""
-    hidden = [who.name for who in cast if who and who.hidden]
-    if hidden and plan.readers == "gms" and not tx.caller.place.private:
-        raise Refusal(
-            f"{hidden[0]} is hidden, and a blind roll tells the table who rolled. "
-            "Use secret:True instead, or /char hide hidden:False first."
-        )
     if len(cast) > 1:
         rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
         rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]

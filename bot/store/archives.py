@@ -1,24 +1,16 @@
 """A whole table, out of the database and into it."""
 
-from contextlib import closing
-from pathlib import Path
 from sqlite3 import Connection
 
 from msgspec import json
 
 from bot.model.entry import Archive, Entry
 from bot.model.records import Table
-from bot.store import characters, clocks, entries, saved, schema, sessions, tables
-
-
-def dump(path: Path, table_id: int) -> Archive | None:
-    """From one snapshot on a connection of its own, because it runs in the worker."""
-    with closing(schema.connect(path, mode="ro")) as db:
-        db.execute("BEGIN")
-        return read(db, table_id)
+from bot.store import characters, clocks, entries, saved, sessions, tables
 
 
 def read(db: Connection, table_id: int) -> Archive | None:
+    """Everything but the log, which may be too long to hold in memory."""
     if not (table := tables.get(db, table_id)):
         return None
     return Archive(
@@ -30,7 +22,7 @@ def read(db: Connection, table_id: int) -> Archive | None:
         clocks.of_table(db, table.id, removed_too=True),
         sessions.newest_first(db, table.id)[::-1],
         saved.of_table(db, table.id),
-        list(entries.between(db, table.id)),
+        [],
     )
 
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -19,9 +18,6 @@ from bot.model.events.undo import UndoRequest
 from bot.ui import contests, declarations, groups, rolls, undo
 from bot.ui.card import Card, Colour
 from bot.ui.games.drawing import Faces
-
-if TYPE_CHECKING:
-    pass
 
 
 def entry_card(view: EntryView, faces: Faces) -> Card:

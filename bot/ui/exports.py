@@ -4,9 +4,11 @@ import csv
 import gzip
 import io
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
+from sqlite3 import Connection
 
 from bot import text
 from bot.files import archive as archive_file
@@ -14,7 +16,7 @@ from bot.files.roster.escaping import guarded
 from bot.model.entry import Archive, Entry, EntryView
 from bot.model.events.rolls import Roll, Rolling
 from bot.model.events.table import SessionEnd
-from bot.store import archives
+from bot.store import archives, entries, schema
 from bot.text import unmarked
 from bot.ui import log
 from bot.ui.card import Attachment, Card
@@ -24,25 +26,42 @@ from mechanics.errors import Refusal
 _COLUMNS = (
     "entry time session kind player character target label result dice ap_change secret undone_by summary"
 )
+_MOST_PARTS = 10  # which is enough for any table within the default quota
+_WHOLE_TABLE = "This is the whole table, secret rolls and hidden NPCs included."
 TOO_LARGE = Card("This table is too large to export. Ask whoever hosts me for a backup.", private=True)
 _NO_WAY_BACK = "It is too large for /table import: only a backup of the whole database can bring it back."
 
 
-def export(database: Path, table_id: int, format: str, upload_limit: int) -> Card:
-    archive = archives.dump(database, table_id)
-    if archive is None:
-        raise Refusal("This table has just been wiped.")
-    file, warning = as_file(archive, format, upload_limit)
-    if len(file.content) > upload_limit:
-        return TOO_LARGE
-    words = "This is the whole table, secret rolls and hidden NPCs included."
-    return Card(text.lines(words, warning and f"**{warning}**"), attachments=[file], private=True)
+def export(database: Path, table_id: int, format: str, upload_limit: int) -> list[Card]:
+    """One card, or one for each part of a file that is too large to upload whole."""
+    with closing(schema.connect(database, mode="ro")) as db:
+        db.execute("BEGIN")
+        file, warning = as_file(db, table_id, format, upload_limit)
+    words = text.lines(_WHOLE_TABLE, warning and f"**{warning}**")
+    starts = range(0, len(file.content), upload_limit)
+    if len(starts) == 1:
+        return [Card(words, attachments=[file], private=True)]
+    if len(starts) > _MOST_PARTS:
+        return [TOO_LARGE]
+    how = f"Join the parts in order to get `{file.name}`, or open the first with 7-Zip."
+    return [
+        Card(
+            text.lines(part == 1 and words, part == 1 and how, f"Part {part} of {len(starts)}"),
+            attachments=[Attachment(f"{file.name}.{part:03}", file.content[start : start + upload_limit])],
+            private=True,
+        )
+        for part, start in enumerate(starts, 1)
+    ]
 
 
-def as_file(archive: Archive, format: str, upload_limit: int = limits.UPLOAD_BYTES) -> tuple[Attachment, str]:
+def as_file(
+    db: Connection, table_id: int, format: str, upload_limit: int = limits.UPLOAD_BYTES
+) -> tuple[Attachment, str]:
     """With a warning if it could not be imported."""
+    if not (head := archives.read(db, table_id)):
+        raise Refusal("This table has just been wiped.")
     name, write = _FORMATS[format]
-    content = write(archive)
+    content = write(head, entries.between(db, table_id))
     size = len(content)
     # Also past our own limit, or a server that allows larger uploads would get a file that we cannot import.
     if size > min(upload_limit, limits.UPLOAD_BYTES):
@@ -54,20 +73,19 @@ def as_file(archive: Archive, format: str, upload_limit: int = limits.UPLOAD_BYT
 def _view(archive: Archive) -> EntryView:
     people: defaultdict[int | None, str] = defaultdict(lambda: "Someone")
     people.update((person.user_id, person.name) for person in archive.people)
-    era = archives.era(archive)
-    return EntryView(0, era, archive.entries, {who.number: who for who in archive.characters}, people)
+    return EntryView(0, archives.era(archive), [], {who.number: who for who in archive.characters}, people)
 
 
 def _time(entry: Entry) -> str:
     return f"{datetime.fromtimestamp(entry.at, UTC):%Y-%m-%d %H:%M:%S}"
 
 
-def _as_csv(archive: Archive) -> bytes:
+def _as_csv(archive: Archive, history: Iterable[Entry]) -> bytes:
     view, sheet, session = _view(archive), io.StringIO(), ""
     starts = {session.first_entry: session.name for session in archive.sessions}
     rows = csv.writer(sheet)
     rows.writerow(_COLUMNS.split())
-    for entry in archive.entries:
+    for entry in history:
         session = starts.get(entry.number, session)
         event = entry.event
         label, target = (event.label, event.target) if isinstance(event, Rolling) else ("", None)
@@ -96,7 +114,7 @@ def _as_csv(archive: Archive) -> bytes:
     return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
-def _as_markdown(archive: Archive) -> bytes:
+def _as_markdown(archive: Archive, history: Iterable[Entry]) -> bytes:
     view = _view(archive)
     starts = {session.first_entry: session.name for session in archive.sessions}
     page = ["# Table transcript", "", "Times are UTC.", "", "## Characters", ""]
@@ -108,7 +126,7 @@ def _as_markdown(archive: Archive) -> bytes:
             page.append("- " + text.dotted(text.named(who), player, pool, attributes))
     page += [f"- {text.clock(clock)}" for clock in archive.clocks if not clock.removed]
     after_session = True
-    for entry in archive.entries:
+    for entry in history:
         if entry.number in starts or after_session:
             page += ["", f"## {text.safe(starts.get(entry.number, 'Outside a session'))}", ""]
         page.append(f"- {_time(entry)[:-3]} {log.log_line(view, entry, in_full=True)}")
@@ -116,7 +134,7 @@ def _as_markdown(archive: Archive) -> bytes:
     return "\n".join([*page, ""]).encode()
 
 
-_FORMATS: dict[str, tuple[str, Callable[[Archive], bytes]]] = {
+_FORMATS: dict[str, tuple[str, Callable[[Archive, Iterable[Entry]], bytes]]] = {
     "json": ("table.json", archive_file.write),
     "csv": ("log.csv", _as_csv),
     "markdown": ("transcript.md", _as_markdown),

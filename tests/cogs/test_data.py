@@ -124,7 +124,7 @@ async def test_a_bad_file_changes_nothing(played):
     for cause, bad in {
         "cut short": content[:-9],
         "edited": content.replace(b'"ap":8', b'"ap":9'),
-        "newer Clatter": content.replace(b'"version":2', b'"version":3'),
+        "newer Clatter": content.replace(b'"version":3', b'"version":4'),
         "not a table export": b"name,ap\nKenji,3\n",
         "64 MiB": gzip.compress(bytes(65 * 2**20), 1),
     }.items():
@@ -133,15 +133,29 @@ async def test_a_bad_file_changes_nothing(played):
 
 async def test_a_large_export_is_compressed_and_imports_so(played):
     _, plain = await exported(played.gm)
-    (small,) = exports.export(played.path, table_id(played), "json", upload_limit=len(plain) - 1).attachments
+    (small,) = exports.export(played.path, table_id(played), "json", upload_limit=len(plain) - 1)[
+        0
+    ].attachments
     assert (small.name, gzip.decompress(small.content)) == ("table.json.gz", plain)
     assert "Table imported" in await elsewhere(played)("table import", file=(small.name, small.content))
 
 
+async def test_an_export_too_large_for_one_upload_comes_in_parts(played, monkeypatch):
+    _, plain = await exported(played.gm)
+    monkeypatch.setattr(discord.Interaction, "filesize_limit", property(lambda _: 500, lambda *_: None))
+    question = await played.gm("table wipe")
+    names, parts = zip(*[await message.file() for message in played.gm.all[:-1]], strict=True)
+    assert names[:2] == ("table.json.gz.001", "table.json.gz.002")
+    assert (max(map(len, parts)), gzip.decompress(b"".join(parts))) == (500, plain)
+    assert "Download the export" in question
+
+
 async def test_an_export_that_could_not_come_back_says_so(played, monkeypatch):
-    assert "too large" not in exports.export(played.path, table_id(played), "json", 2**30).text
+    assert "too large" not in exports.export(played.path, table_id(played), "json", 2**30)[0].text
     monkeypatch.setattr("mechanics.limits.UNPACKED_BYTES", 1000)
-    assert "too large for /table import" in exports.export(played.path, table_id(played), "json", 2**30).text
+    assert (
+        "too large for /table import" in exports.export(played.path, table_id(played), "json", 2**30)[0].text
+    )
 
 
 async def test_the_log_as_csv_and_as_a_transcript(played):
@@ -182,7 +196,7 @@ async def test_wiping_hands_over_an_export_first(played):
 @pytest.mark.parametrize("obstacle", ["the upload limit", "the deadline"])
 async def test_a_table_too_large_to_export_can_still_be_wiped(played, monkeypatch, obstacle):
     if obstacle == "the upload limit":
-        monkeypatch.setattr(discord.Interaction, "filesize_limit", property(lambda _: 100, lambda *_: None))
+        monkeypatch.setattr(discord.Interaction, "filesize_limit", property(lambda _: 10, lambda *_: None))
     else:
         monkeypatch.setattr(played.bot.worker, "run", AsyncMock(side_effect=TooCostly("Too long.")))
     gm = played.gm

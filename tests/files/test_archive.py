@@ -83,6 +83,6 @@ def test_whatever_is_accepted_can_be_stored_and_shown(tmp_path):
             archives.load(db, table_id, head)
             for parcel in parcels:
                 archives.load_parcel(db, table_id, parcel)
-            assert exports.export(path, table_id, "csv", 2**30).attachments
+            assert exports.export(path, table_id, "csv", 2**30)[0].attachments
             accepted += 1
     assert accepted > 20

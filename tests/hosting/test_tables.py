@@ -3,13 +3,12 @@
 import pytest
 
 from bot import cli
-from bot.files import archive
 from bot.hosting import tables
 from bot.play import pools, saved, setup
 from bot.play.transaction import Place
-from bot.store import archives, census, forgetting
+from bot.store import census, forgetting
 from tests.books import check_books
-from tests.store.played import ANA, act, connect, dump, fill, stored_bytes, table_at
+from tests.store.played import ANA, act, connect, dump, exported, fill, stored_bytes, table_at
 
 
 @pytest.fixture
@@ -48,7 +47,7 @@ def test_a_table_is_exported_by_either_id_and_no_file_is_overwritten(db, clatter
     table_id = fill(db, channel=11)
     clatter("export", table_id, "table.json")
     assert "already exists" in clatter("export", 11, "table.json", "--format", "csv", code=78)
-    assert (tmp_path / "table.json").read_bytes() == archive.write(archives.read(db, table_id))
+    assert (tmp_path / "table.json").read_bytes() == exported(db, table_id)
     clatter("export", 11, "log.csv", "--format", "csv")
     assert b"Whisper" in (tmp_path / "log.csv").read_bytes()
     assert "no table 5" in clatter("export", 5, "other.json", code=78)

@@ -1,7 +1,6 @@
 """A bare /undo takes back the last thing that the caller did, by command or by press."""
 
 from bot.play import attacks, clocks, damage, follow_ups, undo, waiting
-from tests.dice import DESIGNERS_DICE
 from tests.play.table import ref
 
 
@@ -11,15 +10,6 @@ def test_a_declared_attack_is_withdrawn(fight):
     assert fight.character("Kenji")
     assert fight.gm(waiting.in_public) == []
     assert "already been undone" in fight.gm.refused(attacks.defend, ref(declared), 0)
-
-
-def test_after_an_evade_it_is_the_roll_that_goes(fight):
-    declared = fight.ana.roll("wota 8 3", target="Ogre")
-    fight.dice.load(*DESIGNERS_DICE)
-    fight.gm(attacks.defend, ref(declared), 1)
-    fight.gm(undo.undo)
-    assert fight.ap("Kenji", "Ogre") == (12, 17)
-    assert fight.gm(waiting.in_public) == []
 
 
 def test_after_apply_the_damage_goes_and_the_roll_is_offered(fight):

@@ -174,4 +174,6 @@ async def test_the_books_always_balance(fight, seed):
     assert len({type(entry.event) for entry in log}) >= len(AnyEvent.__args__) * 3 // 4
     assert any(isinstance(entry.event, Undo) and entry.event.redo for entry in log)
     # The import's own checks follow every pool through the log, wounds and K.O. included.
-    assert archive.read(exports.export(fight.path, gm.tx.table.id, "json", 2**30).attachments[0].content)[1]
+    assert archive.read(exports.export(fight.path, gm.tx.table.id, "json", 2**30)[0].attachments[0].content)[
+        1
+    ]

@@ -122,10 +122,13 @@ def test_a_hidden_npc_appears_when_it_acts_in_public(fight, how):
 
 
 @pytest.mark.parametrize("who", ["Imp 1", "all imps"])
-def test_a_blind_roll_is_in_public_too(fight, who):
+def test_a_hidden_npcs_blind_roll_is_secret_instead_and_says_so(fight, who):
     fight.gm.create("Imp", count=2, hidden=True)
-    assert "rolled blind" in card(fight.gm.roll("hilo 3", character=who, blind=True)).text
-    assert not fight.character("Imp 1").hidden
+    rolled = fight.gm.roll("hilo 3", character=who, blind=True)
+    assert rolled.private
+    assert "hidden NPC" in card(rolled).text
+    assert fight.character("Imp 1").hidden
+    assert "Imp" not in everything_seen_by(fight.ana)
 
 
 def test_an_npcs_attributes_are_for_gms(fight):

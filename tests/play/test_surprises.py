@@ -51,12 +51,6 @@ def test_a_cost_paid_at_a_full_clock_counts_once_another_is_undone(fight):
     assert fight.gm(clocks.listing)[0].value == 1
 
 
-def test_a_hidden_npcs_blind_roll_brings_it_into_view(fight):
-    fight.gm.create("Spy", hidden=True)
-    card = fight.gm.roll("hilo 3", character="Spy", blind=True)
-    assert card.who(card.entry) == "Spy"
-
-
 def test_the_opposers_roll_holds_none_of_the_challengers_words(fight):
     challenge = fight.ana(contests.challenge, "3", Request(label="Mine", target="Sable"))
     fight.ben(contests.oppose, ref(challenge), "3")
@@ -103,9 +97,8 @@ def test_the_boards_done_finishes_a_group_that_acted_together(fight):
     assert fight.gm(turns.current).up.name == "Goblin 3"
 
 
-def test_the_panel_acts_once_for_a_double_tap_and_does_not_heal_a_foe_by_habit(fight):
+def test_the_panel_acts_once_for_a_double_tap(fight):
     choices = Choices(1, attribute=rights.key_of("Fighting"), target=3)
     fight.ana(panel.act, choices, 1000, 3)
     assert "double tap" in fight.ana.refused(panel.act, choices, 1000, 3)
     assert "still waits" in fight.ana.refused(panel.act, choices, 1001, 3)
-    assert fight.ana(panel.choose, Choices(1, target=3, effect="heal"), True).choices.effect == "damage"

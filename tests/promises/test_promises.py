@@ -15,7 +15,7 @@ from msgspec.structs import replace
 import mechanics
 from bot.files import archive
 from bot.model.entry import Entry
-from bot.store import archives, schema
+from bot.store import archives, entries, schema
 from bot.ui import actions
 from mechanics import hilo, wota
 
@@ -43,6 +43,11 @@ def restore_sample(path, name="database-1.sql", people=None):
     ids = dict(zip(map(str, PEOPLE[name]), map(str, people or PEOPLE[name]), strict=True))
     with closing(sqlite3.connect(path)) as db:
         db.executescript(re.sub("|".join(ids), lambda found: ids[found[0]], sample(name)))
+
+
+def whole(path, table_id):
+    with closing(schema.connect(path)) as db:
+        return replace(archives.read(db, table_id), entries=list(entries.between(db, table_id)))
 
 
 async def restored(table, name):
@@ -113,12 +118,12 @@ def test_every_released_button_menu_and_form_is_read_as_it_was():
 def test_the_second_database_and_the_second_export_are_read_whole_and_alike(tmp_path):
     restore_sample(tmp_path / "old.db", "database-3.sql")
     schema.prepare(tmp_path / "old.db")
-    stored = archives.dump(tmp_path / "old.db", actions.parse(SECOND_BUTTONS["Act"]).table)
+    stored = whole(tmp_path / "old.db", actions.parse(SECOND_BUTTONS["Act"]).table)
     content = sample("table-format-2.json")
     head, parcels = archive.read(content.encode())
     log = [entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[Entry])]
     assert replace(head, entries=log) == stored
-    assert holds(json.loads(archive.write(stored))["table"], json.loads(content)["table"])
+    assert holds(json.loads(archive.write(stored, stored.entries))["table"], json.loads(content)["table"])
 
 
 async def test_no_posted_button_reaches_a_table_begun_after_a_restore(table):
@@ -139,7 +144,7 @@ async def test_no_posted_button_reaches_a_stranger_who_was_given_its_tables_id(o
 def test_the_first_database_and_the_first_export_are_read_whole_and_alike(tmp_path):
     restore_sample(tmp_path / "old.db")
     schema.prepare(tmp_path / "old.db")
-    migrated = archives.dump(tmp_path / "old.db", 1)
+    migrated = whole(tmp_path / "old.db", 1)
     content = (HERE / "table-format-1.json").read_bytes()
     head, parcels = archive.read(content)
     log = [entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[Entry])]
@@ -176,7 +181,7 @@ def test_the_first_database_and_the_first_export_are_read_whole_and_alike(tmp_pa
         characters=[replace(kenji, pool=migrated.entries[len(log)].changes[0].before), *others],
         sessions=[replace(migrated.sessions[0], started_at=log[0].at)],
     )
-    assert archive.read(archive.write(migrated))[0] == replace(migrated, entries=[])
+    assert archive.read(archive.write(migrated, migrated.entries))[0] == replace(migrated, entries=[])
 
 
 def holds(new, old):

@@ -8,7 +8,7 @@ from bot.play import characters, clocks, ownership, pools, saved, sessions, setu
 from bot.play.places import settle_table
 from bot.play.rolls import Request
 from bot.play.transaction import Caller, Place, Transaction
-from bot.store import archives, schema
+from bot.store import archives, entries, schema
 
 IDS = {"Mara": 7001001, "Anastasia": 7002002, "Ben": 7003003}
 ANA = IDS["Anastasia"]
@@ -60,12 +60,17 @@ def fill(db, channel=1, whispers=1):
     db.execute("INSERT INTO boards VALUES (?, ?, 99)", (channel, table_id))
     db.execute("INSERT OR REPLACE INTO cards VALUES (?, 1, ?, 98, NULL, 1)", (table_id, channel))
     db.execute("INSERT OR REPLACE INTO panels VALUES (?, ?, '{}')", (table_id, ANA))
+    db.execute("INSERT INTO clock_notices VALUES (?, ?, 3)", (table_id, ANA))
     return table_id
+
+
+def exported(db, table_id):
+    return archive.write(archives.read(db, table_id), entries.between(db, table_id))
 
 
 def begin_import(db, source, channel, process="ours"):
     """The unseen table's id, and the parcels that have yet to fill it."""
-    head, parcels = archive.read(archive.write(archives.read(db, source)))
+    head, parcels = archive.read(exported(db, source))
     return act(db, "Mara", ownership.begin_import, head, process, channel=channel), parcels
 
 

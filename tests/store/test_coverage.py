@@ -9,6 +9,7 @@ from tests.store.played import ANA, IDS, act, begin_import, fill, table_at
 ABOUT_NO_TABLE = {
     "receipts": "ids of interactions, which name no table and no person",
     "registrations": "where the application's commands are registered",
+    "rebuilds": "bare numbers, which ask for the file to be rebuilt",
     "sqlite_sequence": "SQLite's own",
 }
 NOT_EXPORTED = ABOUT_NO_TABLE | {
@@ -16,6 +17,7 @@ NOT_EXPORTED = ABOUT_NO_TABLE | {
     "boards": "messages in the old channel",
     "cards": "messages in the old channel",
     "panels": "only what a menu last showed",
+    "clock_notices": "at worst a GM is told again",
     "forgettings": "work in hand, and no part of the game",
 }
 NOT_FORGOTTEN = ABOUT_NO_TABLE | {

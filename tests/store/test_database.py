@@ -2,6 +2,7 @@ import asyncio
 import sqlite3
 import threading
 from contextlib import closing, contextmanager
+from types import SimpleNamespace
 
 import pytest
 
@@ -179,9 +180,9 @@ async def test_a_log_that_grew_during_a_long_read_shrinks_again(db):
 
 async def test_receipts_are_kept_for_a_day(db, monkeypatch):
     monkeypatch.setattr(receipts, "_SWEEP_CHANCE", 1)
-    hour = 3_600_000 << 22
-    for hours in (1, 3, 26):
-        await db.write(lambda connection, hours=hours: receipts.claim(connection, hours * hour))
-    assert stored(db) == [3 * hour, 26 * hour]
+    for hour in (1, 3, 26):
+        monkeypatch.setattr(receipts, "time", SimpleNamespace(time=lambda hour=hour: hour * 3600))
+        await db.write(lambda connection, hour=hour: receipts.claim(connection, hour))
+    assert stored(db) == [3, 26]
     with pytest.raises(receipts.AlreadyDone):
-        await db.write(lambda connection: receipts.claim(connection, 3 * hour))
+        await db.write(lambda connection: receipts.claim(connection, 3))

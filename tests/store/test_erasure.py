@@ -25,6 +25,7 @@ from tests.store.played import (
     begin_import,
     connect,
     dump,
+    exported,
     fill,
     stored_bytes,
     table_at,
@@ -65,7 +66,7 @@ def forget(db):
     forgetting.request(db, ANA)
     while forgetting.step(db, table_at(db).id, ANA):
         pass
-    assert archive.read(archive.write(archives.read(db, table_at(db).id)))
+    assert archive.read(exported(db, table_at(db).id))
 
 
 def wipe(db, channel=1):
@@ -132,7 +133,7 @@ async def test_a_forgetting_during_an_import_reaches_the_entries_that_arrive_lat
     act(bare, "Mara", ownership.finish_import, staged, channel=2)
     assert await job
     assert traces(bare, path) == []
-    assert archive.read(archive.write(archives.read(bare, staged)))
+    assert archive.read(exported(bare, staged))
 
 
 async def test_a_forgetting_clears_away_a_dead_import_and_an_unfinished_wipe(bare, path, start):
@@ -161,7 +162,7 @@ async def test_a_start_removes_its_own_imports_and_wipes_but_lets_another_proces
 
 async def test_a_wipe_erases_an_unseen_import_and_calls_it_off(bare, path, start, tmp_path):
     with connect(tmp_path / "other.db") as other:
-        head, parcels = archive.read(archive.write(archives.read(other, fill(other))))
+        head, parcels = archive.read(exported(other, fill(other)))
     staged = act(bare, "Mara", ownership.begin_import, head, "theirs")
     imports.add_parcel(bare, staged, parcels[0])
     await (await start()).purge(wipe(bare))
@@ -229,7 +230,7 @@ def test_an_upgrade_finishes_what_the_first_release_left_of_a_person(path):
         while forgetting.step(db, 1, user_id):
             pass
         assert str(user_id) not in dump(db)
-        assert archive.read(archive.write(archives.read(db, 1)))
+        assert archive.read(exported(db, 1))
 
 
 def test_somebody_playing_alone_may_export_unless_a_roll_is_kept_from_them(bare):

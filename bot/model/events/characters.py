@@ -65,13 +65,7 @@ class Import(SheetEvent, frozen=True, tag="import"):
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         created = sum(bool(change.deleted) for change in entry.changes)
         updated = len(entry.changes) - created
-        moved = [change for change in entry.changes if change.before and change.before != change.after]
         return text.dotted(
             f"{view.who(entry)} imports: {created} created, {updated} updated",
             wording.changes(view, entry, in_full),
-            *(
-                f"{view.name(change.character)} {wording.pool(change)}"
-                for change in moved
-                if entry.changes[1:]
-            ),
         )

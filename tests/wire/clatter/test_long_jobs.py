@@ -6,7 +6,7 @@ import pytest
 from msgspec.structs import replace
 
 from bot.files import archive
-from bot.store import archives
+from bot.store import archives, entries
 from tests.store import played
 from tests.wire.rig import ANA, GM, replies, until
 from tests.wire.world import User
@@ -15,10 +15,10 @@ from tests.wire.world import User
 @pytest.fixture(scope="module")
 def long_export(tmp_path_factory):
     with played.connect(tmp_path_factory.mktemp("long") / "source.db") as db:
-        whole = archives.read(db, played.fill(db))
-    roll = whole.entries[-2]
-    whole.entries.extend(replace(roll, number=n) for n in range(len(whole.entries) + 1, 5001))
-    return "table.json", archive.write(whole)
+        table_id = played.fill(db)
+        head, log = archives.read(db, table_id), list(entries.between(db, table_id))
+    log += [replace(log[-2], number=n) for n in range(len(log) + 1, 5001)]
+    return "table.json", archive.write(head, log)
 
 
 def stored_entries(rig):

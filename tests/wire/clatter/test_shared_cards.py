@@ -46,7 +46,7 @@ async def test_a_call_gets_one_roll_from_each(here):
     card = await here.ask(GM, "call", trait="Daring")
     assert await here.finish_all(twenty(here, card, "Roll", ANA, BEN), "[call]") == accepted(2)
     assert len(here.entries("roll")) == 2
-    await until(lambda: "**Kenji**" in card.text and "**Sable**" in card.text and "Roll" not in card.buttons)
+    await until(lambda: "**Kenji**" in card.text and "**Sable**" in card.text and "Waiting" not in card.text)
 
 
 async def test_a_call_is_true_after_its_first_answer_arrives_last(here):
@@ -57,7 +57,7 @@ async def test_a_call_is_true_after_its_first_answer_arrives_last(here):
     await until(lambda: len(card.edits) >= 2)
     let_through.set()
     await first.answer(PATIENCE)
-    await until(lambda: "**Sable**" in card.text and "Roll" not in card.buttons)
+    await until(lambda: "**Sable**" in card.text and "Waiting" not in card.text)
 
 
 async def test_next_turn_moves_on_once(here):
