@@ -35,9 +35,11 @@ def test_the_example_names_every_setting_and_loads_as_the_defaults():
 
 
 def test_every_setting_is_read(from_file):
-    values = ["abc", "data/x.db", "123", "debug", "8", "0-2, 5,1"]
+    values = ["abc", "data/x.db", "123", "debug", "250", "8", "0-2, 5,1"]
     content = "\n".join(map("=".join, zip(NAMES, values, strict=True)))
-    assert from_file(content) == Settings("abc", Path("data/x.db"), 123, "DEBUG", 8, (0, 1, 2, 5))
+    assert from_file(content) == Settings(
+        "abc", Path("data/x.db"), 123, "DEBUG", 8, (0, 1, 2, 5), 250 * 2**20
+    )
 
 
 def test_the_environment_wins_unless_it_is_blank(from_file):
@@ -129,6 +131,8 @@ def test_an_unreadable_line_is_named_by_number_only(from_file, line):
         ("DISCORD_GUILD_ID", "0"),
         ("DISCORD_GUILD_ID", "9" * 20),
         ("LOG_LEVEL", "loud"),
+        ("TABLE_QUOTA_MB", "0"),
+        ("TABLE_QUOTA_MB", "100 MB"),
         ("SHARD_COUNT", "0"),
         ("SHARD_COUNT", "1.5"),
         ("SHARD_IDS", "4"),

@@ -25,9 +25,7 @@ class Replay:
     def __init__(self, tx: Transaction, first: int, pools: dict[int, Pool | None], deleted: set[int]) -> None:
         self.pools = pools
         self.log: list[Entry] = []
-        self.impossible: defaultdict[int, list[Entry]] = defaultdict(
-            list
-        )  # what could not have befallen each
+        self.impossible = defaultdict[int, list[Entry]](list)  # what could not have befallen each
         self.forgotten: set[int] = set()  # deleted by /forget, which leaves no entry to say when
         self._deleted = deleted
         self._before_refills: defaultdict[int, list[tuple[int, Pool]]] = defaultdict(list)

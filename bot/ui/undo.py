@@ -73,9 +73,9 @@ def undone_card(undone: Undone) -> Card:
     return Card(
         text.lines(
             f"**Restored {numbers}**" if redo else f"**Undid {numbers}**",
+            *asks,  # before the rest, which may be too long for the message
             *(view.words(entry) if redo else f"~~{view.words(entry)}~~" for entry in gone),
             *_effects(undone),
-            *asks,
             f"-# #{record.number}",
         ),
         buttons=[*buttons, UndoEntry.on(view, record).button("Undo again" if redo else "Redo")],

@@ -228,6 +228,28 @@ async def test_forgetting_erases_one_person_everywhere(played):
     assert "Table imported" in await elsewhere(played)("table import", file=await exported(gm))
 
 
+async def test_a_gms_roll_for_a_forgotten_character_is_undone_and_redone(fight):
+    gm, ana = fight.gm, fight.ana
+    fight.dice.load(*DESIGNERS_DICE)
+    blow = await gm("wota", art="Fighting", rhythm=3, evade=1, character="Kenji", target="Ogre")
+    await gm.press(blow, "Apply 9 damage")
+    await ana.press(await ana("forget"), "Forget me")
+    undone = await gm("undo", entry=str(blow.number))
+    assert fight.pool("Ogre") == (17, 17)
+    await gm.press(undone, "Redo")
+    assert fight.pool("Ogre") == (8, 17)
+
+
+async def test_the_words_of_a_forgotten_persons_call_leave_the_rolls_that_answered_it(fight):
+    gm, ben = fight.gm, fight.ben
+    call = await gm("call", trait="Fighting", label="Whisper")
+    fight.dice.load(4, 4)
+    await ben.press(call, "Roll")
+    await gm.press(await gm("forget"), "Forget me")
+    assert b"Whisper" not in stored_bytes(fight)
+    assert "Sable · Success" in await ben("log")
+
+
 async def test_an_old_log_button_does_not_reach_a_table_begun_after_a_restore(table, tmp_path):
     backups.backup(table.path, tmp_path / "backup.db")
     for _ in range(11):

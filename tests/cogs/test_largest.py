@@ -79,3 +79,15 @@ async def test_the_largest_group_and_call(table):
     assert (await gm.press(call, "Name the cost")).private
     assert "Waiting" in await gm("ap board")
     assert "Undid" in await gm("undo")
+
+
+async def test_a_stance_answers_six_attacks_by_199_rats_and_a_bare_undo_asks_the_last_again(table):
+    gm, ana = table.gm, table.ana
+    await gm("table gm", who=gm.member)
+    await gm("char create", name="Rat", count=199, attributes="Bite 2", ap=99)
+    await ana("char create", name="Kenji", ap=9999)
+    attacks = [await gm("wota", art="Bite", rhythm=1, character="all rats", target="Kenji") for _ in range(6)]
+    await gm("char stance", evade="never", character="Kenji")
+    assert [attack.buttons[0][:5] for attack in attacks] == ["Apply"] * 6
+    assert "must answer" in await gm("undo")
+    assert [attack.buttons[0][:5] for attack in attacks] == ["Apply"] * 5 + ["No ev"]

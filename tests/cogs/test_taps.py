@@ -145,3 +145,56 @@ async def test_who_is_called(fight, pings):
     assert fight.pinged() == called(gm)
     await gm("ap refresh")
     assert fight.pinged() == (called(ana, ben) if pings == "turns" else called(ana))
+
+
+@pytest.mark.parametrize("mishap", ["restart", "deleted"])
+async def test_an_answer_from_the_panel_is_posted_when_its_card_cannot_be_edited(fight, mishap):
+    attack = await fight.gm("wota", art="Smash", rhythm=3, character="Ogre", target="Kenji")
+    if mishap == "restart":
+        fight.sql("UPDATE cards SET editable = 0")  # as where the bot is no member of the channel
+        await fight.restart()
+    else:
+        await fight.bot.get_channel(fight.channel.id).get_partial_message(attack.sent.id).delete()
+    fight.dice.load(*DESIGNERS_DICE)
+    result = await fight.ana.press(await fight.ana("act"), "Evade 1")
+    assert (result.private, "Intensity" in result) == (False, True)
+    await fight.ana.press(result, "Apply 9 damage")
+    assert fight.pool("Kenji") == (3, 12)
+
+
+async def test_an_answer_from_the_panel_after_a_restart_shows_on_its_card(fight):
+    attack = await fight.gm("wota", art="Smash", rhythm=3, character="Ogre", target="Kenji")
+    await fight.restart()
+    fight.dice.load(*DESIGNERS_DICE)
+    await fight.ana.press(await fight.ana("act"), "Evade 1")
+    assert "Apply 9 damage" in attack.buttons
+
+
+async def test_the_panel_offers_no_rhythm_until_a_target_or_no_target_is_picked(fight):
+    panel = await fight.ana("act")
+    assert "Rhythm 3" not in panel.buttons
+    await fight.ana.pick(panel, "No target")
+    fight.dice.load(*DESIGNERS_DICE)
+    await fight.ana.press(panel, "Rhythm 2")
+    assert fight.pool("Kenji") == (8, 12)
+
+
+async def test_a_press_on_one_cost_of_a_call_pings_nobody_about_the_others(fight):
+    call = await fight.gm("call", trait="3")
+    fight.dice.load(3, 3, 3, 3)
+    await fight.gm.press(call, "Roll for the rest")
+    fight.pinged()
+    await fight.ana.press(call, "Pay the cost")
+    assert fight.ben not in fight.pinged()
+
+
+async def test_a_gm_hears_once_and_in_private_that_a_hidden_clock_has_filled(fight):
+    gm, ana = fight.gm, fight.ana
+    await gm("clock add", name="Doom", size=1, hidden=True, on_cost=True)
+    fight.dice.load(3, 3)
+    await ana.press(await ana("hilo", trait="3"), "Pay the cost")
+    assert not any("Doom" in card for card in ana.all)
+    for told in ([True], []):
+        await gm("roll", dice="d6")
+        assert [card.private for card in gm.all if "Doom" in card] == told
+    assert not any("Doom" in card for card in fight.posts)

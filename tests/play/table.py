@@ -11,6 +11,7 @@ from bot.play.places import settle_table
 from bot.play.rolls import Request
 from bot.play.transaction import Caller, Place, Transaction
 from bot.store import entries, schema
+from bot.ui import actions
 from bot.ui.card import render
 from bot.ui.entries import entry_card
 from bot.ui.log import page_card
@@ -40,11 +41,20 @@ def faults(drawn):
     return message_faults(payload, [(file.filename, 0) for file in sent.get("files", ())])
 
 
+def _buttons_on(drawn):
+    rows = [row for row in drawn.rows if isinstance(row, list)]
+    return [button for row in (*rows, drawn.buttons) for button in row]
+
+
 def buttons(view):
     """The labels on an entry's card."""
-    drawn = card(view)
-    rows = [row for row in drawn.rows if isinstance(row, list)]
-    return [button.label for row in (*rows, drawn.buttons) for button in row]
+    return [button.label for button in _buttons_on(card(view))]
+
+
+def offers(drawn, kind):
+    """The actions of that class behind a card's buttons."""
+    found = (actions.parse(button.custom_id) for button in _buttons_on(drawn))
+    return [action for action in found if isinstance(action, kind)]
 
 
 class Seat:

@@ -1,3 +1,5 @@
+import pytest
+
 from bot.play import board, clocks, follow_ups, history, sessions, undo
 from tests.play.table import PRIVATE_THREAD, card, ref
 
@@ -79,6 +81,15 @@ def test_a_hidden_clock_does_not_exist_for_players(fight):
         fight.gm(sessions.recap_of, None),
     ]
     assert "Doom" not in repr([*seen, fight.ana(undo.undo)])
+
+
+@pytest.mark.parametrize("presser", ["ana", "gm"])
+def test_a_cost_paid_in_a_private_thread_does_not_show_a_hidden_clock(fight, presser):
+    fight.gm(clocks.add, "Doom", 6, hidden=True, on_cost=True)
+    leap = ref(fight.ana.at(PRIVATE_THREAD).roll("hilo 3", 3, 3))
+    paid = getattr(fight, presser).at(PRIVATE_THREAD)(follow_ups.take, leap, 0)
+    assert (fight.gm(clocks.listing)[0].value, paid.private) == (1, False)
+    assert "Doom" not in repr((paid, card(paid)))
 
 
 def test_a_hidden_clock_is_shown_to_its_gm_alone_in_a_private_thread_too(fight):

@@ -6,7 +6,7 @@ from bot.model.events.rolls import Roll
 from bot.play import calls, characters, contests, follow_ups, rights, saved, sessions, undo, waiting
 from bot.play.rolls import Request
 from bot.play.views import Ambiguous
-from tests.play.table import ref
+from tests.play.table import buttons, ref
 
 
 def call(table, trait="Daring-1", dice=None, who=None, **request):
@@ -110,3 +110,29 @@ def test_a_cost_is_named_before_or_after_the_choice_and_the_recap_lists_those_pa
         ("Kenji", "The rope frays"),
         ("Kenji", "A guard wakes"),
     ]
+
+
+def test_a_call_to_everyone_keeps_its_roll_button_until_it_is_closed(fight):
+    called = call(fight, "3")
+    assert "Roll" in buttons(fight.gm(calls.roll_for_the_rest, called))
+    assert list(totals(fight.cleo(calls.answer, called))) == ["Kenji", "Sable", "Cleo"]
+    assert "Roll" not in buttons(fight.gm(calls.close, called))
+
+
+def test_an_ambiguous_attribute_holds_up_only_the_character_who_has_it(fight):
+    fight.ben(characters.set_attributes, "Darts 1, Darkness 2", None)
+    called = call(fight, "Dar")
+    assert list(totals(fight.gm(calls.roll_for_the_rest, called))) == ["Kenji"]
+    with pytest.raises(calls.NeedsNumbers):
+        fight.ben(calls.answer, called)
+    fight.dice.load(4, 4)
+    assert totals(fight.ben(calls.answer, called, 0, ["Darkness"]))["Sable"] == 10
+
+
+def test_a_cost_named_after_the_session_is_in_its_recap_and_no_other(fight):
+    leap = ref(fight.ana.roll("hilo 3", 3, 3))
+    fight.ana(follow_ups.take, leap, 0)
+    fight.gm(sessions.start, "The Tower", True)
+    fight.gm(follow_ups.name_cost, leap, "The rope frays")
+    assert fight.ana(sessions.recap_of, "The Crypt").costs == [("Kenji", "The rope frays")]
+    assert fight.ana(sessions.recap_of, "The Tower").costs == []

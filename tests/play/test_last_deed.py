@@ -1,6 +1,9 @@
 """A bare /undo takes back the last thing that the caller did, by command or by press."""
 
-from bot.play import attacks, clocks, damage, follow_ups, undo, waiting
+import pytest
+
+from bot.play import attacks, clocks, damage, follow_ups, pools, undo, waiting
+from tests.dice import DESIGNERS_DICE
 from tests.play.table import ref
 
 
@@ -46,3 +49,45 @@ def test_asking_twice_makes_one_request(fight):
     _, undone = fight.gm(undo.answer, ref(request), True, 0)
     assert undone.view.entries[1].event.game == "dice"
     assert "has been answered" in fight.gm.refused(undo.answer, ref(request), False, 0)
+
+
+@pytest.mark.parametrize(("target", "defender"), [("Ogre", "gm"), ("Sable", "ben")])
+def test_after_evade_the_answer_and_its_roll_go_and_the_attack_asks_again(fight, target, defender):
+    fight.rules(evade_cost=1)
+    seat, before = getattr(fight, defender), fight.ap("Kenji", target)
+    attack = ref(fight.ana.roll("wota 8 3", target=target))
+    fight.dice.load(*DESIGNERS_DICE)
+    seat(attacks.defend, attack, 1)
+    undone = seat(undo.undo)
+    if seat is not fight.gm:  # a player has seen the dice
+        _, undone = fight.gm(undo.answer, ref(undone), True, 0)
+    assert (fight.ap("Kenji", target), fight.waits) == (before, ["evade"])
+    assert ref(undone.asks_again) == attack
+    seat(attacks.defend, attack, 0)
+    assert "rolled anew" in fight.gm.refused(undo.undo, ref(undone.view))
+
+
+def test_a_player_redoes_the_undo_that_a_gm_allowed(fight):
+    roll = fight.ana.roll("wota 8 2", *DESIGNERS_DICE).entry.number
+    _, undone = fight.gm(undo.answer, ref(fight.ana(undo.undo)), True, 0)
+    assert fight.ap("Kenji") == 12
+    assert "Only they or a GM" in fight.ben.refused(undo.undo, ref(undone.view))
+    fight.ana(undo.undo, ref(undone.view))
+    assert (fight.entry(roll).undone_by, fight.ap("Kenji"), fight.waits) == (None, 8, [])
+
+
+def test_next_turn_goes_back_and_on_again(fight):
+    fight.gm(pools.next_turn)
+    undone = fight.gm(undo.undo)
+    assert (undone.notes, fight.gm.tx.table.turn) == (["Back to turn 1"], 1)
+    assert (fight.gm(undo.undo, ref(undone.view)).notes, fight.gm.tx.table.turn) == (["On to turn 2"], 2)
+
+
+@pytest.mark.parametrize("place", [0, 1])
+def test_a_choice_on_a_secret_roll_is_taken_back_in_private(fight, place):
+    leap = fight.ana.roll("hilo 3", 3, 3, secret=True)
+    fight.ana(follow_ups.take, ref(leap), place)
+    log = fight.ben.read_log()
+    asked_again = fight.ana(undo.undo)
+    assert (asked_again.private, asked_again.entry.event.result) == (True, leap.entry.event.result)
+    assert (fight.waits, fight.ben.read_log()) == ([], log)

@@ -1,6 +1,8 @@
 """Random people doing random things. Whatever they do, the books balance and every card can be sent."""
 
+import contextlib
 import random
+from collections import Counter
 
 import pytest
 
@@ -9,6 +11,7 @@ from bot.model.entry import EntryView
 from bot.model.events import AnyEvent
 from bot.model.events.pools import Landing
 from bot.model.events.rolls import Roll
+from bot.model.events.table import SessionEnd, SessionStart
 from bot.model.events.undo import Undo
 from bot.play import (
     attacks,
@@ -38,10 +41,11 @@ from bot.ui import exports
 from bot.ui.board import board_card
 from bot.ui.log import page_card
 from bot.ui.panel import panel_card
+from bot.ui.roll_buttons import ApplyDamage
 from bot.ui.sessions import recap_card
 from bot.ui.undo import undone_card
 from mechanics import Refusal
-from tests.play.table import PRIVATE_THREAD, card, faults, ref
+from tests.play.table import PRIVATE_THREAD, card, faults, offers, ref
 
 CAST = ["Kenji", "Sable", "Ogre", "Dragon", "Imp 1"]
 STEPS = 500
@@ -52,6 +56,14 @@ RULES = {
     "wounds": ["session", "turn"],
     "ko": ["empty", "wounds"],
     "overspend": ["forgive", "debt"],
+}
+ANSWERS = {
+    "evade": (attacks.defend, 0),
+    "damage": (damage.apply,),
+    "choice": (follow_ups.take, 0),
+    "oppose": (contests.oppose, "3"),
+    "call": (calls.answer,),
+    "undo": (undo.answer, True, 0),
 }
 
 
@@ -147,12 +159,68 @@ def check_rights(table, seat, before, first_new):
         assert after.ko or not who.ko
 
 
+def what_if(seat, play, *args):
+    """The entries that it would make, or None if it would be refused."""
+
+    def tried(tx):
+        with tx.trial() as trial:
+            play(trial, *args)
+            return list(entries.between(tx.db, tx.table.id, tx.table.last_entry + 1))
+
+    with contextlib.suppress(Refusal):
+        return seat(tried)
+    return None
+
+
+def check_panels(table, seats):
+    """Whatever could be answered on its own card is in its owner's panel, or behind a full one."""
+    checked = Counter()
+    listed = {seat.id: seat(waiting.for_caller) for seat in seats}
+    for entry in table.log[table.gm.tx.table.era :]:
+        kind = entry.event.waits
+        if not kind or entry.undone_by or entry.audience.thread_id or entry.audience.blind:
+            continue
+        play, *args = ANSWERS[kind]
+        for seat in seats:
+            made = what_if(seat, play, ref(entry), *args)
+            about = made and made[0].character and seat(Transaction.character, made[0].character)
+            # A GM may also choose, or join a call, where it is not theirs to.
+            if made and (kind not in ("choice", "call") or (about and about.owner_id == seat.id)):
+                asked = [each for each, _ in listed[seat.id]]
+                found = any(entry.number in (e.number for e in each.view.entries) for each in asked)
+                assert found or len(asked) > 12, (seat.name, entry)
+                checked[kind] += found
+    for seat in seats:
+        for offer in offers(panel_card(seat(panel.open_for), None, {}, 1), ApplyDamage):
+            made = what_if(seat, damage.apply, offer.ref, offer.offered)
+            assert sum(entry.event.amount for entry in made) == offer.offered
+            checked["offer"] += 1
+    return checked
+
+
+def check_undo_and_redo(tx):
+    """A GM can take back the newest entry, and put everything as it was."""
+
+    def state(tx):
+        asked = [(each.kind, each.root.number) for each in waiting.in_public(tx)]
+        return tx.roster(), clocks.listing(tx), tx.table.turn, tx.table.rules, turns.current(tx), asked
+
+    newest, before = tx.entry(tx.table.last_entry), state(tx)
+    if isinstance(newest.event, SessionStart | SessionEnd):
+        return
+    with tx.trial() as trial:
+        undo.undo(trial, newest.number)
+        undo.undo(trial, trial.table.last_entry)
+        assert state(trial) == before, newest
+
+
 @pytest.mark.parametrize("seed", range(3))
 async def test_the_books_always_balance(fight, seed):
     rng, gm = random.Random(seed), fight.gm
     fight.dice.random.seed(seed)
     gm.create("Dragon", ap=20, hidden=True)
     gm.create("Imp", "Daring 2", 9, count=3)
+    checked = Counter()
     for _ in range(STEPS):
         seat = rng.choice([gm, gm, gm, fight.ana, fight.ben, fight.cleo])
         seat = seat.at(PRIVATE_THREAD) if rng.random() < 0.05 else seat
@@ -169,11 +237,13 @@ async def test_the_books_always_balance(fight, seed):
         assert all(0 <= who.pool.ap <= who.pool.maximum for who in gm(Transaction.roster) if who.pool)
         if seat.id != gm.id:
             check_rights(fight, seat, before, last + 1)
+        gm.at(seat.caller.place)(check_undo_and_redo)
+        checked += check_panels(fight, [gm, fight.ana, fight.ben])
+    assert {"evade", "damage", "choice", "offer"} <= set(checked)
     assert faults(recap_card(gm(sessions.recap_of, None))) == []
     log = fight.log
     assert len({type(entry.event) for entry in log}) >= len(AnyEvent.__args__) * 3 // 4
     assert any(isinstance(entry.event, Undo) and entry.event.redo for entry in log)
     # The import's own checks follow every pool through the log, wounds and K.O. included.
-    assert archive.read(exports.export(fight.path, gm.tx.table.id, "json", 2**30)[0].attachments[0].content)[
-        1
-    ]
+    (exported,) = exports.export(fight.path, gm.tx.table.id, "json", 2**30)
+    assert archive.read(exported.attachments[0].content)[1]

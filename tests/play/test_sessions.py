@@ -1,7 +1,9 @@
 """Sessions, recaps and the log."""
 
-from bot.play import characters, damage, history, pools, sessions
+from bot.play import attacks, characters, damage, follow_ups, history, pools, sessions
 from bot.ui.sessions import recap_charts
+from tests.dice import DESIGNERS_DICE
+from tests.play.table import ref
 
 
 def numbers(page):
@@ -68,3 +70,20 @@ def test_the_log_has_pages_and_filters(fight):
     assert numbers(ben(history.first_page, "sab", None)) == [23, 3]
     fight.gm(sessions.start, None, True)
     assert numbers(ben(history.first_page, None, "2")) == [25]
+
+
+def test_each_line_of_the_log_says_what_happened(fight):
+    def logged():
+        return next(line for line in fight.ben.read_log().splitlines() if f"#{len(fight.log)}" in line)
+
+    fight.gm.create("Goblin", "Stab 4", 6, count=3)
+    fight.ana.roll("wota 8 2", *DESIGNERS_DICE, label="Poison", secret=True)
+    assert "AP 12 → 8" in logged() and "Poison" not in logged()
+    leap = ref(fight.ana.roll("hilo 3", 3, 3, label="Leap"))
+    assert "Leap" in logged()
+    fight.gm(follow_ups.name_cost, leap, "The rope frays")
+    assert "The rope frays" in logged()
+    fight.hit(label="Uppercut")
+    assert "Uppercut" in logged()
+    fight.gm(attacks.set_stance, "safest", "all goblins")
+    assert "Goblin" in logged() and "safest" in logged()

@@ -1,6 +1,5 @@
 """Orders of play that are easy to get wrong."""
 
-from bot.model.records import Choices
 from bot.play import (
     attacks,
     characters,
@@ -8,11 +7,8 @@ from bot.play import (
     contests,
     damage,
     follow_ups,
-    panel,
     pools,
-    rights,
     saved,
-    turns,
     undo,
 )
 from bot.play.rolls import Request
@@ -87,18 +83,3 @@ def test_a_groups_chances_count_only_the_evades_that_can_be_paid_for(fight):
     defences = fight.gm.roll("wota Stab 3", character="all goblins", target="Kenji").defences
     assert len(defences) == 3
     assert all(defence.ko <= defence.hit for defence in defences)
-
-
-def test_the_boards_done_finishes_a_group_that_acted_together(fight):
-    fight.gm.create("Goblin", "Stab 4", 6, count=3)
-    fight.gm(turns.set_order, "all goblins, Kenji")
-    fight.gm.roll("wota Stab 2", *[1] * 8, character="Goblin 1, Goblin 2")
-    fight.gm(turns.finish)
-    assert fight.gm(turns.current).up.name == "Goblin 3"
-
-
-def test_the_panel_acts_once_for_a_double_tap(fight):
-    choices = Choices(1, attribute=rights.key_of("Fighting"), target=3)
-    fight.ana(panel.act, choices, 1000, 3)
-    assert "double tap" in fight.ana.refused(panel.act, choices, 1000, 3)
-    assert "still waits" in fight.ana.refused(panel.act, choices, 1001, 3)

@@ -6,7 +6,7 @@ import random
 import pytest
 
 from bot.model.events.undo import Undo
-from bot.play import characters, damage, pools, replay, sessions, setup, undo
+from bot.play import characters, clocks, damage, pools, replay, sessions, setup, undo
 from bot.play.undo import NeedsConfirming
 from mechanics import Refusal
 from mechanics.ap import Pool
@@ -187,3 +187,21 @@ def test_a_late_ko_is_still_one_when_the_log_is_replayed(fight):
     fight.ben(damage.apply, ref(blow))
     fight.gm(undo.undo, nothing.entry.number)
     assert fight.pool("Sable").ko
+
+
+@pytest.mark.parametrize("early", [(clocks.tick, "Danger"), (damage.by_hand, 1, "Sable")])
+def test_an_undo_far_back_does_not_make_later_ones_too_large(fight, early):
+    gm = fight.gm
+    gm.create("Rat", ap=5, count=38)
+    gm(clocks.add, "Danger", 6)
+    first, blow = ref(gm(*early)), ref(fight.hit())
+    for _ in range(100):
+        gm(pools.set_pool, 4, None, "all rats")
+        gm(pools.next_turn)
+    gm(undo.undo, first)
+    gm(damage.apply, blow)
+    assert fight.ap("Ogre", "Sable") == (8, 10)
+    gm(pools.set_pool, 4, None, "all rats")
+    gm(pools.next_turn)
+    gm(undo.undo)
+    assert (gm.tx.table.turn, fight.ap("Rat 38")) == (101, 4)

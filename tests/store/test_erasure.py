@@ -94,6 +94,29 @@ async def test_a_forgetting_cut_short_is_finished_by_two_processes_at_once(bare,
     assert names(bare) == ["Sable", forgetting.FORGOTTEN]
 
 
+async def test_no_byte_of_a_forgotten_person_stays_in_the_unused_parts_of_the_file(bare, path, start):
+    bare.execute("PRAGMA secure_delete = OFF")  # so that moved rows surely leave copies behind
+    fill(bare, whispers=200)
+    forgetting.request(bare, ANA)
+    assert await (await start()).forget(ANA)
+    assert traces(bare, path) == []
+    assert ANA.to_bytes(3) not in stored_bytes(path)  # as SQLite stores an integer
+
+
+async def test_an_upgrade_takes_a_forgotten_persons_words_off_the_answers_to_their_call(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript((Path(__file__).parents[1] / "promises/database-3.sql").read_text(encoding="utf-8"))
+        (call,) = db.execute(
+            "UPDATE entries SET user_id = NULL WHERE kind = 'call' RETURNING number"
+        ).fetchone()
+        labelled = "UPDATE entries SET event = json_set(event, '$.label', 'Whisper') WHERE parent = ?"
+        assert db.execute(labelled, (call,)).rowcount
+    with connect(path) as db:
+        assert "Whisper" not in dump(db)
+        assert forgetting.rebuild_wanted(db)
+        assert table_at(db, db.execute("SELECT channel_id FROM places").fetchone()[0]).size > 0
+
+
 async def test_a_lock_only_delays_a_forgetting(bare, path, start, monkeypatch):
     monkeypatch.setattr(database, "_LOCK_PATIENCE", 0)
     fill(bare)

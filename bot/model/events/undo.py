@@ -38,9 +38,8 @@ class Undo(AboutEntries, frozen=True, tag="undo"):
     """It is itself reversed by doing the opposite to its entries: see `bot.play.undo`."""
 
     redo: bool = False
-    is_answer: bool = (
-        False  # made by Cancel or Allow undo, which a bare /undo takes back instead of passing over
-    )
+    # Cancel and Allow undo make answers, which a bare /undo takes back instead of passing over.
+    is_answer: bool = False
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         who = view.who(entry)

@@ -1,0 +1,31 @@
+"""A command's whole work is limited, because other tables wait while it writes."""
+
+import pytest
+
+from bot.model.events.rolls import Roll
+from bot.play import calls, turns
+from bot.play.rolls import Request
+
+
+@pytest.fixture
+def horde(table):
+    table.gm.create("Goblin", "Stab 50", 9999, count=200)
+    return table
+
+
+@pytest.mark.parametrize("line", ["wota Stab 25", "hilo Stab", "d20+Stab", "4d6kh3"])
+def test_what_play_needs_rolls_for_a_full_table(horde, line):
+    assert len(horde.gm.roll(line, character="all goblins").standing(Roll)) == 200
+
+
+@pytest.mark.parametrize("line", ["1000d6", "20x 4d6", "+".join(["1"] * 60) + "+d6"])
+def test_too_much_is_refused_before_any_of_the_tables_dice_is_thrown(horde, line):
+    horde.dice.load(1)
+    assert "too much to roll" in horde.gm.refused_roll(line, character="all goblins")
+    assert "too much to roll" in horde.gm.refused(calls.call, None, line, "all goblins", Request())
+    assert (len(horde.log), list(horde.dice.loaded)) == (1, [1])
+    assert horde.gm.roll(line, character="Goblin 1").standing(Roll)
+
+
+def test_an_order_of_play_is_limited_too(horde):
+    assert "too much to roll" in horde.gm.refused(turns.set_order, "+".join(["1"] * 60) + "+d6")

@@ -1,0 +1,77 @@
+"""The panel's choices, and what its buttons do with them."""
+
+import pytest
+from msgspec.structs import replace
+
+from bot.model.records import NO_TARGET
+from bot.play import characters, damage, panel, turns
+from bot.store import receipts
+from tests.dice import DESIGNERS_DICE
+
+
+def pick(seat, **choices):
+    shown = seat(panel.open_for).choices
+    return seat(panel.choose, shown, replace(shown, **choices))
+
+
+@pytest.fixture
+def ogre(fight):
+    return fight.character("Ogre").number
+
+
+def test_where_there_are_foes_a_rhythm_waits_for_a_target_or_for_no_target(fight):
+    first = fight.ana(panel.open_for)
+    assert first.needs_target
+    assert "Pick a target" in fight.ana.refused(panel.act, first.choices, 1, 2)
+    fight.dice.load(*DESIGNERS_DICE)
+    rolled = fight.ana(panel.act, pick(fight.ana, target=NO_TARGET).choices, 2, 2)
+    assert (rolled.entry.event.target, fight.ap("Kenji")) == (None, 8)
+    assert not fight.ana(panel.open_for).needs_target
+
+
+def test_with_no_foe_nothing_is_asked(fight):
+    fight.gm(characters.hide, "Ogre", True)
+    assert not fight.ana(panel.open_for).needs_target
+
+
+def test_a_fallen_target_is_not_swapped_for_nobody(fight, ogre):
+    fight.gm.create("Troll", ap=9, npc=True)
+    drawn = pick(fight.ana, target=ogre)
+    fight.gm(damage.by_hand, 99, "Ogre")
+    assert "fallen" in fight.ana.refused(panel.act, drawn.choices, 1, 2)
+    assert (fight.ana(panel.open_for).needs_target, fight.ap("Kenji")) == (True, 12)
+
+
+def test_a_new_effect_drops_a_target_from_the_wrong_side(fight, ogre):
+    pick(fight.ana, target=ogre)
+    assert pick(fight.ana, effect="none").target.name == "Ogre"
+    assert pick(fight.ana, effect="heal").needs_target
+    assert pick(fight.ana, target=fight.character("Sable").number).choices.effect == "heal"
+    assert pick(fight.ana, effect="damage").needs_target
+
+
+def test_picking_a_foe_after_a_heal_attacks_but_a_foe_can_be_healed_on_purpose(fight, ogre):
+    pick(fight.ana, effect="heal", target=fight.character("Sable").number)
+    assert pick(fight.ana, target=ogre).choices.effect == "damage"
+    pick(fight.ana, effect="heal")
+    assert pick(fight.ana, target=ogre).choices.effect == "heal"
+
+
+def test_a_double_tap_acts_once_even_across_a_sweep_of_receipts(fight, ogre, monkeypatch):
+    monkeypatch.setattr(receipts, "_SWEEP_CHANCE", 1)
+    choices = pick(fight.ana, target=ogre).choices
+    fight.ana(panel.act, choices, 1000, 3)
+    fight.ben(lambda tx: receipts.claim(tx.db, 2**62))
+    assert "double tap" in fight.ana.refused(panel.act, choices, 1000, 3)
+    assert "still waits" in fight.ana.refused(panel.act, choices, 1001, 3)
+
+
+@pytest.mark.parametrize("pressed_on", [None, "Goblin 1", "all goblins"])
+def test_done_finishes_those_of_a_group_who_acted_on_the_board_and_the_panel_alike(fight, pressed_on):
+    gm = fight.gm
+    gm.create("Goblin", "Stab 4", 6, count=3)
+    gm(turns.set_order, "all goblins, Kenji")
+    gm.roll("wota Stab 2", *[1] * 8, character="Goblin 1, Goblin 2")
+    done = gm(panel.finish, gm(panel.open_for, pressed_on).choices) if pressed_on else gm(turns.finish)
+    assert [done.cast[number].name for number in done.entry.event.named] == ["Goblin 1", "Goblin 2"]
+    assert gm(turns.current).up.name == "Goblin 3"
