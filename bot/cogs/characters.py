@@ -13,6 +13,7 @@ from bot.live.callers import person_of
 from bot.live.responder import Responder
 from bot.live.uploads import download
 from bot.play import attacks, characters, rosters, suggestions
+from bot.ui import declarations
 from bot.ui.card import Attachment, Card
 from bot.ui.characters import export_card, import_card, roster_card, sheet_card, with_offer
 from mechanics import limits
@@ -102,11 +103,8 @@ class Characters(commands.GroupCog, name="char", description="Characters and NPC
         async with Responder(interaction) as reply:
             change, *answered = await reply.write(attacks.set_stance, evade, character)
             await reply.show(change)
-            cast = [each.character for each in change.entry.changes]
-            while answered:
-                for attack in answered:
-                    await reply.update(attack, with_news=True)
-                answered = await reply.write(attacks.answer_by_stance, cast)
+            await reply.update_others(answered)
+            await declarations.answer_the_rest(reply, [each.character for each in change.entry.changes])
 
     @app_commands.command(description="GM: delete every K.O.'d NPC")
     async def clear(self, interaction: Interaction) -> None:

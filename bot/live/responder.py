@@ -5,7 +5,7 @@ import contextlib
 import functools
 import logging
 import time
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from sqlite3 import Connection
 from types import TracebackType
 from typing import Any, Concatenate, ParamSpec, Self, TypeVar
@@ -136,6 +136,9 @@ class Responder(Answering):
     async def update(self, view: EntryView, with_news: bool = False) -> None:
         """Bring an entry's card up to date, after a press or a command that changed it."""
         await showing.update(self, view, with_news)
+
+    async def update_others(self, views: Sequence[EntryView]) -> None:
+        await showing.update_others(self, views)
 
     async def redraw(self, view: EntryView) -> None:
         """Correct a pressed card that was out of date."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import dataclasses
 import logging
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Sequence
 from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -53,22 +53,24 @@ async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     if not reply.elsewhere:
         await reply.replace(card if with_news else dataclasses.replace(card, news=""))
         return _note_redrawn(reply, view)
-    posted = await reply.bot.db.read(lambda db: cards.get(db, view.table_id, view.entry.number))
+    posted = await _posted(reply, view)
     gist = card.text.partition("\n")[0]
     if reply.origin == "panel":
         await panel_cards.show(reply, await reply.read(panel.open_for), replaces=True)
     elif reply.origin:
         await reply.replace(Card(text.lines(gist, posted and f"-# [Go to the card]({posted.link})")))
-    edited = posted is not None and await reply.bot.upkeep.edit_now(posted, card)
-    if edited:
-        _note_redrawn(reply, view)
-    if view.entry.audience.thread_id not in (None, reply.caller.place.thread_id):
-        # The card is in a private thread, so nothing of it may be said aloud here.
-        await reply.send(Card(card.text, card.colour, private=True))
-    elif not edited:
-        await post(reply, view)
-    elif with_news and card.news:
-        await reply.send(Card(card.news, private=card.private, news=card.news))
+    if (news := await _edit_or_post(reply, view, card, posted)) and with_news:
+        await reply.send(Card(news, private=card.private, news=news))
+
+
+async def update_others(reply: Responder, views: Sequence[EntryView]) -> None:
+    """Bring several public cards that were not pressed up to date, with one message for all their news."""
+    lines = []
+    for view in views:
+        card = entry_card(view, reply.bot.faces)
+        lines += (await _edit_or_post(reply, view, card, await _posted(reply, view))).splitlines()
+    if news := text.lines(*sorted(dict.fromkeys(lines), key=lambda line: line.startswith("-#"))):
+        await reply.send(Card(news, news=news))
 
 
 async def catch_up(reply: Responder, action: Action) -> None:
@@ -122,6 +124,25 @@ def finish_later(
 
     edits[target] = reply
     reply.bot.upkeep.in_background(edit())
+
+
+async def _posted(reply: Responder, view: EntryView) -> Posted | None:
+    return await reply.bot.db.read(lambda db: cards.get(db, view.table_id, view.entry.number))
+
+
+async def _edit_or_post(reply: Responder, view: EntryView, card: Card, posted: Posted | None) -> str:
+    """Return the card's news, if that has still to be told."""
+    edited = posted is not None and await reply.bot.upkeep.edit_now(posted, card)
+    if edited:
+        _note_redrawn(reply, view)
+    if view.entry.audience.thread_id not in (None, reply.caller.place.thread_id):
+        # The card is in a private thread, so nothing of it may be said aloud here.
+        await reply.send(Card(card.text, card.colour, private=True))
+    elif edited:
+        return card.news
+    else:
+        await post(reply, view)
+    return ""
 
 
 def _note_redrawn(reply: Responder, view: EntryView) -> None:

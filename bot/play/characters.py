@@ -212,6 +212,13 @@ def _notes(listed: Listed, updates: list[Update]) -> list[str]:
     notes = []
     if listed.remarks:
         notes.append(f"I took the number before the bracket, and left out {names.listed(listed.remarks)}.")
+    was, now = updates[0].before.pool, updates[0].after.pool
+    if was and now and now.ap == now.maximum < was.maximum and not listed.only_maximum:
+        notes.append(f"That lowered the maximum too. AP {now.ap}/{was.maximum} keeps it.")
+    old = updates[0].before.attributes
+    for name in (name for name in updates[0].after.attributes if name not in old):
+        if longer := [other for other in old if names.fold(other).startswith(names.fold(name))]:
+            notes.append(f"{name} is a new attribute, beside {longer[0]}.")
     for name in filter(attributes.sounds_like_a_pool, listed.values):
         if any(not each.after.pool and name not in each.before.attributes for each in updates):
             size = abs(listed.values[name])

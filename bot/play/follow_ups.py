@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from bot.model.entry import Audience, Entry, EntryRef, EntryView
 from bot.model.events.characters import Edit
+from bot.model.events.declarations import Declaration
 from bot.model.events.hilo import Call, CostNamed
 from bot.model.events.rolls import FollowUp, Roll, Rolling, SecretChoice
 from bot.play import clocks, damage, rights, throwing, views
@@ -100,9 +101,9 @@ def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
         event = replace(each.event, blind=False) if isinstance(each.event, Call) else each.event
         tx.amend(each, event=event, audience=Audience(thread_id=tx.caller.place.thread_id))
     for each in family:
-        if isinstance(roll := each.event, Roll) and not each.undone_by:
+        if isinstance(roll := each.event, Roll | Declaration) and not each.undone_by:
             _show_cast(tx, each, roll)
-            if each.audience.secret:
+            if isinstance(roll, Roll) and each.audience.secret:
                 _take_effect(tx, each, tx.entry(each.number), roll.cost_paid)
     return views.of_card(tx, entry)
 
@@ -143,13 +144,12 @@ def _meant(
     )
 
 
-def _show_cast(tx: Transaction, entry: Entry, roll: Roll) -> None:
+def _show_cast(tx: Transaction, entry: Entry, roll: Rolling) -> None:
     if roll.target is not None:
         rights.require_shown(tx, tx.character(roll.target))
-    if entry.character is not None and (actor := tx.character(entry.character)) != (
-        shown := throwing.in_view(tx, actor)
-    ):
-        tx.record(Edit(), Update(actor, shown), character=actor.number)
+    for actor in map(tx.character, sorted({entry.character or 0, *roll.named} - {0})):
+        if actor != (shown := throwing.in_view(tx, actor)):
+            tx.record(Edit(), Update(actor, shown), character=actor.number)
 
 
 def _take_effect(tx: Transaction, roll: Entry, cause: Entry, paid: bool) -> None:

@@ -39,7 +39,9 @@ def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = Non
     except InTheWay as cause:
         numbers = [f"#{entry.number}" for entry in Viewer(tx).entries(cause.entries)]
         way = f" In the way: {names.listed(list(dict.fromkeys(numbers)))}." if numbers else ""
-        raise Refusal(f"#{first.number} cannot be undone. {cause}{way}") from None
+        raise Refusal(
+            f"#{asked[0].number} cannot be {'restored' if redo else 'undone'}. {cause}{way}"
+        ) from None
 
 
 def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers: Entry | None) -> Reversal:

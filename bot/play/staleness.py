@@ -88,6 +88,8 @@ def of_effect(tx: Transaction, entry: Entry, roll: Roll) -> str:
     target = tx.character(roll.target)
     if target.deleted or target.hidden:
         return "The target is gone."
+    if roll.effect == "damage" and entries.fell_and_rose(tx.db, tx.table.id, target.number, entry.number):
+        return f"{target.name} has been K.O.'d since #{entry.number}. /ap damage deals it by hand."
     return "" if roll.effect == "heal" and target.pool else of_victim(target)
 
 

@@ -7,6 +7,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from bot.model.entry import Entry, EntryRef, EntryView
+from bot.model.events.clocks import ClockTicked
 from bot.model.events.declarations import Declaration
 from bot.model.events.rolls import Roll, Withheld
 from bot.model.events.table import SessionStart
@@ -127,7 +128,8 @@ def _last_deed(tx: Transaction) -> list[Entry]:
         event = entry.event
         if isinstance(event, UndoRequest) and event.answer == "kept" and entry.pressed_by:
             return [entry]
-        passed_over = isinstance(event, Undo) and not event.is_answer
+        by_itself = isinstance(event, ClockTicked) and entry.parent
+        passed_over = by_itself or (isinstance(event, Undo) and not event.is_answer)
         if entry.undone_by or passed_over or not viewer.entry(entry):
             continue
         if not (event.listed or tx.children(entry)):

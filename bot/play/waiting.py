@@ -61,7 +61,8 @@ def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
     found = _in_order(list(islice(mine, _MOST_IN_A_PANEL)))
     if tx.is_gm:
         others = _gather(tx, viewer, lambda question: question.waits != "choice")
-        others = (each for each in others if not own & {*each.owners})
+        listed = {(each.kind, each.root.number) for each in found}
+        others = (each for each in others if (each.kind, each.root.number) not in listed)
         found += _in_order(list(islice(others, _MOST_IN_A_PANEL - len(found))))
     return [(each, views.of_card(tx, each.root, with_working=False)) for each in found]
 

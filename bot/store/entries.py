@@ -169,6 +169,16 @@ def changes_to(
     return ((number, json.decode(detail, type=Change)) for number, detail in rows)
 
 
+def fell_and_rose(db: Connection, table_id: int, character: int, after: int) -> bool:
+    """Whether both a K.O. and a revival of that character stand after that entry."""
+    query = """SELECT count(DISTINCT json_extract(detail, '$.after.ko')) = 2
+        FROM changes INDEXED BY changes_by_character
+        CROSS JOIN entries ON entries.table_id = changes.table_id AND number = entry
+        WHERE changes.table_id = ? AND changes.character = ? AND entry > ? AND undone_by IS NULL
+        AND kind != 'undo' AND json_extract(detail, '$.before.ko') != json_extract(detail, '$.after.ko')"""
+    return bool(db.execute(query, (table_id, character, after)).fetchone()[0])
+
+
 def steps_to_replay(
     db: Connection, table_id: int, cast: Collection[int], kinds: Collection[str], first: int, most: int
 ) -> int:

@@ -34,7 +34,9 @@ class KeepStance(EntryAction, frozen=True):
 
     async def run(self, reply: Responder) -> None:
         stance = attacks.read_stance(reply.picked)
-        await reply.update(await reply.write(attacks.defend, self.ref, stance, keep=True), with_news=True)
+        attack = await reply.write(attacks.defend, self.ref, stance, keep=True)
+        await reply.update(attack, with_news=True)
+        await answer_the_rest(reply, attack.entry.event.named[:1])
 
 
 class Cancel(EntryAction, frozen=True):
@@ -61,6 +63,12 @@ class FirstReleaseCancel(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         ref = await reply.read(attacks.declaration_of, self.button_id)
         await Cancel(self.table, ref.number, ref.at).run(reply)
+
+
+async def answer_the_rest(reply: Responder, targets: Sequence[int]) -> None:
+    """Let a new stance answer whatever still waits for these characters."""
+    while answered := await reply.write(attacks.answer_by_stance, targets):
+        await reply.update_others(answered)
 
 
 def declaration_card(view: EntryView, declared: Declaration) -> Card:

@@ -198,3 +198,14 @@ async def test_a_gm_hears_once_and_in_private_that_a_hidden_clock_has_filled(fig
         await gm("roll", dice="d6")
         assert [card.private for card in gm.all if "Doom" in card] == told
     assert not any("Doom" in card for card in fight.posts)
+
+
+@pytest.mark.parametrize("by_menu", [False, True])
+async def test_a_new_stance_answers_every_attack_that_waits_in_a_few_messages(fight, by_menu):
+    gm, ana = fight.gm, fight.ana
+    await gm("char create", name="Rat", ap=9, count=14)
+    rats = [await gm("wota", art="2", rhythm=1, character=f"Rat {n}", target="Kenji") for n in range(1, 15)]
+    before = len(fight.posts)
+    await (ana.pick(rats[0], "Never Evade") if by_menu else ana("char stance", evade="never"))
+    assert all(f"Rat {n}" in card and "Duration" in card for n, card in enumerate(rats, 1))
+    assert len(fight.posts) - before <= 3

@@ -64,7 +64,7 @@ def test_after_evade_the_answer_and_its_roll_go_and_the_attack_asks_again(fight,
     assert (fight.ap("Kenji", target), fight.waits) == (before, ["evade"])
     assert ref(undone.asks_again) == attack
     seat(attacks.defend, attack, 0)
-    assert "rolled anew" in fight.gm.refused(undo.undo, ref(undone.view))
+    assert "cannot be restored. That has been rolled anew" in fight.gm.refused(undo.undo, ref(undone.view))
 
 
 def test_a_player_redoes_the_undo_that_a_gm_allowed(fight):
@@ -91,3 +91,11 @@ def test_a_choice_on_a_secret_roll_is_taken_back_in_private(fight, place):
     asked_again = fight.ana(undo.undo)
     assert (asked_again.private, asked_again.entry.event.result) == (True, leap.entry.event.result)
     assert (fight.waits, fight.ben.read_log()) == ([], log)
+
+
+def test_a_clock_that_a_reveal_ticked_is_not_the_players_own_deed(fight):
+    fight.gm(clocks.add, "Danger", 6, on_cost=True)
+    leap = ref(fight.ana.roll("hilo 3", 3, 3, secret=True))
+    fight.ana(follow_ups.take, leap, 0)
+    fight.ana(follow_ups.reveal, leap)
+    assert fight.ana(undo.undo).entry.event.entries == [leap.number]

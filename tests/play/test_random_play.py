@@ -172,6 +172,15 @@ def what_if(seat, play, *args):
     return None
 
 
+def is_asked(table, seat, entry, answer):
+    """Anybody may join a call, and a GM may choose for anybody, without being waited for."""
+    if entry.event.waits not in ("choice", "call"):
+        return True
+    who = answer.character and table.gm(Transaction.character, answer.character)
+    called = entry.event.waits == "choice" or answer.character in entry.event.characters
+    return called and who and who.owner_id == seat.id and not who.deleted
+
+
 def check_panels(table, seats):
     """Whatever could be answered on its own card is in its owner's panel, or behind a full one."""
     checked = Counter()
@@ -183,9 +192,7 @@ def check_panels(table, seats):
         play, *args = ANSWERS[kind]
         for seat in seats:
             made = what_if(seat, play, ref(entry), *args)
-            about = made and made[0].character and seat(Transaction.character, made[0].character)
-            # A GM may also choose, or join a call, where it is not theirs to.
-            if made and (kind not in ("choice", "call") or (about and about.owner_id == seat.id)):
+            if made and is_asked(table, seat, entry, made[0]):
                 asked = [each for each, _ in listed[seat.id]]
                 found = any(entry.number in (e.number for e in each.view.entries) for each in asked)
                 assert found or len(asked) > 12, (seat.name, entry)

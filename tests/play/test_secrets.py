@@ -155,3 +155,18 @@ def test_old_cards_keep_the_name_that_was_public_of_an_npc_hidden_since(fight):
     assert "Kenji → Ogre" in card(fight.ana(undo.withdraw, ref(declared))).text
     assert "Ogre → Kenji" in card(fight.ana(damage.apply, ref(blow))).text
     assert fight.gm(characters.hide, "Oni", True) is None
+
+
+@pytest.mark.parametrize("who", ["Dragon", "all imps"])
+def test_revealing_an_attack_that_still_waits_shows_its_hidden_attackers(fight, who):
+    fight.gm.create("Dragon", ap=20, hidden=True)
+    fight.gm.create("Imp", ap=5, hidden=True, count=2)
+    attack = fight.gm.at(PRIVATE_THREAD).roll("wota 6 3", character=who, target="Kenji")
+    revealed = fight.gm(follow_ups.reveal, ref(attack))
+    assert revealed.entry.event == attack.entry.event
+    assert not any(each.hidden for each in revealed.cast.values())
+
+
+def test_the_log_shows_the_ap_that_moved_in_a_private_thread(fight):
+    fight.ana.at(PRIVATE_THREAD)(pools.spend, 2, None)
+    assert "Kenji · a secret entry · **AP 12 → 10**" in fight.ben.read_log()

@@ -219,3 +219,12 @@ def test_a_list_names_a_full_table_and_a_longer_one_is_refused(table):
     everyone = [f"{'x' * 46} {number}" for number in range(1, 201)]
     assert named(table.gm, ", ".join(everyone)) == everyone
     assert "200" in table.gm.refused(groups.find, ", ".join([*everyone, "nobody"]))
+
+
+@pytest.mark.parametrize(
+    ("typed", "told"),
+    [("AP 5", "AP 5/12 keeps it"), ("Fight 9", "beside Fighting"), ("AP 5/12", ""), ("Max AP 5", "")],
+)
+def test_what_may_have_been_meant_otherwise_is_pointed_out(fight, typed, told):
+    note = fight.ana(characters.set_attributes, typed, None).note
+    assert told in note and bool(note) == bool(told)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.play import attacks, damage, panel, pools, waiting
+from bot.play import attacks, damage, panel, pools, undo, waiting
 from bot.ui.panel import panel_card
 from bot.ui.roll_buttons import ApplyDamage
 from tests.play.table import offers, ref
@@ -53,3 +53,22 @@ def test_many_questions_for_one_player_hide_nobody_elses_and_each_is_reached_in_
         first, _ = asked[0]
         rats.ana(attacks.defend if first.kind == "evade" else damage.apply, ref(first.root), 0)
     assert (rats.ap("Kenji"), rats.waits) == (500 - 4 - 160, ["damage"])
+
+
+def test_hits_that_waited_at_a_ko_stay_off_the_revived_and_come_back_if_the_ko_is_undone(fight):
+    waited = ref(fight.hit("Sable"))
+    felled = fight.gm(damage.by_hand, 10, "Sable")
+    fight.gm(pools.gain, 6, "Sable")
+    assert fight.waits == []
+    assert "K.O.'d since" in fight.ben.refused(damage.apply, waited)
+    fight.hit("Sable")
+    assert offered(fight.ben) == [9]
+    fight.gm(undo.undo, ref(felled))
+    assert offered(fight.ben) == [9, 9]
+
+
+def test_a_revival_stays_in_the_gms_panel_when_its_target_is_back_on_their_feet(fight):
+    fight.gm(damage.by_hand, 10, "Sable")
+    heal = ref(fight.ana.roll("wota 4 2", *BITE, target="Sable", effect="heal"))
+    fight.gm(pools.gain, 1, "Sable")
+    assert [ref(each.root) for each, _ in fight.gm(waiting.for_caller)] == [heal]

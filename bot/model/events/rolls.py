@@ -242,7 +242,7 @@ class Withheld(Plain, frozen=True, tag="withheld"):
             view.who(entry),
             text.safe(self.label),
             roll if self.was_roll else "a secret entry",
-            *(_charges(view, entry) if self.was_roll else ()),
+            *(_charges(view, entry) if self.was_roll else [_pools(view, entry)]),
         )
 
 
@@ -255,3 +255,12 @@ def _charges(view: EntryView, entry: Entry) -> list[str]:
         for change in entry.changes
         if change.reason
     ]
+
+
+def _pools(view: EntryView, entry: Entry) -> str:
+    moved = [
+        wording.pool(each) if entry.character else f"{view.name(each.character)}: {wording.pool(each)}"
+        for each in entry.changes
+        if each.ap_delta
+    ]
+    return wording.some(moved, in_full=False)
