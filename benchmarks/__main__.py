@@ -9,7 +9,19 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks import charts, fight, heavy_use, machine, memory, neighbours, odds, panel, rolls, scaling
+from benchmarks import (
+    charts,
+    fight,
+    groups,
+    heavy_use,
+    machine,
+    memory,
+    neighbours,
+    odds,
+    panel,
+    rolls,
+    scaling,
+)
 from benchmarks.checks import Unsound
 from benchmarks.report import Findings, markdown
 from benchmarks.sizes import FULL, QUICK, Sizes
@@ -25,6 +37,7 @@ MEASURES: dict[str, Callable[[Sizes, Path], Awaitable[Findings]]] = {
     "long-log": scaling.long_log,
     "charts": charts.rolls_under_charts,
     **{f"beside-{name}": partial(neighbours.beside, use) for name, use in heavy_use.USES.items()},
+    "groups": groups.largest,
     "memory": memory.footprint,
     "odds": odds.against_icepool,
     "fight": fight.three_against_six,

@@ -1,0 +1,131 @@
+"""How long the largest commands that are allowed hold the writer, for which every other table waits."""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from sqlite3 import Connection
+from statistics import median
+from typing import Any
+
+from benchmarks.checks import require
+from benchmarks.report import Findings, Row, milliseconds
+from benchmarks.sizes import Sizes
+from bot.files import roster
+from bot.model.entry import EntryRef, EntryView
+from bot.model.events.rolls import Roll
+from bot.play import attacks, calls, characters, damage, pools, rosters, saved, sessions, turns, undo
+from bot.play.places import settle_table
+from bot.play.rolls import Request
+from bot.play.transaction import Caller, Place, Transaction
+from bot.store import schema
+from bot.store.database import Database
+from mechanics import limits
+from mechanics.dice import roll_die
+from mechanics.errors import Refusal
+
+_TARGET = 0.25  # seconds
+_MOB = limits.CHARACTERS - 1
+_ALL = "all goblins"
+_ATTRIBUTES = ["Stab", *(f"Lore {one}{other}" for one in "abcdefg" for other in "abcdefg")]
+_ONE_ROLL = "One roll"
+# Each is at the limit on a group's effort, or just under it.
+_LARGEST_ROLLS = ("23d6", "23d100kh12", "d6+s+st+sta+gg+gf+ge", "3x 5d6")
+
+
+async def largest(sizes: Sizes, folder: Path) -> Findings:
+    schema.prepare(folder / "clatter.db")
+    db, times = Database(folder / "clatter.db"), defaultdict[str, list[float]](list)
+    await db.open()
+    try:
+        for channel in range(1, sizes.rounds + 1):
+            await _play(_Gm(db, channel, times))
+    finally:
+        await db.close()
+    one, rows = median(times.pop(_ONE_ROLL)), []
+    for name, held in times.items():
+        figure = f"{milliseconds(median(held))}, at worst {milliseconds(max(held))}"
+        beside = f"{milliseconds(one)} (one roll)", f"{median(held) / one:.0f} ×"
+        rows.append(Row(f"The writer, for {name}", figure, *beside, f"≤ {_TARGET} s", max(held) <= _TARGET))
+    return Findings(rows, ["The writer's times run from a write's start to its commit, with no Discord."])
+
+
+class _Gm:
+    """Calling it makes one write at its own table, as a command does, and notes how long that took."""
+
+    def __init__(self, db: Database, channel: int, times: dict[str, list[float]]) -> None:
+        self._db, self._times = db, times
+        self._caller = Caller(1, "Gail", Place(channel), manages=True)
+
+    async def __call__(self, name: str | None, play: Callable[..., Any], *args: Any) -> Any:
+        def work(db: Connection) -> Any:
+            tx = Transaction(db, self._caller, settle_table(db, self._caller.place), roll_die)
+            result = play(tx, *args)
+            tx.finish(changed=True)
+            return result, tx.outdated_cards(), turns.moved_on(tx)
+
+        began = time.perf_counter()
+        try:
+            return (await self._db.write(work))[0]
+        finally:
+            if name:
+                self._times[name].append(time.perf_counter() - began)
+
+
+async def _play(gm: _Gm) -> None:
+    await gm(None, sessions.start, None, True)
+    await gm(None, characters.create, characters.Plan("Kenji", ap=limits.AP, npc=True))
+    await gm(_ONE_ROLL, saved.roll, "wota 8 3", Request("Kenji"))
+    await _change_sheets(gm)
+    await _attack(gm)
+    for line in (*_LARGEST_ROLLS, "hilo Stab"):
+        _require_all_rolled(await gm(f"`{line}` by {_MOB}", saved.roll, line, Request(_ALL)))
+    called = await gm(f"a call to {_MOB}", calls.call, None, _LARGEST_ROLLS[0], _ALL, Request())
+    _require_all_rolled(await gm("Roll for the rest", calls.roll_for_the_rest, _ref(called)))
+    await gm("`/turn order by:20d6+Stab`", turns.set_order, "20d6+Stab")
+    await gm("a new turn", pools.next_turn)
+    await gm("`/char delete`", characters.delete, _ALL)
+    await gm("undoing that deletion", undo.undo)
+    await _be_refused(gm)
+
+
+async def _be_refused(gm: _Gm) -> None:
+    try:
+        await gm(f"refusing `1000d6` by {_MOB}", saved.roll, "1000d6", Request(_ALL))
+    except Refusal as refusal:
+        return require("too much" in str(refusal), f"refused for another reason: {refusal}")
+    require(False, "1000d6 was rolled for every goblin")
+
+
+async def _change_sheets(gm: _Gm) -> None:
+    def sheet(value: int) -> str:
+        return ", ".join(f"{name} {value}" for name in _ATTRIBUTES)
+
+    each = f"{_MOB} with {len(_ATTRIBUTES)} attributes"
+    plan = characters.Plan("Goblin", sheet(1), limits.AP, count=_MOB)
+    await gm(f"`/char create` of {each}", characters.create, plan)
+    await gm(f"`/char set` of {each}", characters.set_attributes, sheet(2), _ALL)
+    await gm("undoing that `/char set`", undo.undo)
+    names = [f"Goblin {number}" for number in range(1, _MOB + 1)]
+    rows = [roster.Row(name, None, None, dict.fromkeys(_ATTRIBUTES, limits.ART)) for name in names]
+    await gm(f"`/char import` of {each}", rosters.take_in, roster.Roster(rows, ()))
+    await gm(f"`/ap damage` to a list of {_MOB} names", damage.by_hand, 1, ", ".join(names))
+
+
+async def _attack(gm: _Gm) -> None:
+    line = "wota Stab 25"
+    attack = _ref(await gm(f"{_MOB} attacking at Art 50", saved.roll, line, Request(_ALL, target="Kenji")))
+    _require_all_rolled(await gm("their Evade", attacks.defend, attack, 1))
+    await gm("their damage", damage.apply, attack)
+    await gm("undoing that attack", undo.undo, attack)
+    await gm(None, attacks.set_stance, "safest", "Kenji")
+    met = await gm("the same attack against a stance", saved.roll, line, Request(_ALL, target="Kenji"))
+    _require_all_rolled(met)
+
+
+def _ref(view: EntryView) -> EntryRef:
+    return EntryRef(view.entry.number, view.entry.at)
+
+
+def _require_all_rolled(view: EntryView) -> None:
+    require(len(view.standing(Roll)) == _MOB, f"only {len(view.standing(Roll))} of {_MOB} rolled")
