@@ -228,3 +228,11 @@ def test_a_list_names_a_full_table_and_a_longer_one_is_refused(table):
 def test_what_may_have_been_meant_otherwise_is_pointed_out(fight, typed, told):
     note = fight.ana(characters.set_attributes, typed, None).note
     assert told in note and bool(note) == bool(told)
+
+
+def test_a_minus_typed_against_the_name_is_pointed_out_and_can_be_subtracted_instead(fight):
+    fight.ana(characters.set_attributes, "HP 20", None)
+    replaced = fight.ana(characters.set_attributes, "HP-5", None)
+    assert (fight.character("Kenji").attributes["HP"], "replaced" in replaced.note) == (-5, True)
+    fight.ana(characters.add_instead, ref(replaced))
+    assert fight.character("Kenji").attributes["HP"] == 15
