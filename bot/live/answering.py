@@ -24,7 +24,6 @@ class Answering(Incoming):
         self._private = private
         self._delivery = Delivery(interaction)
         self._news: list[str] = []  # for the table, on the next public card
-        self._has_share = False
         self._failure: Undelivered | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._defer_late)

@@ -42,7 +42,7 @@ def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
         raise Refusal(f"This damage is the defender's to take: only {rights.whose(tx, target)} can apply it.")
     family = tx.family(pressed)
     if not (due := staleness.due(tx, family)):
-        left = [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
+        left = staleness.unapplied(family)
         raise Outdated(
             staleness.of_effect(tx, *left[0]) if left else f"#{pressed.number} has already been applied."
         )

@@ -15,7 +15,6 @@ _NUMBERED = re.compile(r"(.*\S)\s+\d+")
 _GROUP = re.compile(r"all\s+(?:the\s+)?(.+)|(.+?)\s*\*", re.IGNORECASE)
 _PART = re.compile(r' *("(?:[^"]|"")+"(?= *(?:[,、]|$))|[^,、]+)')
 _COMMA = re.compile(" ?[,、] ?")
-_LABEL = re.compile(r" \((K\.O\.|spent)\)$")  # A recalled command holds a suggestion's label.
 _SINGULARS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 
 
@@ -55,19 +54,13 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Charac
             part = part[1:-1].replace('""', '"')
         if found := exact.get(names.fold(part)):
             return found
-        meant = names.matches(part, cast)
-        if not meant and (group := _GROUP.fullmatch(part)):
+        if (group := _GROUP.fullmatch(part)) and not names.matches(part, cast):
             return mobs[_group_name(names.fold(group[1] or group[2]), mobs)]
-        if not meant and _LABEL.search(part):
-            meant = names.matches(part := _LABEL.sub("", part), cast)
-        own = [name for name in meant if prefer_own and tx.may_act_for(cast[name])]
-        if len(meant := own if len(own) == 1 else meant) == 1:
-            return [cast[meant[0]]]
-        return [cast[names.pick("character", part, cast, "Make one with /char create.")]]
+        return [rights.pick(tx, part, cast, prefer_own)]
 
     plain = names.plain(typed)
     parts = [part.strip() for part in _PART.findall(plain) if part.strip()]
-    if len(parts) < 2 or names.fold(_LABEL.sub("", plain)) in exact:
+    if len(parts) < 2 or names.fold(rights.LABEL.sub("", plain)) in exact:
         return look_up(plain)
     if len(parts) > limits.CHARACTERS:
         raise Refusal(f"A list can have {limits.CHARACTERS} names at most; this one has {len(parts):,}.")
@@ -91,9 +84,8 @@ def _joined(text: str) -> str:
 
 def _group_name(word: str, known: Iterable[str]) -> str:
     forms = [word, *(word.removesuffix(plural) + one for plural, one in _SINGULARS if word.endswith(plural))]
-    form, found = next(((form, found) for form in forms if (found := names.matches(form, known))), (word, []))
-    hint = "A group is characters with numbers, like Goblin 1 and Goblin 2."
-    return found[0] if len(found) == 1 else names.pick("group", form, known, hint)
+    form = next((form for form in forms if names.matches(form, known)), word)
+    return names.pick("group", form, known, "A group is characters with numbers, like Goblin 1 and Goblin 2.")
 
 
 def controlled(tx: Transaction, typed: Which | None) -> list[Character]:

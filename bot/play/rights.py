@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from bot.model.entry import Entry
@@ -18,6 +18,7 @@ from mechanics.ap import Pool
 from mechanics.errors import Refusal
 
 Which = str | int  # a character's name as it was typed, or their number
+LABEL = re.compile(r" \((K\.O\.|spent)\)$")  # A recalled command holds a suggestion's label.
 
 
 class NeedsConsent(Refusal):
@@ -46,8 +47,12 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> Character:
         if found := next((who for who in by_name.values() if who.number == typed), None):
             return found
         raise Refusal("That character is no longer at the table.")
-    if not names.matches(typed, by_name):  # a recalled command holds a suggestion's label
-        typed = re.sub(r" \((K\.O\.|spent)\)$", "", typed)
+    return pick(tx, typed, by_name, prefer_own)
+
+
+def pick(tx: Transaction, typed: str, by_name: Mapping[str, Character], prefer_own: bool) -> Character:
+    if LABEL.search(typed) and not names.matches(typed, by_name):
+        typed = LABEL.sub("", typed)
     if prefer_own:
         own = [name for name in names.matches(typed, by_name) if tx.may_act_for(by_name[name])]
         if len(own) == 1:

@@ -93,9 +93,13 @@ def of_effect(tx: Transaction, entry: Entry, roll: Roll) -> str:
     return "" if roll.effect == "heal" and target.pool else of_victim(target)
 
 
+def unapplied(family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    return [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
+
+
 def due(tx: Transaction, family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
     """The rolls of one card that Apply would land now. Those after a blow that fells would not land."""
-    rolls = [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
+    rolls = unapplied(family)
     if not rolls or of_effect(tx, *rolls[0]):
         return []
     entry, first = rolls[0]

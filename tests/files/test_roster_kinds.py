@@ -8,19 +8,9 @@ from openpyxl import Workbook
 
 from bot.files.roster import Row
 from bot.files.roster.reading import read
-from mechanics.errors import Refusal
+from tests.files.rosters import refusal, roster
 
 PAIR = (Row("Wren", None, None, {"Nerve": 2}), Row("Pike", None, None, {"Nerve": -1}))
-
-
-def roster(text):
-    return read("table", text.encode())
-
-
-def refusal(text):
-    with pytest.raises(Refusal) as caught:
-        roster(text)
-    return str(caught.value)
 
 
 def said(text):

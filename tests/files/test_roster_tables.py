@@ -5,20 +5,9 @@ import json
 import pytest
 
 from bot.files.roster import Roster, Row
-from bot.files.roster.reading import read
-from mechanics.errors import Refusal
+from tests.files.rosters import refusal, roster
 
 RAT = (Row("Rat", None, None, {"Dex": 3}),)
-
-
-def roster(text):
-    return read("table", text.encode())
-
-
-def refusal(text):
-    with pytest.raises(Refusal) as caught:
-        roster(text)
-    return str(caught.value)
 
 
 def column(heading, cells):
