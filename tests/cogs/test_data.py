@@ -109,6 +109,22 @@ async def test_a_table_moves_whole(played):
     assert played.sql("SELECT count(*) FROM tables") == [(2,)]
 
 
+async def test_signed_edits_and_secret_choices_move_with_a_table_and_are_forgotten(fight):
+    ana = fight.ana
+    await ana("char set", attributes="Daring +1, AP -2")
+    fight.dice.load(3, 3)
+    await ana.press(await ana("hilo", trait="3", secret=True), "Pay the cost")
+    there = elsewhere(fight)
+    await there("table import", file=await exported(fight.gm))
+    for field in ("signed", "ap_step", "secret_choice"):
+        here, moved = fight.sql(f"SELECT event FROM entries WHERE event LIKE '%\"{field}\"%'")
+        assert here == moved
+    asked_again = await ana.at(there.channel)("undo")
+    assert (asked_again.private, "Pay the cost" in asked_again.buttons) == (True, True)
+    await ana.press(await ana("forget"), "Forget me")
+    assert b"Daring" not in stored_bytes(fight)
+
+
 async def test_the_first_format_still_opens(table):
     await table.gm("table import", file=("table.json", FORMAT_1.read_bytes()))
     (head, log), (old_head, old_log) = map(
