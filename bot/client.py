@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.cogs import COGS
 from bot.config import Settings
-from bot.live import faces, gateway, registration, upkeep
+from bot.live import faces, gateway, registration, timeouts, upkeep
 from bot.live.base import BaseBot, Interaction
 from bot.store.database import Database
 from mechanics import dice
@@ -66,6 +66,7 @@ class Clatter(BaseBot):
             intents=discord.Intents(guilds=True),  # only so that a thread's parent is known
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
+            http_trace=timeouts.sparing_rate_limits(),
             tree_cls=_Tree,
             shard_count=settings.shard_count,
             shard_ids=settings.shard_ids and list(settings.shard_ids),
@@ -99,6 +100,13 @@ class Clatter(BaseBot):
         if self._newly_registered:
             self._newly_registered = False
             self._in_background(registration.withdraw_strays(self, self._settings.guild_id))
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self.upkeep.reopened(*(thread.id for thread in guild.threads))  # Discord lists only the open ones
+
+    async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
+        if not update.data["thread_metadata"]["archived"]:
+            self.upkeep.reopened(update.thread_id)
 
     async def close(self) -> None:
         self._stopping = self._stopping or asyncio.create_task(self._stop())

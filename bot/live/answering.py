@@ -38,12 +38,14 @@ class Answering(Incoming):
             message_id = await self._delivery.send(card, at_any_cost=self.written)
         return message_id
 
-    async def replace(self, card: Card) -> None:
-        """Put a card in place of the one that was pressed."""
+    async def replace(self, card: Card) -> bool:
+        """Put a card in place of the one that was pressed, and return whether Discord took it."""
         try:
             await self.send(dataclasses.replace(card, replaces=True))
         except Undelivered as failure:  # a stale old card must not hold back any news that follows
             self._failure = failure
+            return False
+        return True
 
     async def disarm(self) -> None:
         """Take the buttons off the card that was pressed."""

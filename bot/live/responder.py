@@ -23,7 +23,7 @@ from bot.play.places import find_table, settle_table, table_of_card
 from bot.play.transaction import Transaction
 from bot.play.undo import Undone
 from bot.play.views import Outdated
-from bot.store import receipts
+from bot.store import behind, receipts
 from bot.ui import board, setup
 from bot.ui.actions import Action
 from bot.ui.card import Card
@@ -44,7 +44,7 @@ class Responder(Answering):
 
     def __init__(self, interaction: Interaction, private: bool = False, action: Action | None = None) -> None:
         super().__init__(interaction, private, action)
-        self.outdated: set[int] = set()  # entries whose cards this has changed, and has not yet redrawn
+        self.outdated: dict[int, int] = {}  # the last change to each entry whose card is still to be redrawn
         self.has_board = False
         self._table_id = 0
         self._first_gms: dict[int, Gm] = {}
@@ -55,6 +55,7 @@ class Responder(Answering):
         task = asyncio.current_task()
         assert task
         self.bot.in_flight.add(task)
+        self.bot.upkeep.heard_from(self.interaction)
         if self.interaction.message:
             self.bot.awaiting_edit.pop(self.interaction.message.id, None)
         task.add_done_callback(self.bot.in_flight.discard)
@@ -97,7 +98,7 @@ class Responder(Answering):
         return await scans.run(self.bot, begin, scanning.Call(play, args, kwargs))
 
     async def write(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        def work(db: Connection) -> tuple[Transaction, T, set[int], turns.Turn | None]:
+        def work(db: Connection) -> tuple[Transaction, T, dict[int, int], turns.Turn | None]:
             if not self.written:
                 receipts.claim(db, self.interaction.id)
             tx = self._transaction(db, settle=True)
@@ -105,7 +106,10 @@ class Responder(Answering):
             result = play(tx, *args, **kwargs)
             tx.finish(changed=db.total_changes != changes)
             self._untold |= tx.clocks_moved and bool(clocks.untold(tx))
-            return tx, result, tx.outdated_cards(), turns.moved_on(tx)
+            changed = tx.outdated_cards()
+            boards = [behind.BOARDS] if tx.table.has_board and tx.board_outdated else []
+            change = behind.mark(db, tx.table.id, [*changed, *boards])
+            return tx, result, dict.fromkeys(changed, change), turns.moved_on(tx)
 
         if self.bot.closing:
             raise Refusal("Clatter is restarting, so nothing was changed. Try again in a moment.")

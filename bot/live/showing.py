@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from bot import text
 from bot.live import timeouts
 from bot.model.entry import EntryView
-from bot.model.events.hilo import Call
-from bot.model.events.rolls import Roll, Rolling, Withheld
+from bot.model.events.rolls import Rolling, Withheld
 from bot.model.events.undo import UndoRequest
 from bot.model.records import Posted
 from bot.play import panel
@@ -51,14 +50,17 @@ async def post(reply: Responder, view: EntryView) -> None:
 async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     card = entry_card(view, reply.bot.faces)
     if not reply.elsewhere:
-        await reply.replace(card if with_news else dataclasses.replace(card, news=""))
-        return _note_redrawn(reply, view)
+        if await reply.replace(card if with_news else dataclasses.replace(card, news="")):
+            _note_redrawn(reply, view, reply.pressed.id)
+        return
     posted = await _posted(reply, view)
     gist = card.text.partition("\n")[0]
     if reply.origin == "panel":
         await panel_cards.show(reply, await reply.read(panel.open_for), replaces=True)
     elif reply.origin:
-        await reply.replace(Card(text.lines(gist, posted and f"-# [Go to the card]({posted.link})")))
+        await reply.replace(
+            Card(text.lines(gist, posted and posted.link and f"-# [Go to the card]({posted.link})"))
+        )
     if (news := await _edit_or_post(reply, view, card, posted)) and with_news:
         await reply.send(Card(news, private=card.private, news=news))
 
@@ -133,8 +135,8 @@ async def _posted(reply: Responder, view: EntryView) -> Posted | None:
 async def _edit_or_post(reply: Responder, view: EntryView, card: Card, posted: Posted | None) -> str:
     """Return the card's news, if that has still to be told."""
     edited = posted is not None and await reply.bot.upkeep.edit_now(posted, card)
-    if edited:
-        _note_redrawn(reply, view)
+    if posted and edited:
+        _note_redrawn(reply, view, posted.message_id)
     if view.entry.audience.thread_id not in (None, reply.caller.place.thread_id):
         # The card is in a private thread, so nothing of it may be said aloud here.
         await reply.send(Card(card.text, card.colour, private=True))
@@ -145,11 +147,9 @@ async def _edit_or_post(reply: Responder, view: EntryView, card: Card, posted: P
     return ""
 
 
-def _note_redrawn(reply: Responder, view: EntryView) -> None:
-    """Presses on a shared card may be answered out of order, so that one is drawn once more."""
-    rolled = len(view.standing(Roll)) + len(view.standing(Withheld))
-    if rolled < 2 and not isinstance(view.entry.event, Call):
-        reply.outdated.discard(view.entry.number)
+def _note_redrawn(reply: Responder, view: EntryView, message_id: int) -> None:
+    if change := reply.outdated.pop(view.entry.number, None):
+        reply.bot.upkeep.note_shown((view.table_id, view.entry.number), message_id, change)
 
 
 async def _redraw_if_kept(reply: Responder, table_id: int, number: int) -> bool:
@@ -164,7 +164,9 @@ async def _redraw_if_kept(reply: Responder, table_id: int, number: int) -> bool:
 async def _remember(reply: Responder, view: EntryView, message_id: int) -> None:
     interaction, upkeep, number = reply.interaction, reply.bot.upkeep, view.entry.number
     editable = reply.can_edit_later and not view.private
-    posted = Posted(reply.caller.place.channel_id, message_id, interaction.guild_id, editable)
+    place = reply.caller.place
+    public = not view.private and place.thread_id in (None, view.entry.audience.thread_id)
+    posted = Posted(place.channel_id, message_id, interaction.guild_id, editable, public)
     if not editable:
         upkeep.keep_token(message_id, interaction.followup, view.private)
 
@@ -174,9 +176,9 @@ async def _remember(reply: Responder, view: EntryView, message_id: int) -> None:
         return old
 
     with contextlib.suppress(Unavailable):  # then the card is brought up to date at its next press
-        old = await reply.bot.db.write(save)
+        old = await reply.bot.db.write(save, synced=False)
         if old and old.channel_id == posted.channel_id:
             upkeep.replace(old, moved_card(number))
-        reply.outdated.discard(number)
+        reply.outdated.pop(number, None)
         if reply.has_board and any(entry.event.waits for entry in view.entries):
             upkeep.redraw(view.table_id)  # for the link

@@ -163,10 +163,12 @@ class Posted(Record, frozen=True):
     message_id: int
     guild_id: int | None = None
     editable: bool = True  # by the bot, at any time
+    public: bool = True  # everyone who may read its entry can open it
 
     @property
-    def link(self) -> str:
-        return f"https://discord.com/channels/{self.guild_id or '@me'}/{self.channel_id}/{self.message_id}"
+    def link(self) -> str | None:
+        path = f"{self.guild_id or '@me'}/{self.channel_id}/{self.message_id}"
+        return f"https://discord.com/channels/{path}" if self.public else None
 
 
 NO_TARGET = -1  # picked on purpose

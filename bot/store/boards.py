@@ -10,17 +10,8 @@ def of_table(db: Connection, table_id: int) -> list[Posted]:
     return [Posted(*row) for row in rows]
 
 
-def recently_active_tables(db: Connection, since: int) -> list[int]:
-    rows = db.execute(
-        """SELECT DISTINCT table_id FROM boards WHERE
-        (SELECT at FROM entries WHERE table_id = boards.table_id ORDER BY number DESC LIMIT 1) >= ?""",
-        (since,),
-    )
-    return [table_id for (table_id,) in rows]
-
-
 def save(db: Connection, table_id: int, board: Posted) -> None:
-    query = "INSERT OR REPLACE INTO boards VALUES (?, ?, ?)"
+    query = "INSERT OR REPLACE INTO boards (channel_id, table_id, message_id) VALUES (?, ?, ?)"
     db.execute(query, (board.channel_id, table_id, board.message_id))
 
 

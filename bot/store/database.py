@@ -29,7 +29,7 @@ Work = Callable[[sqlite3.Connection], T]
 
 _LOCK_PATIENCE = 20.0  # seconds that a write waits for another program's lock
 _LOCK_POLL = 0.25  # short, so that closing is never held up for long
-_LARGEST_BATCH = 64
+_LARGEST_BATCH = 128
 _LOG_BYTES = 8 * 2**20  # what the write-ahead log shrinks to, once a long read has let it grow
 _LOG_PAGES = 1800  # at which it is folded into the file: just under that size
 _CLOSED = "closed for a restart"
@@ -52,6 +52,7 @@ class _Write:
     work: Work[Any]
     done: "asyncio.Future[Any]"
     give_up_at: float
+    synced: bool
 
 
 class Database:
@@ -97,11 +98,14 @@ class Database:
             log.warning("The database could not be read: %s", error)
             raise _unavailable(error) from error
 
-    async def write(self, work: Work[T]) -> T:
-        """Run `work` all or nothing, and return once it is on disk."""
+    async def write(self, work: Work[T], synced: bool = True) -> T:
+        """Run `work` all or nothing, and return once it is on disk.
+
+        A write that is not `synced` survives the process, but a power cut may lose it.
+        """
         self._require_open()
         done: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        self._waiting.append(_Write(work, done, time.perf_counter() + _LOCK_PATIENCE))
+        self._waiting.append(_Write(work, done, time.perf_counter() + _LOCK_PATIENCE, synced))
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_waiting())
         return await done
@@ -208,6 +212,16 @@ def _checkpoint(db: sqlite3.Connection) -> bool:
 
 
 def _commit(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:
+    if any(write.synced for write in batch):
+        return _transact(db, batch)
+    db.execute("PRAGMA synchronous = NORMAL")  # with a write-ahead log, this risks only the commit itself
+    try:
+        return _transact(db, batch)
+    finally:
+        db.execute("PRAGMA synchronous = FULL")
+
+
+def _transact(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:
     """Each write's result, or its exception. A write that raises is taken back alone."""
     outcomes: list[Any] = []
     db.execute("BEGIN IMMEDIATE")

@@ -11,6 +11,7 @@ CONTENTS = {
     "clock_notices": "user_id",
     "cards": "entry",
     "panels": "user_id",
+    "sightings": "id",
     "saved_rolls": "user_id",
     "people": "user_id",
     "sessions": "number",

@@ -11,12 +11,14 @@ from bot.model.event import Forgotten
 from bot.model.events.characters import Create, Import
 from bot.model.events.rolls import Roll, Rolling
 from bot.model.records import Change, Character
-from bot.store import characters, entries, erasure, tables
+from bot.store import behind, characters, entries, erasure, tables
 from mechanics import names
 
 FORGOTTEN = "(forgotten)"
 # The rows that are a person's own, and the column that says whose.
-OWN_ROWS = dict.fromkeys(("saved_rolls", "panels", "clock_notices", "people"), "user_id") | {"gms": "id"}
+OWN_ROWS = dict.fromkeys(("saved_rolls", "panels", "clock_notices", "sightings", "people"), "user_id") | {
+    "gms": "id"
+}
 
 _STEP = 50
 _ONE = "table_id = :table AND user_id = :user"
@@ -78,6 +80,7 @@ def step(db: Connection, table_id: int, user_id: int) -> bool:
         characters.save(db, table_id, Character(number, FORGOTTEN, deleted=True, pool=pool))
     for name, key in (OWN_ROWS | {"forgettings": "user_id"}).items():
         db.execute(f"DELETE FROM {name} WHERE table_id = :table AND {key} = :user", ids)
+    behind.mark(db, table_id, [behind.BOARDS])
     return True
 
 

@@ -3,12 +3,12 @@
 from contextlib import closing
 
 from bot.files import archive
-from bot.model.records import Gm
+from bot.model.records import Gm, Posted
 from bot.play import characters, clocks, ownership, pools, saved, sessions, setup
 from bot.play.places import settle_table
 from bot.play.rolls import Request
 from bot.play.transaction import Caller, Place, Transaction
-from bot.store import archives, entries, schema
+from bot.store import archives, boards, cards, entries, schema
 
 IDS = {"Mara": 7001001, "Anastasia": 7002002, "Ben": 7003003}
 ANA = IDS["Anastasia"]
@@ -57,8 +57,9 @@ def fill(db, channel=1, whispers=1):
         do("Anastasia", saved.roll, "d6+Daring", Request(label="Whisper"))
     do("Ben", pools.spend, 1, None)
     table_id = table_at(db, channel).id
-    db.execute("INSERT INTO boards VALUES (?, ?, 99)", (channel, table_id))
-    db.execute("INSERT OR REPLACE INTO cards VALUES (?, 1, ?, 98, NULL, 1)", (table_id, channel))
+    boards.save(db, table_id, Posted(channel, 99))
+    cards.save(db, table_id, 1, Posted(channel, 98))
+    db.execute("INSERT OR REPLACE INTO sightings VALUES (?, 97, ?, 0)", (table_id, ANA))
     db.execute("INSERT OR REPLACE INTO panels VALUES (?, ?, '{}')", (table_id, ANA))
     db.execute("INSERT INTO clock_notices VALUES (?, ?, 3)", (table_id, ANA))
     return table_id

@@ -18,6 +18,7 @@ NOT_EXPORTED = ABOUT_NO_TABLE | {
     "cards": "messages in the old channel",
     "panels": "only what a menu last showed",
     "clock_notices": "at worst a GM is told again",
+    "sightings": "threads and roles in the old server",
     "forgettings": "work in hand, and no part of the game",
 }
 NOT_FORGOTTEN = ABOUT_NO_TABLE | {

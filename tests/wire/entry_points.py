@@ -13,7 +13,7 @@ def brisk():
     """With less of the waiting that tests would only sit through."""
     from bot.live import timeouts, upkeep
 
-    upkeep.INTERVAL = BOARD_INTERVAL
+    upkeep.INTERVAL, upkeep.RETRY = BOARD_INTERVAL, 5 * BOARD_INTERVAL
     timeouts.SECONDS = float(os.environ.get("REQUEST_SECONDS", timeouts.SECONDS))
     return cli.main()
 
