@@ -26,18 +26,9 @@ _FOR_STRAGGLERS = 0.25
 
 class _Tree(app_commands.CommandTree[BaseBot]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
-        return self.client.first_sight(interaction)
-
-    async def _call(self, interaction: Interaction) -> None:
-        try:
-            await super()._call(interaction)
-        except app_commands.AppCommandError:
-            raise
-        except Exception as error:  # from reading the options, which discord.py would leave unanswered
-            await gateway.answer_failure(interaction, error)
-        else:
-            if not interaction.command_failed:  # discord.py only logs it when suggestions fail
-                await gateway.suggest_nothing(interaction)
+        if is_new := self.client.first_sight(interaction):
+            gateway.watch(interaction)
+        return is_new
 
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         cause: Exception = error

@@ -197,7 +197,7 @@ class Table:
                 message = request.json.get("data") or request.json
                 allowed = message.get("allowed_mentions") or {}
                 assert not allowed.get("parse")
-                ids |= {id for id in allowed.get("users", ()) if f"<@{id}>" in str(message["components"])}
+                ids |= {id for id in allowed.get("users", ()) if f"<@{id}>" in message["content"]}
         return {seat for seat in (self.gm, self.ana, self.ben, self.cleo) if seat.id in ids}
 
     def sql(self, query, *values):
@@ -206,7 +206,11 @@ class Table:
 
     def dump(self):
         with closing(sqlite3.connect(self.path)) as db:
-            return list(db.iterdump())
+            copy = sqlite3.connect(":memory:")
+            db.backup(copy)
+        with closing(copy):  # even a refused press may bring a card up to date
+            copy.executescript("UPDATE cards SET shown = 0; UPDATE boards SET shown = 0")
+            return list(copy.iterdump())
 
     def pool(self, name):
         """(AP, maximum)"""
@@ -227,6 +231,7 @@ class Table:
                 elif message.get("components"):
                     uploads = [(file["filename"], 0) for file in message.get("attachments") or ()]
                     assert message_faults(message, uploads) == []
+                    assert "<@GM>" not in str(message)
 
 
 @asynccontextmanager

@@ -48,7 +48,7 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
     @app_commands.command(description="Show the table's GMs, rules and session")
     async def show(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await reply.send(setup_card(await reply.read(setup.show)))
+            await _show(reply, await reply.read(setup.show))
 
     @app_commands.command(description="GM: change the table's rules")
     @options(evade_cap="The most dice that a defender may Evade", evade_cost="AP for each die evaded")
@@ -78,9 +78,9 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:
-                await reply.send(setup_card(await reply.write(setup.set_rules, wanted), "Rules changed"))
+                await _show(reply, await reply.write(setup.set_rules, wanted), "Rules changed")
             else:
-                await reply.send(setup_card(await reply.read(setup.show)))
+                await _show(reply, await reply.read(setup.show))
 
     @app_commands.command(description="Name a member or a role as GM")
     @options(who="A member or a role", remove="True takes it away again")
@@ -91,11 +91,12 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
         remove: bool = False,
     ) -> None:
         async with Responder(interaction) as reply:
-            if not isinstance(who, discord.Role):
-                person_of(who)
-            gm = Gm(who.id, isinstance(who, discord.Role))
-            now = await reply.write(setup.remove_gm if remove else setup.name_gm, gm)
-            await reply.send(setup_card(now, "GM removed" if remove else "GM named"))
+            person = None if isinstance(who, discord.Role) else person_of(who)
+            gm = Gm(who.id, is_role=person is None)
+            if remove:
+                await _show(reply, await reply.write(setup.remove_gm, gm), "GM removed")
+            else:
+                await _show(reply, await reply.write(setup.name_gm, gm, person), "GM named")
 
     @app_commands.command(description="GM: play here at another channel's table")
     @options(channel="A channel where you are GM too")
@@ -106,16 +107,14 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
                     "That is not a table that you can see. Pick a channel, a thread or a forum post."
                 )
             other = place_of(channel, interaction.guild)
-            await reply.send(
-                setup_card(
-                    await reply.write(setup.link, other, channel.permissions.manage_channels), "Linked"
-                )
+            await _show(
+                reply, await reply.write(setup.link, other, channel.permissions.manage_channels), "Linked"
             )
 
     @app_commands.command(description="GM: go back to this channel's own table")
     async def unlink(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await reply.send(setup_card(await reply.write(setup.unlink), "Now at this channel's own table"))
+            await _show(reply, await reply.write(setup.unlink), "Now at this channel's own table")
 
     @app_commands.command(description="GM: download the whole table")
     @options(format="json: everything, for /table import. csv: the log. markdown: a transcript")
@@ -140,6 +139,10 @@ class Table(commands.GroupCog, name="table", description="This table's set-up an
             table = await reply.read(ownership.may_export, "Only a GM can wipe the table.")
             export = await _export(reply, table.id, "json")
             await reply.send(*export, wipe_card(table, exported=bool(export[0].attachments)))
+
+
+async def _show(reply: Responder, table: setup.Setup, heading: str = "This table") -> None:
+    await reply.send(setup_card(table, reply.roles, heading))
 
 
 async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> None:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 
 import discord
@@ -17,7 +18,7 @@ from bot.ui.card import Card, Form
 _DEFER_AFTER = 1.5  # of Discord's three seconds
 
 
-class Answering(Incoming):
+class Answering(Incoming, ABC):
     def __init__(self, interaction: Interaction, private: bool, action: Action | None) -> None:
         super().__init__(interaction, action)
         self.written = False  # it has taken effect, so its answer must arrive by any means
@@ -35,8 +36,15 @@ class Answering(Incoming):
         for card in cards:
             if self._news and not card.private and not (card.replaces and self.pressed.flags.ephemeral):
                 card, self._news = card.with_news(text.lines(*self._news)), []
-            message_id = await self._delivery.send(card, at_any_cost=self.written)
+            message_id = await self._delivery.send(await self.addressed(card), at_any_cost=self.written)
         return message_id
+
+    @abstractmethod
+    async def addressed(self, card: Card) -> Card: ...
+
+    async def amend(self, message_id: int, card: Card) -> None:
+        """Edit a message that this has sent."""
+        await self._delivery.amend(message_id, card)
 
     async def replace(self, card: Card) -> bool:
         """Put a card in place of the one that was pressed, and return whether Discord took it."""

@@ -5,8 +5,10 @@ from typing import Any
 import discord
 from discord import ChannelType, app_commands
 
+from bot.live import internals
 from bot.model.records import Person
 from bot.play.transaction import Caller, Place
+from bot.ui.mentions import Role
 from mechanics import limits, names
 from mechanics.errors import Refusal
 
@@ -19,8 +21,7 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     if isinstance(interaction.channel, discord.Thread) and _awaits_its_server(interaction):
         raise Refusal("I am still connecting to this server, so nothing was changed. Try again in a moment.")
     user = interaction.user
-    # Where the bot is not in the server, the ids of a member's roles are only in this private list.
-    role_ids = [*user._roles, user.guild.id] if isinstance(user, discord.Member) else []
+    role_ids = [*internals.role_ids(user), user.guild.id] if isinstance(user, discord.Member) else []
     place = place_of(interaction.channel, interaction.guild)
     return Caller(user.id, name_of(user), place, interaction.permissions.manage_channels, frozenset(role_ids))
 
@@ -50,6 +51,15 @@ def person_of(user: discord.User | discord.Member | None) -> Person | None:
     if user is not None and user.bot:
         raise Refusal(f"{name_of(user)} is a bot. Pick a person.")
     return Person(user.id, name_of(user)) if user else None
+
+
+def roles_of(interaction: discord.Interaction[Any]) -> dict[int, Role]:
+    """Return the server's roles, which are unknown where the bot is no member of it."""
+    pings_any = interaction.app_permissions.mention_everyone
+    return {
+        role.id: Role(role.name, (role.mentionable or pings_any) and not role.is_default())
+        for role in (interaction.guild.roles if interaction.guild else ())
+    }
 
 
 def bot_is_present(interaction: discord.Interaction[Any]) -> bool:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import functools
 import logging
 import secrets
 from collections.abc import Awaitable, Callable
@@ -13,8 +14,9 @@ import aiohttp
 import discord
 
 from bot.live import timeouts
-from bot.live.callers import bot_is_present
-from bot.ui.card import Card, Form, mentioned, render, render_form
+from bot.live.callers import bot_can_post, bot_is_present
+from bot.ui.card import Card, Form, allowed_mentions, render, render_form
+from bot.ui.mentions import notification
 from mechanics.errors import Refusal
 
 log = logging.getLogger(__name__)
@@ -23,13 +25,17 @@ _PAUSES = (0.1, 0.5, 2.0)  # between attempts; the first two still fit in Discor
 _ALREADY_ACKNOWLEDGED = 40060
 _NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 
+_Drawing = Callable[[Card], dict[str, Any]]
+
 
 class Undelivered(Exception):
     def __init__(self, cause: Exception) -> None:
         # Not the cause's own text, which can hold a URL with the interaction's token in it.
         code = f" {cause.status}/{cause.code}" if isinstance(cause, discord.HTTPException) else ""
         super().__init__(f"{type(cause).__name__}{code}")
-        self.rejected = isinstance(cause, discord.HTTPException) and cause.status in (400, 413)
+        status = cause.status if isinstance(cause, discord.HTTPException) else None
+        self.rejected = status in (400, 413)  # for what it holds
+        self.refused = self.rejected or status == 403
 
 
 class _Stage(Enum):
@@ -46,6 +52,7 @@ class Delivery:
         self._interaction = interaction
         self._stage = _Stage.UNANSWERED
         self._thinking_privately = False
+        self._ordinary: dict[int, discord.Message] = {}  # what it has posted as the bot, not as an answer
         self._turn = asyncio.Lock()  # discord.py lets two first responses race
 
     @property
@@ -58,22 +65,11 @@ class Delivery:
 
     @property
     def takes_follow_ups(self) -> bool:
-        return self._stage is _Stage.ANSWERED
+        return self._stage in (_Stage.ANSWERED, _Stage.UPDATING)
 
     async def defer(self, private: bool) -> None:
         async with self._turn:
-            if self._stage is not _Stage.UNANSWERED:
-                return
-            pressed = self._interaction.message is not None
-            try:
-                await _persist(
-                    None, lambda: self._interaction.response.defer(ephemeral=private, thinking=not pressed)
-                )
-            except Undelivered:
-                self._stage = _Stage.EXPIRED
-                return
-            self._stage = _Stage.UPDATING if pressed else _Stage.THINKING
-            self._thinking_privately = private
+            await self._defer(private)
 
     async def send(self, card: Card, at_any_cost: bool) -> int | None:
         """Returns the message's id, where Discord told it.
@@ -83,13 +79,23 @@ class Delivery:
         """
         async with self._turn:
             fills = self._stage is _Stage.THINKING and card.private == self._thinking_privately
-            message_id, went_around = await self._deliver(card, at_any_cost)
+            if not (card.replaces or fills):
+                return await self._post(card, at_any_cost)
             # An edit notifies nobody, and filling a placeholder is an edit.
-            unheard = card.replaces or (fills and not went_around and any(mentioned(card.news)))
-            if card.news and unheard and not card.private:
+            message_id = await self._deliver(card.quiet(), at_any_cost)
+            if card.pings or (card.news and card.replaces and not card.private):
                 with contextlib.suppress(Undelivered):  # the card itself has arrived
-                    await self._deliver(Card(card.news, news=card.news), at_any_cost)
+                    await self._post(Card(card.news, news=card.news, pings=card.pings), at_any_cost)
             return message_id
+
+    async def amend(self, message_id: int | None, card: Card) -> None:
+        """Edit a message that this has sent, or with None, its first answer."""
+        edit: Callable[..., Awaitable[object]] = self._interaction.edit_original_response
+        if message_id in self._ordinary:
+            edit = self._ordinary[message_id].edit
+        elif message_id:
+            edit = functools.partial(self._interaction.followup.edit_message, message_id)
+        await _persist(card, lambda: edit(**render(card, editing=True)))
 
     async def open(self, form: Form) -> None:
         async with self._turn:
@@ -105,12 +111,40 @@ class Delivery:
             with contextlib.suppress(Undelivered):
                 await _persist(card, lambda: channel.send(**render(card)))
 
-    async def _deliver(self, card: Card, at_any_cost: bool) -> tuple[int | None, bool]:
-        """The message's id, and whether it had to go as an ordinary message."""
+    async def _defer(self, private: bool) -> None:
+        if self._stage is not _Stage.UNANSWERED:
+            return
+        pressed = self._interaction.message is not None
+        try:
+            await _persist(
+                None, lambda: self._interaction.response.defer(ephemeral=private, thinking=not pressed)
+            )
+        except Undelivered:
+            self._stage = _Stage.EXPIRED
+            return
+        self._stage = _Stage.UPDATING if pressed else _Stage.THINKING
+        self._thinking_privately = private
+
+    async def _post(self, card: Card, at_any_cost: bool) -> int | None:
+        """Send a new message. One that pings goes as plain text, and is then edited into its card.
+
+        A phone shows no words for a mention that arrives inside a card.
+        """
+        if not card.pings:
+            return await self._deliver(card, at_any_cost)
+        try:
+            message_id = await self._deliver(card, at_any_cost, _plain_text)
+            await self.amend(message_id, card)
+        except Undelivered as failure:
+            log.warning("A ping could not be turned into its card (%s); sending the card by itself", failure)
+            return await self._deliver(card.quiet(), at_any_cost)
+        return message_id
+
+    async def _deliver(self, card: Card, at_any_cost: bool, drawn: _Drawing = render) -> int | None:
         try:
             if self._stage is _Stage.EXPIRED:
                 raise Undelivered(TimeoutError())
-            return await self._reply(card), False
+            return await self._apart(card, drawn) or await self._reply(card, drawn)
         except Undelivered as failure:
             if failure.rejected:
                 raise
@@ -118,16 +152,44 @@ class Delivery:
                 self._stage = _Stage.EXPIRED
             if card.private and not at_any_cost:
                 raise
-            return await self._go_around(card, failure), True
+            return await self._go_around(card, drawn, failure)
 
-    async def _reply(self, card: Card) -> int | None:
+    async def _apart(self, card: Card, drawn: _Drawing) -> int | None:
+        """Post what a private card's button makes public as an ordinary message, where the bot can.
+
+        As an answer, others would see it as a reply to a deleted message.
+        """
+        interaction, pressed = self._interaction, self._interaction.message
+        if (
+            card.private
+            or card.replaces
+            or not (pressed and pressed.flags.ephemeral and bot_can_post(interaction))
+        ):
+            return None
+        await self._defer(private=False)
+        try:
+            return await self._send_to_channel(card, drawn, patient=False)
+        except Undelivered as failure:
+            log.info("A card could not be posted to its channel (%s); sending it as an answer", failure)
+            return None
+
+    async def _send_to_channel(self, card: Card, drawn: _Drawing, patient: bool = True) -> int | None:
+        channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
+        nonce = secrets.randbits(64)  # the same for each attempt, so that Discord posts only one
+        sent: discord.Message = await _persist(
+            card, lambda: channel.send(nonce=nonce, **drawn(card)), patient
+        )
+        self._ordinary[sent.id] = sent
+        return sent.id
+
+    async def _reply(self, card: Card, drawn: _Drawing) -> int | None:
         interaction, response = self._interaction, self._interaction.response
         if self._stage is _Stage.UNANSWERED:
             if card.replaces:
                 sent = await _persist(card, lambda: response.edit_message(**render(card, editing=True)))
             else:
                 sent = await _persist(
-                    card, lambda: response.send_message(ephemeral=card.private, **render(card))
+                    card, lambda: response.send_message(ephemeral=card.private, **drawn(card))
                 )
             self._stage = _Stage.ANSWERED
             return sent.message_id if sent else None
@@ -138,7 +200,7 @@ class Delivery:
             # Whether a reply is private was fixed when it was deferred.
             await self._edit(Card("Answered in private." if card.private else "Answered in the channel."))
         sent = await _persist(
-            card, lambda: interaction.followup.send(ephemeral=card.private, wait=True, **render(card))
+            card, lambda: interaction.followup.send(ephemeral=card.private, wait=True, **drawn(card))
         )
         return sent.id if sent else None
 
@@ -149,15 +211,15 @@ class Delivery:
         self._stage = _Stage.ANSWERED
         return edited.id if edited else None
 
-    async def _go_around(self, card: Card, failure: Undelivered) -> int | None:
+    async def _go_around(self, card: Card, drawn: _Drawing, failure: Undelivered) -> int | None:
         interaction = self._interaction
         log.warning("An interaction could not be answered (%s); trying an ordinary message", failure)
         pressed = interaction.message
-        nonce = secrets.randbits(64)  # the same for each attempt, so that Discord posts only one
         if card.private or (card.replaces and pressed and pressed.flags.ephemeral):
             # Without its buttons, whose answers would land in the DM instead of at the table.
             words = f"-# I could not answer you in <#{interaction.channel_id}>.\n{card.text}"
             letter = dataclasses.replace(card, text=words, buttons=(), rows=())
+            nonce = secrets.randbits(64)
             sent = await _persist(letter, lambda: interaction.user.send(nonce=nonce, **render(letter)))
         elif interaction.channel_id is None or not bot_is_present(interaction):
             raise failure
@@ -167,13 +229,19 @@ class Delivery:
             )
             sent = await _persist(card, lambda: message.edit(**render(card, editing=True)))
         else:
-            channel = interaction.client.get_partial_messageable(interaction.channel_id)
-            sent = await _persist(card, lambda: channel.send(nonce=nonce, **render(card)))
+            return await self._send_to_channel(card, drawn)
         return sent.id if sent else None
 
 
-async def _persist(card: Card | None, attempt: Callable[[], Awaitable[Any]]) -> Any:
-    """Retry what discord.py does not: a reset or silent connection, and a 429 from Discord's front door."""
+def _plain_text(card: Card) -> dict[str, Any]:
+    return {"content": notification(card), "allowed_mentions": allowed_mentions(card)}
+
+
+async def _persist(card: Card | None, attempt: Callable[[], Awaitable[Any]], patient: bool = True) -> Any:
+    """Retry what discord.py does not: a reset or silent connection, and a 429 from Discord's front door.
+
+    A request that is not `patient` waits out one silence only.
+    """
     size = sum(len(file.content) for file in card.attachments) if card else 0
     for pause in (*_PAUSES, None):
         try:
@@ -186,6 +254,6 @@ async def _persist(card: Card | None, attempt: Callable[[], Awaitable[Any]]) -> 
                 raise Undelivered(error) from None
             pause = max(pause, min(float(error.response.headers.get("Retry-After", 0)), 30))
         except _NETWORK_ERRORS as error:
-            if pause is None:
+            if pause is None or (isinstance(error, TimeoutError) and not patient):
                 raise Undelivered(error) from None
         await asyncio.sleep(pause)

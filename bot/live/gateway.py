@@ -4,18 +4,18 @@ import asyncio
 import contextlib
 import functools
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 import aiohttp
 import discord
 
+from bot.live import internals
 from bot.live.base import BaseBot, Interaction
+from bot.live.internals import Payload
 from bot.live.responder import Responder
 
 log = logging.getLogger(__name__)
-
-Payload = dict[str, Any]
 
 # discord.py requires these of a channel or a thread. Discord does not promise them; Clatter uses none.
 _UNUSED_FIELDS: Payload = {
@@ -33,24 +33,51 @@ _ENOUGH_TO_ANSWER = ("id", "type", "token", "application_id")
 
 def guard(bot: BaseBot) -> None:
     """Make an unreadable event cost only itself. Without READY there is nothing to carry on with."""
-    parsers = bot._connection.parsers
+    parsers = internals.event_parsers(bot)
     for name in parsers.keys() - {"READY"}:
         parsers[name] = functools.partial(_parse, bot, name, parsers[name])
+
+
+def watch(interaction: Interaction) -> None:
+    """Answer a command or a request for suggestions if the task that now runs it ends without doing so.
+
+    discord.py only logs it when options cannot be read, or when suggestions fail.
+    """
+
+    def check(task: asyncio.Task[Any]) -> None:
+        if task.cancelled():
+            return
+        if isinstance(error := task.exception(), Exception):
+            _see_through(interaction.client, answer_failure(interaction, error))
+        elif _awaits_suggestions(interaction):
+            _see_through(interaction.client, _suggest_nothing(interaction))
+
+    task = asyncio.current_task()
+    assert task
+    task.add_done_callback(check)
 
 
 async def answer_failure(interaction: Interaction, error: Exception) -> None:
     """For what goes wrong before a command's own `Responder` begins."""
     if interaction.type is discord.InteractionType.autocomplete:
-        return await suggest_nothing(interaction)
+        return await _suggest_nothing(interaction)
     async with Responder(interaction):
         raise error
 
 
-async def suggest_nothing(interaction: Interaction) -> None:
-    """If this asked for suggestions, and has had none."""
-    if interaction.type is discord.InteractionType.autocomplete and not interaction.response.is_done():
+def _awaits_suggestions(interaction: Interaction) -> bool:
+    return interaction.type is discord.InteractionType.autocomplete and not interaction.response.is_done()
+
+
+async def _suggest_nothing(interaction: Interaction) -> None:
+    if _awaits_suggestions(interaction):
         with contextlib.suppress(discord.HTTPException, aiohttp.ClientError, OSError):
             await interaction.response.autocomplete([])
+
+
+def _see_through(bot: BaseBot, answer: Coroutine[Any, Any, None]) -> None:
+    bot.in_flight.add(task := asyncio.create_task(answer))
+    task.add_done_callback(bot.in_flight.discard)
 
 
 def _parse(bot: BaseBot, name: str, parser: Callable[[Payload], None], event: Payload) -> None:
@@ -58,18 +85,16 @@ def _parse(bot: BaseBot, name: str, parser: Callable[[Payload], None], event: Pa
         parser(_completed(name, event))
     except Exception as error:
         if name == "INTERACTION_CREATE" and (interaction := _bare_interaction(bot, event)):
-            bot.in_flight.add(task := asyncio.create_task(answer_failure(interaction, error)))
-            task.add_done_callback(bot.in_flight.discard)
+            _see_through(bot, answer_failure(interaction, error))
         else:
             log.exception("Discord sent a %s event that could not be read", name)
 
 
 def _bare_interaction(bot: BaseBot, event: Payload) -> Interaction | None:
     """Only as much as it takes to answer."""
-    bare: Any = {"version": 1, "attachment_size_limit": 0, "data": {"name": ""}}
-    state: Any = bot._connection
+    bare = {"version": 1, "attachment_size_limit": 0, "data": {"name": ""}}
     try:
-        return Interaction(data=bare | {key: event[key] for key in _ENOUGH_TO_ANSWER}, state=state)
+        return internals.interaction_from(bot, bare | {key: event[key] for key in _ENOUGH_TO_ANSWER})
     except (KeyError, TypeError, ValueError):
         return None
 

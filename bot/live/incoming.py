@@ -6,9 +6,10 @@ from typing import Any
 import discord
 
 from bot.live.base import Interaction
-from bot.live.callers import bot_can_edit, caller_of
+from bot.live.callers import bot_can_edit, caller_of, roles_of
 from bot.play.transaction import Caller
 from bot.ui.actions import Action
+from bot.ui.mentions import Role
 
 
 class Incoming:
@@ -50,3 +51,7 @@ class Incoming:
     @functools.cached_property
     def caller(self) -> Caller:
         return caller_of(self.interaction)
+
+    @functools.cached_property
+    def roles(self) -> dict[int, Role]:
+        return roles_of(self.interaction)

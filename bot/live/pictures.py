@@ -1,17 +1,14 @@
 """Charts for cards. The numbers arrive whether or not the chart does."""
 
+import contextlib
 import dataclasses
 import logging
 
-import aiohttp
-import discord
-
 from bot import jobs
-from bot.live import timeouts
 from bot.live.base import BaseBot
 from bot.live.delivery import Undelivered
 from bot.live.responder import Responder
-from bot.ui.card import Attachment, Card, render
+from bot.ui.card import Attachment, Card
 from bot.ui.charts import Chart
 from bot.worker import WorkerFailed
 from mechanics.errors import Refusal
@@ -35,11 +32,15 @@ async def send_with_charts(reply: Responder, card: Card, *charts: tuple[Chart, s
     except Refusal:
         card = _noted(card, "No chart this time: you have asked for many just now.")
     try:
-        async with timeouts.for_request(sum(len(file.content) for file in card.attachments)):
-            # By its id: a private card may have followed a public placeholder, which must stay as it is.
-            await reply.interaction.followup.edit_message(message_id, **render(card, editing=True))
-    except (discord.HTTPException, aiohttp.ClientError, OSError) as error:
-        log.warning("A chart was not delivered: %s", Undelivered(error))
+        await reply.amend(message_id, card)
+    except Undelivered as failure:
+        log.warning("A chart could not be added to its card (%s)", failure)
+        if failure.refused and card.attachments:
+            with contextlib.suppress(Undelivered):  # the figures have arrived
+                heading = card.text.partition("\n")[0]
+                await reply.send(
+                    Card(heading, card.colour, attachments=card.attachments, private=card.private)
+                )
 
 
 async def with_chart(bot: BaseBot, card: Card, chart: Chart, alt_text: str) -> Card:

@@ -18,17 +18,16 @@ from bot.live.delivery import Undelivered
 from bot.live.explaining import explain
 from bot.model.entry import EntryView
 from bot.model.records import Gm
-from bot.play import clocks, scanning, turns
+from bot.play import clocks, contacts, scanning, turns
 from bot.play.places import find_table, settle_table, table_of_card
 from bot.play.transaction import Transaction
 from bot.play.undo import Undone
 from bot.play.views import Outdated
 from bot.store import behind, receipts
-from bot.ui import board, setup
+from bot.ui import board, mentions, setup
 from bot.ui.actions import Action
 from bot.ui.card import Card
 from bot.ui.entries import entry_card
-from bot.ui.mentions import calling
 from mechanics import dice
 from mechanics.errors import Refusal
 
@@ -71,7 +70,9 @@ class Responder(Answering):
                 with contextlib.suppress(Refusal):
                     await showing.catch_up(self, self.action)
             if card:
-                await self._delivery.send(card, at_any_cost=False)
+                await self._delivery.send(
+                    card if card.private else await self.addressed(card), at_any_cost=False
+                )
             if self._news:
                 await self.send(Card(""))
             if self._untold and self._delivery.takes_follow_ups:
@@ -84,7 +85,7 @@ class Responder(Answering):
             await showing.after_board_press(self, self.action.table)
         for channel_id, gm in self._first_gms.items():
             if channel_id != self.interaction.channel_id:
-                await self._delivery.tell(channel_id, setup.first_gm_card(gm))
+                await self._delivery.tell(channel_id, await self.addressed(setup.first_gm_card(gm)))
         elapsed = (time.perf_counter() - self._began) * 1000
         log.info("%s %s in %.0f ms", self.name, outcome, elapsed)
         return True
@@ -105,6 +106,7 @@ class Responder(Answering):
             changes = db.total_changes
             result = play(tx, *args, **kwargs)
             tx.finish(changed=db.total_changes != changes)
+            contacts.note_caller(tx)
             self._untold |= tx.clocks_moved and bool(clocks.untold(tx))
             changed = tx.outdated_cards()
             boards = [behind.BOARDS] if tx.table.has_board and tx.board_outdated else []
@@ -121,7 +123,7 @@ class Responder(Answering):
         self._first_gms |= tx.first_gms
         if tx.became_gm:
             self._news.append(setup.became_gm_line(self.caller.name))
-        if turn and (call := calling(tx.table.rules, board.move_call(turn, tx.gms))):
+        if turn and (call := mentions.calling(tx.table.rules, board.move_call(turn))):
             self._news.append(call)
         for old in tx.replaced_boards:
             self.bot.upkeep.replace(old, board.REPLACED)
@@ -132,6 +134,16 @@ class Responder(Answering):
     async def prepare(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """A write that nobody can see yet, so it does not count as the command's effect."""
         return await self.bot.db.write(lambda db: play(self._transaction(db, settle=True), *args, **kwargs))
+
+    async def addressed(self, card: Card) -> Card:
+        """Return the card with a mention or a name for each person who is marked on it."""
+        if not mentions.marks(card.text, card.news):
+            return card
+        try:
+            found = await self.read(contacts.look_up, mentions.people_on(card))
+        except Refusal:  # the card must still go out
+            found = contacts.Contacts(seen_here=() if self.caller.place.private else None)
+        return mentions.addressed(card, found, self.roles)
 
     async def show(self, view: EntryView) -> None:
         """Post an entry's card."""

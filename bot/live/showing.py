@@ -10,7 +10,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bot import text
-from bot.live import timeouts
+from bot.live.delivery import Undelivered
 from bot.model.entry import EntryView
 from bot.model.events.rolls import Rolling, Withheld
 from bot.model.events.undo import UndoRequest
@@ -21,8 +21,9 @@ from bot.store.database import Unavailable
 from bot.ui import panel as panel_cards
 from bot.ui.actions import Action, EntryAction
 from bot.ui.board import REPLACED
-from bot.ui.card import Card, mentioned, render
+from bot.ui.card import Card
 from bot.ui.entries import entry_card
+from bot.ui.mentions import marks
 from bot.ui.roll_buttons import moved_card
 from bot.worker import WorkerFailed
 from mechanics.errors import Refusal
@@ -39,7 +40,7 @@ _WITH_BUTTONS = (Rolling, Withheld, UndoRequest)
 
 async def post(reply: Responder, view: EntryView) -> None:
     card = entry_card(view, reply.bot.faces)
-    calls = [line for line in card.news.splitlines() if any(mentioned(line)) and line not in card.text]
+    calls = [line for line in card.news.splitlines() if set(marks(line)) - set(marks(card.text))]
     message_id = await reply.send(
         dataclasses.replace(card, text=text.lines(card.text, *calls)) if calls else card
     )
@@ -50,7 +51,7 @@ async def post(reply: Responder, view: EntryView) -> None:
 async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     card = entry_card(view, reply.bot.faces)
     if not reply.elsewhere:
-        if await reply.replace(card if with_news else dataclasses.replace(card, news="")):
+        if await reply.replace(card if with_news else _without_news(card)):
             _note_redrawn(reply, view, reply.pressed.id)
         return
     posted = await _posted(reply, view)
@@ -58,9 +59,8 @@ async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     if reply.origin == "panel":
         await panel_cards.show(reply, await reply.read(panel.open_for), replaces=True)
     elif reply.origin:
-        await reply.replace(
-            Card(text.lines(gist, posted and posted.link and f"-# [Go to the card]({posted.link})"))
-        )
+        link = posted and posted.link
+        await reply.replace(Card(text.lines(gist, link and f"-# [Go to the card]({link})")))
     if (news := await _edit_or_post(reply, view, card, posted)) and with_news:
         await reply.send(Card(news, private=card.private, news=news))
 
@@ -92,8 +92,9 @@ async def correct(reply: Responder, view: EntryView) -> None:
     ephemeral = pressed.flags.ephemeral
     card = moved_card(number) if ephemeral and not view.private else entry_card(view, reply.bot.faces)
     if reply.can_edit_later and not ephemeral:  # so that the presser hears the refusal first
-        return reply.bot.upkeep.replace(Posted(reply.caller.place.channel_id, pressed.id), card)
-    await reply.replace(dataclasses.replace(card, news=""))
+        posted = Posted(reply.caller.place.channel_id, pressed.id)
+        return reply.bot.upkeep.replace(posted, await reply.addressed(_without_news(card)))
+    await reply.replace(_without_news(card))
 
 
 async def after_board_press(reply: Responder, table_id: int) -> None:
@@ -116,9 +117,8 @@ def finish_later(
         try:
             card = draw(await work)
             if edits.get(target) is reply:
-                async with timeouts.for_request():
-                    await interaction.followup.edit_message(target, **render(card, editing=True))
-        except (Refusal, WorkerFailed) as error:
+                await reply.amend(target, card)
+        except (Refusal, WorkerFailed, Undelivered) as error:
             log.info("A card was left without its late part: %s", error)
         finally:
             if edits.get(target) is reply:
@@ -128,13 +128,19 @@ def finish_later(
     reply.bot.upkeep.in_background(edit())
 
 
+def _without_news(card: Card) -> Card:
+    return dataclasses.replace(card, news="")
+
+
 async def _posted(reply: Responder, view: EntryView) -> Posted | None:
     return await reply.bot.db.read(lambda db: cards.get(db, view.table_id, view.entry.number))
 
 
 async def _edit_or_post(reply: Responder, view: EntryView, card: Card, posted: Posted | None) -> str:
     """Return the card's news, if that has still to be told."""
-    edited = posted is not None and await reply.bot.upkeep.edit_now(posted, card)
+    edited = posted is not None and await reply.bot.upkeep.edit_now(
+        posted, await reply.addressed(_without_news(card))
+    )
     if posted and edited:
         _note_redrawn(reply, view, posted.message_id)
     if view.entry.audience.thread_id not in (None, reply.caller.place.thread_id):

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import logging
 import time
 from collections import OrderedDict
@@ -17,11 +18,13 @@ import discord
 
 from bot.live import timeouts
 from bot.model.records import Posted
-from bot.play import board, views
+from bot.play import board, contacts, views
 from bot.play.places import as_nobody
+from bot.play.transaction import Transaction
 from bot.store import behind, boards, cards
 from bot.store.behind import BOARDS
 from bot.store.database import Database, Unavailable
+from bot.ui import mentions
 from bot.ui.board import board_card
 from bot.ui.card import Card, render
 from bot.ui.entries import entry_card
@@ -243,11 +246,16 @@ class Upkeep:
         if not (tx := as_nobody(db, table_id)) or not (changes := behind.last_changes(db, *key)):
             return []
         if entry == BOARDS:
-            card = board_card(board.current(tx), live=True)
+            card = _with_names(tx, board_card(board.current(tx), live=True))
             return [(posted, card, changes[posted.message_id]) for posted in boards.of_table(db, table_id)]
         posted, view = cards.get(db, *key), views.of_card(tx, tx.entry(entry))
         assert posted
         if view.entries:
             revealed = self._tokens.get(posted.message_id, (False,))[-1] and not view.private
-            card = moved_card(entry) if revealed else entry_card(view, self._faces())
+            card = moved_card(entry) if revealed else _with_names(tx, entry_card(view, self._faces()))
         return [(posted, card, changes[posted.message_id])]
+
+
+def _with_names(tx: Transaction, card: Card) -> Card:
+    card = dataclasses.replace(card, news="")
+    return mentions.addressed(card, contacts.look_up(tx, mentions.people_on(card)), {})

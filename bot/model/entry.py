@@ -86,7 +86,6 @@ class EntryView:
     due: Collection[int] = ()  # the rolls whose damage or healing Apply would land now
     rules: Rules = field(default_factory=Rules)
     note: str = ""
-    gms: Sequence[Gm] = ()
     older: int = 0  # the last entry from before the command or press that is being answered
     reader: int = 0  # who gave it
     reader_is_gm: bool = False

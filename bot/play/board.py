@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.model.records import Character, Clock, Gm, Posted, Rules, Session
+from bot.model.records import Character, Clock, Posted, Rules, Session
 from bot.play import clocks, rights, turns, waiting
 from bot.play.transaction import Transaction
 from bot.play.turns import Turn
@@ -23,7 +23,6 @@ class Board:
     clocks: list[Clock]
     waiting: list[Waiting]
     rules: Rules
-    gms: list[Gm]
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +44,6 @@ def current(tx: Transaction) -> Board:
         clocks.listing(tx, public=True),
         waiting.in_public(tx),
         tx.table.rules,
-        tx.gms,
     )
 
 

@@ -9,6 +9,7 @@ from bot.model.entry import Audience
 from bot.model.events.table import RulesChanged
 from bot.model.records import (
     Gm,
+    Person,
     Rules,
     Session,
 )
@@ -54,13 +55,16 @@ def set_rules(tx: Transaction, wanted: Mapping[str, Any]) -> Setup:
     return dataclasses.replace(show(tx), changed=list(change.changed))
 
 
-def name_gm(tx: Transaction, gm: Gm) -> Setup:
+def name_gm(tx: Transaction, gm: Gm, person: Person | None = None) -> Setup:
     if not tx.gms and not rights.may_name_first_gm(tx):
         raise rights.NeedsConsent(tx.table.id, gm)
     rights.require_gm_if_named(tx, "Only a GM can name another GM.")
     if gm not in tx.gms and len(tx.gms) >= limits.GMS:
         raise Refusal(f"A table can name {limits.GMS} GMs at most. Name a role instead.")
     rights.add_gm(tx, gm)
+    tx.introduce()
+    if person and not tables.person(tx.db, tx.table.id, person.user_id):
+        tx.save_person(person)  # so that cards can name them before they have played
     return show(tx)
 
 

@@ -105,7 +105,6 @@ class Viewer:
             cast,
             people,
             rules=tx.table.rules,
-            gms=tx.gms,
             older=tx.began_after,
             reader=tx.caller.user_id,
             reader_is_gm=tx.is_gm,

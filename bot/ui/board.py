@@ -13,7 +13,7 @@ from bot.model.entry import Entry, EntryView
 from bot.model.events.declarations import Declaration
 from bot.model.events.hilo import Call, Contest
 from bot.model.events.rolls import Roll
-from bot.model.records import Character, Clock, Gm
+from bot.model.records import Character, Clock
 from bot.play import board, pools, turns
 from bot.play.board import Board, Pools
 from bot.play.turns import Turn
@@ -123,14 +123,14 @@ def opening_call(now: Board) -> str:
     players = [who.owner_id for who in now.turn.to_act if not who.npc and now.rules.pings == "turns"]
     up = now.turn.up
     # A GM has just begun the turn, and need not be called for an NPC.
-    call = up and (f"**{text.safe(up.name)}** is up" if up.npc else move_call(now.turn, now.gms))
-    return text.lines(call, players and f"A new turn, {whose(players, now.gms)}")
+    call = up and (f"**{text.safe(up.name)}** is up" if up.npc else move_call(now.turn))
+    return text.lines(call, players and f"A new turn, {whose(players)}")
 
 
-def move_call(turn: Turn, gms: Sequence[Gm]) -> str:
+def move_call(turn: Turn) -> str:
     if turn.up:
-        return f"**{text.safe(turn.up.name)}** is up, {whose([turn.up.owner_id], gms)}"
-    return f"Everyone has finished turn {turn.number}, {whose([None], gms)}"
+        return f"**{text.safe(turn.up.name)}** is up, {whose([turn.up.owner_id])}"
+    return f"Everyone has finished turn {turn.number}, {whose([None])}"
 
 
 def gauges(cast: Sequence[Character]) -> str:
@@ -191,7 +191,7 @@ def _cast(now: Board) -> str:
 
 def _waiting(now: Board, found: list[Waiting]) -> list[str]:
     shown, more = found[:MOST_ON_A_BOARD], found[MOST_ON_A_BOARD:]
-    lines = [f"{link(each)} {waiting_line(each)} · {whose(each.owners, now.gms)}" for each in shown]
+    lines = [f"{link(each)} {waiting_line(each)} · {whose(each.owners)}" for each in shown]
     return ["**Waiting**", *lines, "and more: press Act for yours" * bool(more)] if found else []
 
 

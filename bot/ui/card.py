@@ -1,19 +1,22 @@
-"""A message as data, and its translation into Discord's components."""
+"""A message as data, and its translation into Discord's components, within Discord's limits."""
 
 import io
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from enum import IntEnum
+from itertools import chain
 from typing import Any
 
 import discord
-from discord import ComponentType, ui
+from discord import ui
 
 from bot.text import clipped, length, unmarked
 
 TEXT_LIMIT = 4000
+_COMPONENT_LIMIT = 40
 _ALT_LIMIT = 1024
+_DROPPED_NOTE = "-# Some buttons or menus did not fit."
 _OVERFLOW_NOTE = "\n-# Too long for one message: the whole of it is in the file."
 
 
@@ -45,6 +48,14 @@ Row = str | Menu | Sequence[Button]
 
 
 @dataclass(frozen=True, slots=True)
+class Listing:
+    """Items of which a card shows as many as fit, and then `more`. An earlier listing gets its room first."""
+
+    items: Sequence[Sequence[Row]]
+    more: str
+
+
+@dataclass(frozen=True, slots=True)
 class Attachment:
     name: str
     content: bytes
@@ -59,8 +70,16 @@ class Card:
     attachments: Sequence[Attachment] = ()
     private: bool = False
     replaces: bool = False  # takes the place of the message whose button was pressed
-    news: str = ""  # its mentions notify; an edit notifies nobody, so after one this is posted by itself
-    rows: Sequence[Row] = ()  # between the text and the buttons
+    news: str = ""  # what a ping says; an edit notifies nobody, so after one this is posted by itself
+    rows: Sequence[Row | Listing] = ()  # between the text and the buttons
+    pings: Mapping[str, str] = field(default_factory=dict)  # its mentions, with their names: see mentions.py
+
+    def quiet(self) -> "Card":
+        """Return the card with names in place of its mentions."""
+        words = self.text
+        for mention, name in self.pings.items():
+            words = words.replace(mention, name)
+        return replace(self, text=words, pings={})
 
     def with_news(self, line: str) -> "Card":
         """With one more thing for the table to hear of."""
@@ -90,124 +109,159 @@ class Form:
     fields: Sequence[Field]
 
 
+_Part = Row | Attachment  # one child of a card's container; a row of buttons here has five at most
+
+
 def render(card: Card, editing: bool = False) -> dict[str, Any]:
     """Arguments for discord.py's send or edit. Files are used up by one attempt, so each renders afresh."""
-    text, attachments = card.text, list(card.attachments)
-    room = TEXT_LIMIT - sum(length(row) for row in card.rows if isinstance(row, str))
-    if length(text) > room:
-        attachments.append(Attachment("clatter.txt", unmarked(text).encode("utf-8-sig")))
-        text = _opening(text, room)
-    # A picture goes after the first paragraph, so that on a phone it is not below a screenful of tables.
-    lead, _, rest = text.partition("\n\n") if any(file.alt_text for file in attachments) else (text, "", "")
-    parts = [*_components(lead)]
-    for attachment in attachments:
-        link = {"url": f"attachment://{attachment.name}"}
-        if attachment.alt_text:
-            picture = {"media": link, "description": clipped(attachment.alt_text, _ALT_LIMIT)}
-            parts.append(_part(ComponentType.media_gallery, items=[picture]))
-        else:
-            parts.append(_part(ComponentType.file, file=link))
-    for row in (rest or (), *card.rows, card.buttons):
-        parts += _components(row)
-    box = _part(ComponentType.container, accent_color=card.colour.value, components=parts)
-    arguments: dict[str, Any] = {"view": _Layout(box)}
-    if attachments or editing:
-        arguments["attachments" if editing else "files"] = [
-            discord.File(
-                io.BytesIO(file.content), file.name, description=clipped(file.alt_text, _ALT_LIMIT) or None
-            )
-            for file in attachments
-        ]
+    parts = _fitted(card)
+    view = ui.LayoutView(timeout=None)
+    view.add_item(ui.Container(*map(_component, parts), accent_colour=card.colour.value))
+    view.stop()  # presses are routed by their ids, so discord.py need not remember the view
+    files = [
+        discord.File(
+            io.BytesIO(part.content), part.name, description=clipped(part.alt_text, _ALT_LIMIT) or None
+        )
+        for part in parts
+        if isinstance(part, Attachment)
+    ]
+    arguments = {"view": view, "allowed_mentions": allowed_mentions(card)}
+    if editing:  # the message may be a ping's plain text, which a card cannot have
+        return arguments | {"attachments": files, "content": None}
+    return arguments | {"files": files} if files else arguments
+
+
+def allowed_mentions(card: Card) -> discord.AllowedMentions:
+    """These are always given, because an edit does not take the client's own setting."""
     users, roles = (
-        [discord.Object(id) for id in sorted(ids)[:100]] for ids in mentioned("" if editing else card.news)
+        [discord.Object(id) for id in re.findall(rf"<@{sign}(\d+)>", "".join(card.pings))]
+        for sign in ("", "&")
     )
-    # Always given, because an edit does not take the client's own setting.
-    only = discord.AllowedMentions(
+    return discord.AllowedMentions(
         everyone=False, users=users or False, roles=roles or False, replied_user=False
     )
-    return arguments | {"allowed_mentions": only}
-
-
-def mentioned(words: str) -> tuple[set[int], set[int]]:
-    """The users and the roles. Nothing that a person typed can look like either: see `text.safe`."""
-    users, roles = ({int(id) for id in re.findall(rf"(?<!\\)<@{mark}(\d+)>", words)} for mark in ("", "&"))
-    return users, roles
 
 
 def away(buttons: Sequence[Button], origin: str) -> list[Button]:
     return [replace(button, custom_id=f"{origin}/{button.custom_id}") for button in buttons]
 
 
-def _row_away(row: Row, origin: str) -> Row:
+def _row_away(row: Row | Listing, origin: str) -> Row | Listing:
     if isinstance(row, Menu):
         return replace(row, custom_id=f"{origin}/{row.custom_id}")
-    return row if isinstance(row, str) else away(row, origin)
-
-
-def components_in(row: Row) -> int:
-    """Discord takes 40 in a message."""
-    if isinstance(row, str | Menu):
-        return 1 if isinstance(row, str) else 2
-    return len(row) + (len(row) + 4) // 5
+    return row if isinstance(row, str | Listing) else away(row, origin)
 
 
 def render_form(form: Form) -> ui.Modal:
     modal = ui.Modal(title=form.title, custom_id=form.custom_id, timeout=None)
-    for place, field in enumerate(form.fields):
+    for place, asked in enumerate(form.fields):
         box: ui.TextInput[ui.Modal] = ui.TextInput(
             custom_id=f"field{place}",
-            placeholder=field.example or None,
-            default=field.value or None,
-            required=field.required,
-            max_length=field.longest,
+            placeholder=asked.example or None,
+            default=asked.value or None,
+            required=asked.required,
+            max_length=asked.longest,
         )
-        modal.add_item(ui.Label(text=clipped(field.label, 45), component=box))
+        modal.add_item(ui.Label(text=clipped(asked.label, 45), component=box))
     modal.stop()
     return modal
 
 
-class _Layout(ui.LayoutView):
-    """Components as Discord's own JSON. Building discord.py's items took as long as drawing the card."""
+def _fitted(card: Card) -> list[_Part]:
+    """Lay a card out so that Discord takes it. Listings give way first, then the last controls and text."""
+    listings = [row for row in card.rows if isinstance(row, Listing)]
+    if _fits(parts := _laid_out(card, [len(each.items) for each in listings])):
+        return parts
+    shown = [0] * len(listings)
+    for place, listing in enumerate(listings):
+        counts = range(len(listing.items), 0, -1)
+        tries = (n for n in counts if _fits(_laid_out(card, [*shown[:place], n, *shown[place + 1 :]])))
+        shown[place] = next(tries, 0)
+    if _fits(parts := _laid_out(card, shown)):
+        return parts
+    if _count(parts) >= _COMPONENT_LIMIT:
+        while _count(parts) > _COMPONENT_LIMIT - 2:  # for the note, and for a file of the text
+            parts.pop()
+        parts.append(_DROPPED_NOTE)
+    if _fits(parts):
+        return parts
+    whole = "\n".join(part for part in _laid_out(card.quiet(), shown) if isinstance(part, str))
+    first, *rest = _shortened(parts)
+    return [first, Attachment("clatter.txt", unmarked(whole).encode("utf-8-sig")), *rest]
 
-    def __init__(self, box: dict[str, Any]) -> None:
-        super().__init__(timeout=None)
-        self._box = box
-        self.stop()  # presses are routed by their ids, so discord.py need not remember the view
 
-    def to_components(self) -> list[dict[str, Any]]:
-        return [self._box]
+def _laid_out(card: Card, shown: Sequence[int]) -> list[_Part]:
+    """Return a card's parts from top to bottom, with so many items of each listing."""
+    # A picture goes after the first paragraph, so that on a phone it is not below a screenful of tables.
+    has_picture = any(file.alt_text for file in card.attachments)
+    lead, _, rest = card.text.partition("\n\n") if has_picture else (card.text, "", "")
+    rows: list[_Part] = [lead, *card.attachments, rest]
+    counts = iter(shown)
+    for row in (*card.rows, card.buttons):
+        if isinstance(row, Listing):
+            count = next(counts)
+            rows += (*chain(*row.items[:count]), row.more if row.items[count:] else "")
+        else:
+            rows.append(row)
+    parts: list[_Part] = []
+    for part in filter(None, rows):
+        if isinstance(part, str) and parts and isinstance(parts[-1], str):
+            parts[-1] += "\n" + part
+        elif isinstance(part, str | Menu | Attachment):
+            parts.append(part)
+        else:
+            parts += (part[start : start + 5] for start in range(0, len(part), 5))
+    return parts
 
-    def has_components_v2(self) -> bool:
-        return True
+
+def _fits(parts: Sequence[_Part]) -> bool:
+    words = "".join(part for part in parts if isinstance(part, str))
+    return length(words) <= TEXT_LIMIT and _count(parts) <= _COMPONENT_LIMIT
 
 
-def _part(kind: ComponentType, **fields: Any) -> dict[str, Any]:
-    return {"type": kind.value, **fields}
+def _count(parts: Sequence[_Part]) -> int:
+    """Count components as Discord does: the container too, and each row as well as what it holds."""
+    held = (
+        0 if isinstance(part, str | Attachment) else 1 if isinstance(part, Menu) else len(part)
+        for part in parts
+    )
+    return 1 + len(parts) + sum(held)
 
 
-def _components(row: Row) -> Iterator[dict[str, Any]]:
-    if isinstance(row, str):
-        yield _part(ComponentType.text_display, content=row)
-    elif isinstance(row, Menu):
-        options = [
-            {"label": clipped(label, 100), "value": value, "default": value == row.chosen}
-            for value, label in row.options.items()
-        ]
-        prompt = clipped(row.prompt, 150)
-        menu = _part(ComponentType.select, custom_id=row.custom_id, placeholder=prompt, options=options)
-        yield _part(ComponentType.action_row, components=[menu])
-    else:
-        buttons = [
-            _part(
-                ComponentType.button, label=clipped(b.label, 80), custom_id=b.custom_id, style=b.style.value
-            )
-            for b in row
-        ]
-        for start in range(0, len(buttons), 5):
-            yield _part(ComponentType.action_row, components=buttons[start : start + 5])
+def _shortened(parts: Sequence[_Part]) -> list[_Part]:
+    """Share the room out among the texts. The short ones stay whole, and the longest says that it is cut."""
+    texts = sorted((length(part), place, part) for place, part in enumerate(parts) if isinstance(part, str))
+    result, room = list(parts), TEXT_LIMIT - length(_OVERFLOW_NOTE)
+    for left, (size, place, words) in zip(range(len(texts), 0, -1), texts, strict=True):
+        words = words if size <= room // left else _opening(words, room // left)
+        result[place] = words + _OVERFLOW_NOTE * (left == 1)
+        room -= length(words)
+    return result
 
 
 def _opening(text: str, room: int) -> str:
     """As many whole lines as fit, so that no markup is cut in half."""
-    opening = clipped(text, room - len(_OVERFLOW_NOTE) - 4).rpartition("\n")[0]
-    return opening + ("\n```" if opening.count("```") % 2 else "") + _OVERFLOW_NOTE
+    opening = clipped(text, room - 4).rpartition("\n")[0].rstrip() or "…"
+    return opening + ("\n```" if opening.count("```") % 2 else "")
+
+
+def _component(part: _Part) -> ui.Item[ui.LayoutView]:
+    if isinstance(part, str):
+        return ui.TextDisplay(part)
+    if isinstance(part, Attachment):
+        link, alt_text = f"attachment://{part.name}", clipped(part.alt_text, _ALT_LIMIT)
+        return (
+            ui.MediaGallery(discord.MediaGalleryItem(link, description=alt_text))
+            if alt_text
+            else ui.File(link)
+        )
+    if isinstance(part, Menu):
+        options = [
+            discord.SelectOption(label=clipped(label, 100), value=value, default=value == part.chosen)
+            for value, label in part.options.items()
+        ]
+        prompt = clipped(part.prompt, 150)
+        return ui.ActionRow(ui.Select(custom_id=part.custom_id, placeholder=prompt, options=options))
+    return ui.ActionRow(
+        *(ui.Button(label=clipped(b.label, 80), custom_id=b.custom_id, style=b.style) for b in part)
+    )

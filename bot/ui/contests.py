@@ -65,17 +65,18 @@ class OpposeWithNumber(EntryAction, frozen=True):
 
 def challenge_card(view: EntryView, contest: Contest) -> Card:
     entry, target = view.entry, view.cast[contest.target or 0]
-    question = f"{whose([target.owner_id], view.gms)}, oppose this for {text.safe(target.name)}."
+    opponent, name = whose([target.owner_id]), text.safe(target.name)
+    call = f"{view.who(entry)} rolls against {name}. Oppose? {opponent}"
     return Card(
         text.lines(
             f"**{view.who(entry)}** rolls against {text.named(target)}",
             text.safe(contest.label),
-            question,
+            f"{opponent}, oppose this for {name}.",
             f"-# #{entry.number} · both rolls are shown together",
         ),
         Colour.MIXED,
         [oppose_button(view), Cancel.on(view, entry).button("Cancel")],
-        news="" if view.is_readers(target) else calling(view.rules, question),
+        news="" if view.is_readers(target) else calling(view.rules, call),
     )
 
 

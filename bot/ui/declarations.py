@@ -81,7 +81,7 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
     else:
         verb = "act against" if several else "acts against"
     dice = f" with {view.defences[0].dice}{' each' * several}" if view.defences else ""
-    question = f"{whose([target.owner_id], view.gms)}, will {text.safe(target.name)} Evade?"
+    defender, name = whose([target.owner_id]), text.safe(target.name)
     together = bool(view.defences) and not view.defences[0].ways
     scope = (
         "these chances are for all the attacks together" if together else "these chances are for each attack"
@@ -92,7 +92,7 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
         text.lines(
             f"**{who}** {verb} {text.named(target)}{dice}",
             text.safe(declared.label),
-            question,
+            f"{defender}, will {name} Evade?",
             *choices(view, declared),
             "-# " + text.dotted(f"#{entry.number}", several and scope),
         ),
@@ -101,7 +101,9 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
             [*answers(view, view.defences), Cancel.on(view, entry).button("Cancel")],
             Menu("Or answer like this from now on…", KeepStance.on(view, entry).id, stances),
         ],
-        news="" if view.is_readers(target) else calling(view.rules, question),
+        news=""
+        if view.is_readers(target)
+        else calling(view.rules, f"{who} {verb} {name}. Evade? {defender}"),
     )
 
 

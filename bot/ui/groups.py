@@ -87,10 +87,12 @@ def call_card(view: EntryView, call: Call) -> Card:
     missing = [view.cast[n] for n in call.characters if n not in answered and not view.cast[n].deleted]
     is_open = view.waiting(entry) and bool(missing or not call.characters)
     is_new = entry.number > view.older
-    waits = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id], view.gms)})" for who in missing)
+    waits = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id])})" for who in missing)
     status = (
         f"Waiting for {waits}" if is_open else "Did not roll: " + text.several([who.name for who in missing])
     )
+    asked = f"Roll {text.safe(call.formula.removeprefix('hilo '))}"
+    ping = f"{text.dotted(asked, text.safe(call.label))}. {status}"
     buttons = roll_buttons.answers(view, entry, rolled)
     if is_open:
         more = [
@@ -102,7 +104,7 @@ def call_card(view: EntryView, call: Call) -> Card:
         buttons += [roll_button(view, ButtonStyle.secondary), CloseCall.on(view, entry).button("Close")]
     return Card(
         text.lines(
-            text.dotted(f"**Roll {text.safe(call.formula.removeprefix('hilo '))}**", text.safe(call.label)),
+            text.dotted(f"**{asked}**", text.safe(call.label)),
             *(_line(view, each, roll) for each, roll in rolled),
             *(f"**{view.who(each)}** has rolled" for each in unseen),
             missing and status,
@@ -111,7 +113,7 @@ def call_card(view: EntryView, call: Call) -> Card:
         ),
         Colour.MIXED if is_open else Colour.PLAIN,
         [*buttons, *(roll_buttons.blind_buttons(view, entry) if call.blind else ())],
-        news=text.lines(rolls.milestones(view), is_new and missing and calling(view.rules, status)),
+        news=text.lines(rolls.milestones(view), is_new and missing and calling(view.rules, ping)),
     )
 
 

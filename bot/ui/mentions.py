@@ -1,20 +1,107 @@
-"""Naming and calling the people whom play waits for."""
+"""Naming and calling the people whom play waits for.
 
-from collections.abc import Iterable, Sequence
+A card is drawn with a mark for each of them. `addressed` turns a mark into a mention if it is to ping, and
+otherwise into a name, because a phone shows a mention that pings nobody as a bare id.
+"""
 
+import dataclasses
+import re
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from bot import text
 from bot.model.records import Gm, Rules
+from bot.play.contacts import Contacts
+from bot.ui.card import Card
+
+_GMS = "<@GM>"
+_MARK = re.compile(r"(?<!\\)<@(?:GM|&?\d+)>")  # nothing that a person typed can look like one: see text.safe
+_LONGEST_NOTIFICATION = 2000
+_MOST_PINGED = 75  # whose mentions fit in a notification beside a line of text
 
 
-def mention(gm: Gm) -> str:
+class Role(NamedTuple):
+    name: str
+    can_be_pinged: bool
+
+
+def mark(gm: Gm) -> str:
     return f"<@{'&' if gm.is_role else ''}{gm.id}>"
 
 
-def whose(owners: Iterable[int | None], gms: Sequence[Gm]) -> str:
-    """Players by their ids, and for None the table's GMs."""
-    found = (f"<@{owner}>" if owner else " ".join(map(mention, gms)) or "GM" for owner in owners)
-    return " ".join(dict.fromkeys(found))
+def whose(owners: Iterable[int | None]) -> str:
+    """Return the marks of players by their ids, and for None, of the table's GMs."""
+    return " ".join(dict.fromkeys(f"<@{owner}>" if owner else _GMS for owner in owners))
 
 
 def calling(rules: Rules, line: str) -> str:
     """A card's `news`, unless the table wants nobody called."""
     return "" if rules.pings == "off" else line
+
+
+def marks(*texts: str) -> list[str]:
+    return list(dict.fromkeys(found for words in texts for found in _MARK.findall(words)))
+
+
+def people_on(card: Card) -> list[int]:
+    return [int(each[2:-1]) for each in marks(card.text, card.news) if each[2].isdecimal()]
+
+
+def addressed(card: Card, contacts: Contacts, roles: Mapping[int, Role]) -> Card:
+    """Return the card as it is sent. Only a public card pings, and only those who are marked in its news."""
+    calls = {each: _reached(each, contacts, roles) for each in ([] if card.private else marks(card.news))}
+    mentions = list(dict.fromkeys(mention for found in calls.values() for mention in found))[:_MOST_PINGED]
+    pings = {mention: _name(mention, contacts, roles) for mention in mentions}
+
+    def spelled(found: re.Match[str]) -> str:
+        live = [mention for mention in calls.get(found[0], ()) if mention in pings]
+        return " ".join(live) or _name(found[0], contacts, roles)
+
+    return dataclasses.replace(
+        card, text=_MARK.sub(spelled, card.text), news=_MARK.sub(spelled, card.news), pings=pings
+    )
+
+
+def notification(card: Card) -> str:
+    """Return an addressed card's news as a phone's lock screen should show it, which is without markup."""
+    lines = [line for line in card.news.splitlines() if not line.startswith("-# ")]
+    words = re.sub(r"(\\.)|\*\*", lambda found: found[1] or "", text.lines(*lines))
+    if text.length(words) <= _LONGEST_NOTIFICATION:
+        return words
+    return text.lines(text.clipped(words.partition("<@")[0], 200), " ".join(card.pings))
+
+
+def role_warning(gms: Iterable[Gm], roles: Mapping[int, Role]) -> str:
+    silent = [mark(gm) for gm in gms if gm.is_role and not _can_be_pinged(gm.id, roles)]
+    words = (
+        f"I cannot ping {', '.join(silent)}, so I call the GM who last acted. "
+        "A role can be pinged once its settings allow anyone to @mention it."
+    )
+    return words if silent else ""
+
+
+def _can_be_pinged(role_id: int, roles: Mapping[int, Role]) -> bool:
+    return role_id in roles and roles[role_id].can_be_pinged
+
+
+def _reached(called: str, contacts: Contacts, roles: Mapping[int, Role]) -> list[str]:
+    """Return the mentions that will notify whoever a mark stands for."""
+    mentions = []
+    for who in contacts.gms if called == _GMS else [Gm(int(called[2:-1]))]:
+        if who.is_role and contacts.seen_here is None and _can_be_pinged(who.id, roles):
+            mentions.append(mark(who))
+        elif (id := contacts.stand_ins.get(who.id) if who.is_role else who.id) and contacts.may_mention(id):
+            mentions.append(f"<@{id}>")
+    return list(dict.fromkeys(mentions))
+
+
+def _name(marked: str, contacts: Contacts, roles: Mapping[int, Role]) -> str:
+    if marked == _GMS:
+        return "GM"
+    id, is_role = int(marked.strip("<@&>")), "&" in marked
+    if is_role and id in roles:
+        return text.safe("@" + roles[id].name.removeprefix("@"))
+    if not is_role and id in contacts.names:
+        return text.safe(contacts.names[id])
+    # Only Discord knows this name, so it takes a mention that pings nobody.
+    return marked if contacts.seen_here is None else "a role" if is_role else "someone"

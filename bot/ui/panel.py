@@ -16,7 +16,7 @@ from bot.play import panel, rights
 from bot.play.panel import Panel
 from bot.ui import panel_parts
 from bot.ui.actions import Action
-from bot.ui.card import Card, Colour, Field, Form, Row, components_in
+from bot.ui.card import Card, Colour, Field, Form, Listing, Row
 from bot.ui.menus import page_of, paged
 from mechanics import limits
 
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from bot.live.responder import Responder
 
 _EFFECTS = {"damage": "Attack: deal damage", "heal": "Heal", "none": "No damage"}
-_MOST_COMPONENTS = 40
 
 
 class PanelAction(Action, frozen=True):
@@ -153,10 +152,11 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         )
 
     actor, choices = now.actor, now.choices
-    rows: list[Row] = [
-        text.lines(
-            panel_parts.heading(now), *(f"Hidden: {text.clock_news(clock)}" for clock in now.hidden_clocks)
-        )
+    clocks = [[f"Hidden: {text.clock_news(clock)}"] for clock in now.hidden_clocks]
+    rows: list[Row | Listing] = [
+        panel_parts.questions(now),
+        panel_parts.heading(now),
+        Listing(clocks, "-# /ap show has every hidden clock."),
     ]
     if len(now.actors) > bool(actor):
         rows += menu("character", "Who acts?", panel_parts.actors(now), panel_parts.actor_value(now))
@@ -196,6 +196,4 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         as_picked = now.finishing == [who for who in now.cast if who.able]
         whom = text.unmarked(text.several([who.name for who in now.finishing]))
         buttons.append(PressDone.on(now, drawn).button("Done" if as_picked else f"Done: {whom}"))
-    room = _MOST_COMPONENTS - 1 - sum(map(components_in, (*rows, buttons)))
-    lead, *rest = *panel_parts.waiting_rows(now, room), *rows
-    return Card(str(lead), Colour.MIXED if now.waiting else Colour.PLAIN, buttons, rows=rest, private=True)
+    return Card("", Colour.MIXED if now.waiting else Colour.PLAIN, buttons, rows=rows, private=True)

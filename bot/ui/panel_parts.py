@@ -14,12 +14,7 @@ from bot.model.records import Character, Effect, Rules
 from bot.play.panel import Panel
 from bot.play.waiting import Waiting
 from bot.ui import board, contests, declarations, groups, roll_buttons, undo
-from bot.ui.card import (
-    Button,
-    Row,
-    away,
-    components_in,
-)
+from bot.ui.card import Button, Listing, Row, away
 from mechanics import advice, combat, wota
 from mechanics.ap import Pool
 
@@ -121,17 +116,13 @@ async def work_out_best(reply: Responder, now: Panel) -> int:
     return await reply.bot.best_rhythm(now.race)
 
 
-def waiting_rows(now: Panel, room: int) -> list[Row]:
-    """As many of the questions as there is room for, each with its buttons."""
-    rows: list[Row] = []
+def questions(now: Panel) -> Listing:
+    """Return what waits for the panel's reader, each with its buttons."""
+    items: list[list[Row]] = []
     for waiting, view in now.waiting:
         words, buttons = _question(waiting, view)
-        marked = away(buttons, "panel")
-        question: list[Row] = [text.lines(not rows and "**Waiting for you**", words), marked]
-        if (room := room - sum(map(components_in, question))) < 1:
-            return [*rows, "-# And more, once these are answered."]
-        rows += question
-    return rows
+        items.append([text.lines(not items and "**Waiting for you**", words), away(buttons, "panel")])
+    return Listing(items, "-# And more, once these are answered.")
 
 
 def _question(waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:

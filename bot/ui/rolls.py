@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from msgspec.structs import replace
 
 from bot import text
@@ -20,9 +18,6 @@ from bot.ui.games import DRAW
 from bot.ui.games.drawing import Drawing, Faces, Look
 from bot.ui.mentions import calling, whose
 from bot.ui.roll_buttons import again_buttons, answers, blind_buttons, secrecy_buttons
-
-if TYPE_CHECKING:
-    pass
 
 BLIND = "blind: only GMs can see the result"
 _SECRET = "secret: others see only that a roll was made"
@@ -138,17 +133,16 @@ def late_news(view: EntryView, gist: str) -> str:
 
 def _call(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> str:
     """Whom the card waits for, unless that is the person who has just acted."""
-    roll = next((roll for entry, roll in rolled if entry.number in view.due), None)
-    if roll is None or roll.target is None:
+    due = [(entry, roll) for entry, roll in rolled if entry.number in view.due]
+    if not due or due[0][1].target is None:
         return ""
-    target = view.cast[roll.target]
-    if roll.effect == "heal":
-        return f"{whose([None], view.gms)}, may {text.safe(target.name)} be revived?"
-    return (
-        ""
-        if view.is_readers(target)
-        else f"{whose([target.owner_id], view.gms)}, {text.safe(target.name)} has damage to apply."
-    )
+    target = view.cast[due[0][1].target]
+    if due[0][1].effect == "heal":
+        return f"{view.who(due[0][0])} heals {text.safe(target.name)}. Revive? {whose([None])}"
+    if view.is_readers(target):
+        return ""
+    damage = sum(roll.damage - roll.dealt for _, roll in due)
+    return f"{text.safe(target.name)} has {damage} damage to apply, {whose([target.owner_id])}"
 
 
 def _body(view: EntryView, entry: Entry, roll: Roll, drawing: Drawing, working: str) -> str:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from discord import ButtonStyle
@@ -13,7 +14,7 @@ from bot.play.rights import NeedsConsent
 from bot.play.setup import Setup
 from bot.ui.actions import Action
 from bot.ui.card import Card, Colour
-from bot.ui.mentions import mention
+from bot.ui.mentions import Role, mark, role_warning
 
 if TYPE_CHECKING:
     from bot.live.responder import Responder
@@ -42,21 +43,21 @@ class ConfirmGm(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         gm = Gm(self.gm_id, self.is_role)
         await reply.write(setup.consent, gm, self.asker_id)
-        agreed = f"{mention(gm)} is now this table's GM, as {text.safe(reply.caller.name)} agreed."
-        await reply.replace(
-            Card(text.lines(agreed, "If a command was waiting for this, type it again."), Colour.GOOD)
-        )
+        agreed = f"{mark(gm)} is now this table's GM, as {text.safe(reply.caller.name)} agreed."
+        advice = role_warning([gm], reply.roles), "If a command was waiting for this, type it again."
+        await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
 
 
-def setup_card(table: Setup, heading: str = "This table") -> Card:
+def setup_card(table: Setup, roles: Mapping[int, Role], heading: str) -> Card:
     rules = table.rules
-    gms = ", ".join(map(mention, table.gms)) or "none named yet"
+    gms = ", ".join(map(mark, table.gms)) or "none named yet"
     session = text.safe(table.session.name) if table.session else "No open session"
     return Card(
         text.lines(
             text.dotted(f"**{heading}**", ", ".join(f"`{rule}`" for rule in table.changed)),
             table.home_channel and f"Plays at the table of <#{table.home_channel}>",
             f"GM: {gms} (and anyone with Manage Channels)",
+            rules.pings != "off" and role_warning(table.gms, roles),
             text.dotted(session, f"Turn {table.turn}", text.counted(table.characters, "character")),
             fullness_warning(table.fullness),
             f"`evade_cap` **{rules.evade_cap}**",
@@ -81,12 +82,12 @@ def became_gm_line(name: str) -> str:
 
 
 def first_gm_card(gm: Gm) -> Card:
-    return Card(f"{mention(gm)} is now this table's GM.")
+    return Card(f"{mark(gm)} is now this table's GM.")
 
 
 def consent_card(request: NeedsConsent, asker_id: int, asker: str) -> Card:
     gm = request.gm
-    wish = "to be this table's GM" if gm.id == asker_id else f"to make {mention(gm)} this table's GM"
+    wish = "to be this table's GM" if gm.id == asker_id else f"to make {mark(gm)} this table's GM"
     agree = ConfirmGm(request.table_id, gm.id, gm.is_role, asker_id).button("Confirm GM", ButtonStyle.primary)
     return Card(
         text.lines(

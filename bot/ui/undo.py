@@ -66,7 +66,7 @@ def undone_card(undone: Undone) -> Card:
     waiting = undone.asks_again
     targets = [(entry, waiting.cast[entry.event.named[0]]) for entry in waiting.entries]
     asks = {
-        f"{text.safe(who.name)} must answer #{entry.number} again, {whose([who.owner_id], view.gms)}": who
+        f"{text.safe(who.name)} must answer #{entry.number} again, {whose([who.owner_id])}": who
         for entry, who in targets
     }
     buttons += [act_button(view.table_id, style=ButtonStyle.primary)] if asks else []
@@ -109,8 +109,12 @@ def request_card(view: EntryView, request: UndoRequest) -> Card:
         return Card(text.lines(*lines, "It stands: the request was declined."))
     if request.answer or any(each.undone_by for each in asked):
         return Card(text.lines(lines[0], "A GM allowed it."))
-    call = f"It stands until {whose([None], view.gms)} allows this."
-    return Card(text.lines(*lines, call), Colour.MIXED, answers(view, entry), news=calling(view.rules, call))
+    return Card(
+        text.lines(*lines, f"It stands until {whose([None])} allows this."),
+        Colour.MIXED,
+        answers(view, entry),
+        news=calling(view.rules, f"{view.words(entry)}. Allow it? {whose([None])}"),
+    )
 
 
 def answers(view: EntryView, entry: Entry) -> list[Button]:

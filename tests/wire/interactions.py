@@ -178,9 +178,11 @@ class Interaction:
             "authorizing_integration_owners": self._installs,
         }
         only_for = self.user if (body.get("flags") or 0) & EPHEMERAL else None
-        return Message(
+        message = Message(
             self.channel, check=self._server.check, only_for=only_for, interaction_metadata=metadata
         )
+        message.in_reply_to = self.pressed
+        return message
 
     def _write(self, message, body, uploads):
         now = time.perf_counter()

@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 from tests.discord_limits import BUTTON, COMPONENTS_V2, EPHEMERAL, TEXT, message_faults, walk_components
 from tests.wire.errors import UNKNOWN_MESSAGE, ApiError, refuse_if_any
-from tests.wire.world import BOT, LONG_AGO, snowflake
+from tests.wire.world import BOT, LONG_AGO, MENTION_EVERYONE, snowflake
 
 LOADING = 1 << 7
 MENU = 3
@@ -45,6 +45,8 @@ class Message:
         self.deleted = False
         self.posted = False  # From then on, every write is an edit.
         self.notified = set()  # The ids of the people and roles that it pinged.
+        self.notification = None  # What their phones showed, which is nothing of a card's text.
+        self.in_reply_to = None  # The message on which the press that it answers was made.
         self.edits = []  # The body of each.
         self._snapshot_of = None
         self._check = check
@@ -118,7 +120,8 @@ class Message:
         if self._check and self.posted:
             self.edits.append(changes)
         elif self._check:
-            self.notified = _notified(self.text, changes.get("allowed_mentions"))
+            self.notified = _notified(self.text, changes.get("allowed_mentions")) - self._silent_roles()
+            self.notification = body["content"]
         self.posted = True
 
     def delete(self):
@@ -142,6 +145,12 @@ class Message:
         if self._interaction_metadata:
             payload |= {"interaction_metadata": self._interaction_metadata, "webhook_id": str(BOT.id)}
         return payload
+
+    def _silent_roles(self):
+        guild, may_ping_any = self.channel.guild, self.channel.bot_permissions & MENTION_EVERYONE
+        return (
+            {role.id for role in guild.roles if not role.mentionable} if guild and not may_ping_any else set()
+        )
 
     def _components(self, kind):
         return [part for part in walk_components(self.body["components"]) if part["type"] == kind]

@@ -40,9 +40,9 @@ class Mishaps:
         return response if after else handle()
 
 
-def rate_limit(retry_after=0.05, *, via=True):
+def rate_limit(retry_after=0.05, *, via=True, everywhere=False):
     """Without `Via` it looks like Cloudflare's ban, which discord.py does not retry."""
-    body = {"message": "You are being rate limited.", "retry_after": retry_after, "global": False}
+    body = {"message": "You are being rate limited.", "retry_after": retry_after, "global": everywhere}
     return _responding(429, body, {"Via": "1.1 google"} if via else None)
 
 

@@ -1,6 +1,7 @@
 """The HTTP side: each route, the kind that mishaps know it by, and what it does."""
 
 import json
+import time
 from functools import partial
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from aiohttp import web
 from tests.wire import errors
 from tests.wire.errors import ApiError, InvalidBody
 from tests.wire.messages import Message
-from tests.wire.world import BOT, SEND_MESSAGES
+from tests.wire.world import ATTACH_FILES, BOT, SEND_MESSAGES, VIEW_CHANNEL
 
 API = "/api/v10"
 APPLICATION = f"{API}/applications/{BOT.id}"
@@ -53,6 +54,7 @@ async def _serve(server, kind, action, request):
     except ConnectionError:
         return web.Response(status=400)  # The bot was killed in mid-request.
     server.requests[kind] += 1
+    server.arrivals.append((kind, time.monotonic()))
     return await server.mishaps.apply(kind, request, partial(_act, server, kind, action, request, call))
 
 
@@ -184,13 +186,25 @@ def fetch_channel(server, call):
     return _channel(server, call).payload()
 
 
+@route("fetch_guild", "GET", API + r"/guilds/{guild_id:\d+}")
+def fetch_guild(server, call):
+    whole = next(guild for guild in server.world.guilds if guild.id == _command_scope(server, call)).payload()
+    return {key: whole[key] for key in ("id", "name", "owner_id", "roles")}
+
+
+@route("fetch_member", "GET", API + rf"/guilds/{{guild_id:\d+}}/members/{BOT.id}")
+def fetch_member(server, call):
+    return BOT.member_payload()
+
+
 @route("send_message", "POST", CHANNEL + "/messages")
 def send_message(server, call):
     nonce = call.body.get("enforce_nonce") and call.body["nonce"]
     if nonce and (earlier := server.messages_by_nonce.get(nonce)):
         return earlier.payload()
     message = Message(_channel(server, call), check=server.check)
-    if not message.channel.bot_permissions & SEND_MESSAGES:
+    needed = SEND_MESSAGES | (ATTACH_FILES if call.uploads else 0)
+    if needed & ~message.channel.bot_permissions:
         raise ApiError(*errors.MISSING_PERMISSIONS)
     message.write(call.body, call.uploads)
     server.messages.add(message.id, message)
@@ -208,6 +222,8 @@ def edit_message(server, call):
     message = _channel_message(server, call)
     if message.channel.archived:
         raise ApiError(*errors.ARCHIVED_THREAD)
+    if call.uploads and not message.channel.bot_permissions & ATTACH_FILES:
+        raise ApiError(*errors.MISSING_PERMISSIONS)
     message.write(call.body, call.uploads)
     return message.payload()
 
@@ -245,7 +261,7 @@ def _channel(server, call):
     channel = server.world.channels.get(int(call.path["channel_id"]))
     if channel is None:
         raise ApiError(*errors.UNKNOWN_CHANNEL)
-    if not channel.has_bot:
+    if not (channel.has_bot and channel.bot_permissions & VIEW_CHANNEL):
         raise ApiError(*errors.MISSING_ACCESS)
     return channel
 

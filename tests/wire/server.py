@@ -53,6 +53,7 @@ class LoopbackDiscord:
         self.check = check
         self.faults = []  # Payloads that Discord would refuse, and requests to unknown routes.
         self.requests = Counter()  # By route kind.
+        self.arrivals = deque(maxlen=history_length)  # Each request's kind and time.
         self.application = Application(check)
         self.gateway = Gateway(self, history_length)
         self.world = World(self.gateway.announce)

@@ -8,7 +8,10 @@ DISCORD_EPOCH_MS = 1_420_070_400_000
 LONG_AGO = "2020-01-01T00:00:00+00:00"
 ADMINISTRATOR = 1 << 3
 MANAGE_CHANNELS = 1 << 4
+VIEW_CHANNEL = 1 << 10
 SEND_MESSAGES = 1 << 11
+ATTACH_FILES = 1 << 15
+MENTION_EVERYONE = 1 << 17
 # View, send, send in threads, embed and attach.
 CHAT_PERMISSIONS = 274_877_959_168
 # Those, and the use of application commands and of external apps.
@@ -40,10 +43,12 @@ class ChannelType(IntEnum):
 @dataclass(frozen=True)
 class Role:
     name: str
+    mentionable: bool = False
     id: int = field(default_factory=snowflake)
 
     def payload(self):
-        return {"id": str(self.id), "name": self.name, "permissions": "0", "position": 1}
+        rights = {"permissions": "0", "position": 1, "mentionable": self.mentionable}
+        return {"id": str(self.id), "name": self.name} | rights
 
 
 @dataclass(frozen=True)
@@ -117,18 +122,32 @@ class Channel:
         kind = ChannelType.PRIVATE_THREAD if private else ChannelType.PUBLIC_THREAD
         return Channel(self.world, kind, name, self.guild, self)
 
+    def reopen(self):
+        self.archived = False
+        self.guild.announce("THREAD_UPDATE", self.payload())
+
     def payload(self):
         payload = {"id": str(self.id), "type": self.type, "name": self.name}
         if not self.guild:
             return payload | {"recipients": [user.payload() for user in self.recipients]}
         payload |= {"guild_id": str(self.guild.id), "parent_id": self.parent and str(self.parent.id)}
         if self.is_thread:
-            metadata = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": LONG_AGO}
+            metadata = {
+                "archived": self.archived,
+                "auto_archive_duration": 1440,
+                "archive_timestamp": LONG_AGO,
+            }
             counts = {"message_count": 0, "member_count": 1}
             return payload | counts | {"owner_id": str(OWNER.id), "thread_metadata": metadata}
         if self.type == ChannelType.VOICE:
             payload |= {"bitrate": 64000, "user_limit": 0}
-        return payload | {"position": 0, "permission_overwrites": []}
+        denied = {
+            "id": str(BOT.id),
+            "type": 1,
+            "allow": "0",
+            "deny": str(BOT.permissions & ~self.bot_permissions),
+        }
+        return payload | {"position": 0, "permission_overwrites": [denied]}
 
 
 @dataclass(eq=False)
@@ -154,8 +173,8 @@ class Guild:
     def forum(self, name="forum", *, category=None):
         return Channel(self.world, ChannelType.FORUM, name, self, category)
 
-    def role(self, name):
-        self.roles.append(role := Role(name))
+    def role(self, name, *, mentionable=False):
+        self.roles.append(role := Role(name, mentionable))
         self.announce("GUILD_ROLE_CREATE", {"guild_id": str(self.id), "role": role.payload()})
         return role
 
@@ -177,7 +196,9 @@ class Guild:
             "members": [BOT.member_payload()],
             "roles": [everyone, *(role.payload() for role in self.roles)],
             "channels": [channel.payload() for channel in self.channels if not channel.is_thread],
-            "threads": [channel.payload() for channel in self.channels if channel.is_thread],
+            "threads": [
+                channel.payload() for channel in self.channels if channel.is_thread and not channel.archived
+            ],
         }
 
 
