@@ -31,6 +31,7 @@ MEASURES: dict[str, Callable[[Sizes, Path], Awaitable[Findings]]] = {
     "throughput": rolls.throughput,
     "board-latency": partial(rolls.latency, boards=True),
     "board-throughput": partial(rolls.throughput, boards=True),
+    "plain-bot": rolls.beside_a_plain_bot,
     "panel": panel.presses,
     "burst": rolls.burst,
     "many-tables": scaling.many_tables,

@@ -126,8 +126,9 @@ class Clatter(Bot):
 
 
 @asynccontextmanager
-async def running_floor(folder: Path) -> AsyncIterator[Bot]:
-    async with _running("benchmarks.floor:main", folder, {}) as (discord, process):
+async def running_floor(folder: Path, module: str = "floor") -> AsyncIterator[Bot]:
+    """The floor, or with "plain", the floor that stores its rolls."""
+    async with _running(f"benchmarks.{module}:main", folder, {}) as (discord, process):
         yield Bot(discord, process)
 
 

@@ -15,6 +15,10 @@ Intensity dice: 2 3 3 5 5 6 → 1 + 1 + 1 + 2 + 2 + 2
 
 @app_commands.command(description="Send a fixed WotA card.")
 async def wota(interaction: discord.Interaction, art: str, rhythm: int) -> None:
+    await send_card(interaction)
+
+
+async def send_card(interaction: discord.Interaction) -> None:
     buttons = ui.ActionRow(
         ui.Button(label="Apply 9 damage", custom_id="damage:42"),
         ui.Button(label="Roll again", custom_id="again:42"),
@@ -27,10 +31,10 @@ async def wota(interaction: discord.Interaction, art: str, rhythm: int) -> None:
 
 
 class Floor(discord.AutoShardedClient):
-    def __init__(self) -> None:
+    def __init__(self, command: app_commands.Command = wota) -> None:
         super().__init__(intents=discord.Intents(guilds=True))
         self.tree = app_commands.CommandTree(self)
-        self.tree.add_command(wota)
+        self.tree.add_command(command)
 
     async def setup_hook(self) -> None:
         await self.tree.sync()

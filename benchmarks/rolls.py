@@ -54,7 +54,7 @@ async def throughput(sizes: Sizes, folder: Path, boards: bool = False) -> Findin
     our_rates, floor_rates = ([pace.replies_a_second for pace in side] for side in (ours, floors))
     row = partial(compare, ours=our_rates, theirs=floor_rates, baseline="floor", show=per_second)
     measure = f"{_roll(boards)}, from {sizes.busy_tables} tables at once: replies"
-    required = row(measure, target=Ratio(0.35, at_least=True))
+    required = row(measure, target=Ratio(0.45, at_least=True))
     if boards:
         goal = row("The same, against the goal", target=Ratio(0.5, at_least=True))
         return Findings([required, goal], [_BOARDS])
@@ -66,6 +66,29 @@ async def throughput(sizes: Sizes, folder: Path, boards: bool = False) -> Findin
             f"The loopback Discord used {own_load:.0%} of a core at the floor's rate. "
             "Near 100%, it would hold the floor back and flatter that ratio.",
         ],
+    )
+
+
+async def beside_a_plain_bot(sizes: Sizes, folder: Path) -> Findings:
+    async with running_clatter(folder / "clatter.db") as clatter, running_floor(folder, "plain") as plain:
+        bots = (clatter, plain)
+        lone = [partial(median_roll, bot, *await bot.new_tables(1), sizes.rolls_in_turn) for bot in bots]
+        busy = [
+            partial(_pace, bot, await bot.new_tables(sizes.busy_tables), sizes.rolls_a_table) for bot in bots
+        ]
+        our_delays, delays = await timing.alternate(sizes.rounds, *lone)
+        paces = await timing.alternate(sizes.rounds, *busy)
+    our_rates, rates = ([pace.replies_a_second for pace in side] for side in paces)
+    delay, rate = (
+        f"{_roll(False)}, one at a time: median",
+        f"The same from {sizes.busy_tables} tables: replies",
+    )
+    return Findings(
+        [
+            compare(delay, our_delays, delays, "plain bot", milliseconds, Ratio(1.5)),
+            compare(rate, our_rates, rates, "plain bot", per_second, Ratio(1.5, at_least=True)),
+        ],
+        ["The plain bot is the floor, storing each roll and its charge in one synced aiosqlite commit."],
     )
 
 

@@ -35,7 +35,15 @@ def _parser() -> argparse.ArgumentParser:
     practice = commands.add_parser("try", help="open a practice table: no token, no network")
     practice.add_argument("database", nargs="?", type=Path, help="keep the table in this file")
     practice.add_argument("--terminal", action="store_true", help="play at a prompt, not in the browser")
-    commands.add_parser("doctor", help="check the settings, the database and the Discord application")
+    doctor = commands.add_parser(
+        "doctor", help="check the settings, the database and the Discord application"
+    )
+    doctor.add_argument(
+        "--channel",
+        type=_number,
+        metavar="ID",
+        help="also try every kind of card there, and remove them again",
+    )
     commands.add_parser("backup", help="copy the database, even while the bot runs").add_argument(
         "file", type=Path
     )
@@ -75,7 +83,7 @@ def _run(arguments: argparse.Namespace) -> int:
         case "doctor":
             from bot.hosting import doctor
 
-            return doctor.run()
+            return doctor.run(arguments.channel)
         case "backup" | "restore":
             from bot.hosting import backups
 

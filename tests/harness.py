@@ -128,7 +128,8 @@ class Seat:
         if result.modal:
             self.all = []
             return result
-        self.all = [Message(sent, sent.ephemeral) for sent in (result.response, *result.followups)]
+        later = sorted([*result.followups, *self.table.unprompted(self.channel)], key=lambda sent: sent.id)
+        self.all = [Message(sent, sent.ephemeral) for sent in (result.response, *later) if sent]
         for message in self.all:
             assert all(file.size <= 10 * 2**20 for file in message.sent.attachments)
         return self.all[-1]
@@ -187,6 +188,16 @@ class Table:
             Message(ResponseMessage(self.env, sent), False) for _, sent in messages if sent.visible_to(None)
         ]
 
+    def unprompted(self, channel):
+        """What the bot has posted there as ordinary messages, since the last interaction came."""
+        backend = self.env.backend
+        since = max(backend.interactions)
+        return [
+            ResponseMessage(self.env, sent)
+            for id, sent in backend.messages.get(channel and channel.id, {}).items()
+            if id > since and not sent.interaction_metadata
+        ]
+
     def pinged(self):
         """The seats that have been notified since this was last asked."""
         requests = self.env.http_requests[self._requests_seen :]
@@ -231,7 +242,12 @@ class Table:
                 elif message.get("components"):
                     uploads = [(file["filename"], 0) for file in message.get("attachments") or ()]
                     assert message_faults(message, uploads) == []
-                    assert "<@GM>" not in str(message)
+                    allowed = message["allowed_mentions"]
+                    pinged = {
+                        *map(str, allowed.get("users", ())),
+                        *(f"&{id}" for id in allowed.get("roles", ())),
+                    }
+                    assert set(re.findall(r"(?<!\\)<@(&?\w+)>", str(message))) <= pinged
 
 
 @asynccontextmanager

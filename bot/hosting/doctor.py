@@ -9,27 +9,13 @@ import discord
 
 from bot import config
 from bot.client import Clatter
-from bot.hosting import disks, serving
+from bot.hosting import channel_check, disks, serving
 from bot.hosting.exits import CannotRun
+from bot.hosting.report import Report
 from bot.live import registration
 from bot.store import schema
 
 _PORTAL = "at https://discord.com/developers/applications"
-
-
-class _Report:
-    def __init__(self) -> None:
-        self.faults = 0
-
-    def ok(self, words: str) -> None:
-        print(f"ok    {words}")
-
-    def note(self, words: str) -> None:
-        print(f"note  {words}")
-
-    def fix(self, words: object) -> None:
-        self.faults += 1
-        print(f"FIX   {words}")
 
 
 class _Visitor(Clatter):
@@ -39,21 +25,24 @@ class _Visitor(Clatter):
         await self.add_cogs()
 
 
-def run() -> int:
-    report = _Report()
+def run(channel_id: int | None = None) -> int:
+    report = Report()
     try:
         settings = config.load()
         report.ok("The settings can be read.")
         _check_database(settings.database_path, report)
+        report.token = settings.require_token()
         with serving.explained():
-            asyncio.run(_check_discord(settings, settings.require_token(), report))
+            asyncio.run(_check_discord(settings, channel_id, report))
     except (config.SettingsError, CannotRun) as error:
         report.fix(error)
     print(f"{report.faults} to fix." if report.faults else "All is well.")
+    if channel_id:
+        print(channel_check.BY_HAND)
     return 1 if report.faults else 0
 
 
-def _check_database(path: Path, report: _Report) -> None:
+def _check_database(path: Path, report: Report) -> None:
     try:
         disks.require_local(path)
     except CannotRun as error:
@@ -78,9 +67,9 @@ def _check_database(path: Path, report: _Report) -> None:
     report.ok(f"The database {path} is sound." + " It will be migrated at the next start." * bool(behind))
 
 
-async def _check_discord(settings: config.Settings, token: str, report: _Report) -> None:
+async def _check_discord(settings: config.Settings, channel_id: int | None, report: Report) -> None:
     async with _Visitor(settings, connector=serving.connector()) as bot:
-        await bot.login(token)
+        await bot.login(report.token)
         application = bot.application
         assert application
         report.ok(f"Discord accepts the token, for {bot.user}.")
@@ -89,9 +78,11 @@ async def _check_discord(settings: config.Settings, token: str, report: _Report)
         await _check_commands(bot, application.id, settings.guild_id, report)
         for purpose, link in registration.invite_links(application).items():
             print(f"{purpose}: {link}")
+        if channel_id:
+            await channel_check.run(bot, channel_id, report)
 
 
-def _check_application(application: discord.AppInfo, report: _Report) -> None:
+def _check_application(application: discord.AppInfo, report: Report) -> None:
     if application.interactions_endpoint_url:
         report.fix(
             f"Commands go to a web address instead of the bot: clear Interactions Endpoint URL {_PORTAL}."
@@ -115,7 +106,7 @@ def _check_application(application: discord.AppInfo, report: _Report) -> None:
         )
 
 
-def _check_who_may_add(application: discord.AppInfo, report: _Report) -> None:
+def _check_who_may_add(application: discord.AppInfo, report: Report) -> None:
     if not application.bot_public:  # and so it has no install link
         return report.ok("Only you can add the bot to a server.")
     report.note(
@@ -140,13 +131,14 @@ def _check_who_may_add(application: discord.AppInfo, report: _Report) -> None:
         )
 
 
-async def _check_commands(bot: Clatter, application_id: int, guild_id: int | None, report: _Report) -> None:
+async def _check_commands(bot: Clatter, application_id: int, guild_id: int | None, report: Report) -> None:
     listed = everywhere = await bot.http.get_global_commands(application_id)
     if guild_id:
         try:
             listed = await bot.http.get_guild_commands(application_id, guild_id)
         except (discord.Forbidden, discord.NotFound):
             return report.fix("The bot is not in DISCORD_GUILD_ID's server: correct it, or invite it.")
+    registration.note_ids(bot, listed)
     wanted = registration.payload(bot, guild_id)
     if guild_id and everywhere:
         report.fix("Commands are also registered everywhere, so they may be listed twice: restart the bot.")

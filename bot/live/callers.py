@@ -53,6 +53,13 @@ def person_of(user: discord.User | discord.Member | None) -> Person | None:
     return Person(user.id, name_of(user)) if user else None
 
 
+def names_in(interaction: discord.Interaction[Any]) -> dict[int, str]:
+    """Return the names of the people in a command's options, or of whoever caused the pressed card."""
+    origin = interaction.message and interaction.message.interaction_metadata
+    found = [origin.user] if origin else [value for _, value in interaction.namespace]
+    return {who.id: name_of(who) for who in found if isinstance(who, discord.User | discord.Member)}
+
+
 def roles_of(interaction: discord.Interaction[Any]) -> dict[int, Role]:
     """Return the server's roles, which are unknown where the bot is no member of it."""
     pings_any = interaction.app_permissions.mention_everyone
@@ -68,6 +75,13 @@ def bot_is_present(interaction: discord.Interaction[Any]) -> bool:
         return not interaction.context.private_channel
     # Not the kind of install, which misleads when the commands were added without the bot.
     return interaction.client.get_guild(interaction.guild_id) is not None
+
+
+def answers_are_hidden(interaction: discord.Interaction[Any]) -> bool:
+    """Whether Discord shows every answer to the caller alone, as a server may ask of a user's install."""
+    if interaction.guild_id is None or bot_is_present(interaction) or interaction.is_guild_integration():
+        return False
+    return not interaction.permissions.use_external_apps
 
 
 def bot_can_edit(interaction: discord.Interaction[Any]) -> bool:

@@ -24,16 +24,22 @@ KEYS = [
 async def install(bot: BaseBot) -> None:
     """Cards use plain numbers until the whole set is there."""
     try:
-        emoji = {face.name: str(face) for face in await bot.fetch_application_emojis()}
-        missing = [key for key in KEYS if PREFIX + key not in emoji]
+        found = await uploaded(bot)
+        missing = [key for key in KEYS if key not in found]
         drawn = await bot.worker.run(jobs.draw_faces) if missing else {}
         for key in missing:
-            emoji[PREFIX + key] = await _upload(bot, PREFIX + key, drawn[key])
+            found[key] = await _upload(bot, PREFIX + key, drawn[key])
     except (discord.HTTPException, aiohttp.ClientError, OSError, Refusal, WorkerFailed) as error:
         log.warning("The dice faces could not be uploaded, so cards will show plain numbers: %s", error)
     else:
-        bot.faces = {key: emoji[PREFIX + key] for key in KEYS}
+        bot.faces = found
         log.info("The dice faces are ready")
+
+
+async def uploaded(bot: BaseBot) -> dict[str, str]:
+    """Return the faces that Discord has, by their keys."""
+    emoji = {face.name: str(face) for face in await bot.fetch_application_emojis()}
+    return {key: emoji[PREFIX + key] for key in KEYS if PREFIX + key in emoji}
 
 
 async def _upload(bot: BaseBot, name: str, image: bytes) -> str:

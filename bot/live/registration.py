@@ -70,7 +70,7 @@ async def register(bot: BaseBot, guild_id: int | None) -> bool:
     # Noted first, so that a start cut short still knows where commands may be listed.
     await bot.db.write(lambda db: registrations.save(db, application_id, scope, ""))
     try:
-        _note_ids(bot, await _overwrite(bot, scope, commands))
+        note_ids(bot, await _overwrite(bot, scope, commands))
     except (discord.Forbidden, discord.NotFound):
         raise SettingsError(
             "Clatter is not in the server that DISCORD_GUILD_ID names: correct it, or add it there with "
@@ -121,11 +121,11 @@ async def _still_listed(bot: BaseBot, scope: int, commands: list[Any]) -> bool:
             listed = [] if listed else await bot.http.get_guild_commands(bot.application_id, scope)
         except (discord.Forbidden, discord.NotFound):
             return False
-    _note_ids(bot, listed)
+    note_ids(bot, listed)
     return outline(listed) == outline(commands)
 
 
-def _note_ids(bot: BaseBot, listed: Sequence[Any]) -> None:
+def note_ids(bot: BaseBot, listed: Sequence[Any]) -> None:
     bot.command_ids = {command["name"]: str(command["id"]) for command in listed}
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import functools
 import logging
 import time
@@ -13,7 +14,7 @@ from typing import Any, Concatenate, ParamSpec, Self, TypeVar
 from bot.live import scans, showing
 from bot.live.answering import Answering
 from bot.live.base import Interaction
-from bot.live.callers import bot_can_post
+from bot.live.callers import bot_can_post, names_in
 from bot.live.delivery import Undelivered
 from bot.live.explaining import explain
 from bot.model.entry import EntryView
@@ -143,7 +144,8 @@ class Responder(Answering):
             found = await self.read(contacts.look_up, mentions.people_on(card))
         except Refusal:  # the card must still go out
             found = contacts.Contacts(seen_here=() if self.caller.place.private else None)
-        return mentions.addressed(card, found, self.roles)
+        names = {**names_in(self.interaction), **found.names}
+        return mentions.addressed(card, dataclasses.replace(found, names=names), self.roles)
 
     async def show(self, view: EntryView) -> None:
         """Post an entry's card."""

@@ -10,6 +10,7 @@ from sqlite3 import Connection
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from bot import text
+from bot.live.callers import answers_are_hidden
 from bot.live.delivery import Undelivered
 from bot.model.entry import EntryView
 from bot.model.events.rolls import Rolling, Withheld
@@ -171,7 +172,8 @@ async def _remember(reply: Responder, view: EntryView, message_id: int) -> None:
     interaction, upkeep, number = reply.interaction, reply.bot.upkeep, view.entry.number
     editable = reply.can_edit_later and not view.private
     place = reply.caller.place
-    public = not view.private and place.thread_id in (None, view.entry.audience.thread_id)
+    hidden = view.private or answers_are_hidden(interaction)
+    public = not hidden and place.thread_id in (None, view.entry.audience.thread_id)
     posted = Posted(place.channel_id, message_id, interaction.guild_id, editable, public)
     if not editable:
         upkeep.keep_token(message_id, interaction.followup, view.private)

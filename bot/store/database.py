@@ -29,7 +29,7 @@ Work = Callable[[sqlite3.Connection], T]
 
 _LOCK_PATIENCE = 20.0  # seconds that a write waits for another program's lock
 _LOCK_POLL = 0.25  # short, so that closing is never held up for long
-_LARGEST_BATCH = 128
+_LARGEST_BATCH = 64
 _LOG_BYTES = 8 * 2**20  # what the write-ahead log shrinks to, once a long read has let it grow
 _LOG_PAGES = 1800  # at which it is folded into the file: just under that size
 _CLOSED = "closed for a restart"

@@ -112,7 +112,7 @@ async def test_a_hilo_one_shot(table, no_charts):
     form = await ben.press(call, "Roll")
     await table.restart()
     await ben.fill(form, "6")
-    assert f"<@{cleo.id}>" in board
+    assert " · Cleo\n" in board
     assert "Only a GM" in await ana.turned_away(call, "Roll for the rest")
     await gm.press(call, "Roll for the rest")
     assert [line for line in call.text.splitlines() if line.startswith("**")][1:] == [

@@ -91,3 +91,15 @@ async def test_a_stance_answers_six_attacks_by_199_rats_and_a_bare_undo_asks_the
     assert [attack.buttons[0][:5] for attack in attacks] == ["Apply"] * 6
     assert "must answer" in await gm("undo")
     assert [attack.buttons[0][:5] for attack in attacks] == ["Apply"] * 5 + ["No ev"]
+
+
+async def test_a_gms_panel_with_every_hidden_clock_and_a_dozen_waits(table):
+    gm = table.gm
+    await gm("char create", name=NAME, count=13, attributes="Bite 8", ap=9999)
+    for number in range(25):
+        await gm("clock add", name=f"{'_' * 47}{number}", size=12, hidden=True)
+    for number in range(2, 14):
+        await gm("wota", art="8", rhythm=3, character=f"{NAME} 1", target=f"{NAME} {number}")
+    panel = await gm("act")
+    assert "No evade" in panel.buttons and "Hilo" in panel.buttons and not panel.sent.attachments
+    assert "And more, once these are answered" in panel and "/ap show has every hidden clock" in panel

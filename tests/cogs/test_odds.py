@@ -167,8 +167,10 @@ async def test_the_figures_arrive_whatever_becomes_of_the_chart(table, monkeypat
 
     with monkeypatch.context() as patch:
         patch.setattr(discord.Webhook, "edit_message", rejected)
-        assert "**60.8%**" in await table.ana("odds hilo")
-        assert len(table.ana.all) == 1
+        await table.ana("odds hilo")
+        figures, chart = table.ana.all
+        assert "**60.8%**" in figures and not figures.sent.attachments
+        assert chart.alt_text and not chart.private
 
     with monkeypatch.context() as patch:
         patch.setattr(throttle, "PER_MINUTE", 0)

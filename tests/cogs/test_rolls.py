@@ -76,3 +76,17 @@ async def test_an_unexpected_error_is_answered_with_a_reference(table, caplog):
         assert "Nothing was changed" in words
         assert words.split("`")[1] in caplog.text
     caplog.clear()
+
+
+async def test_a_roll_costs_one_sync_and_its_card_is_still_noted(fight):
+    await fight.ana("ap board")
+    statements = []
+    await fight.bot.db.write(lambda db: db.set_trace_callback(statements.append))
+    statements.clear()
+    card = await fight.ana("wota", art="8", rhythm=3)
+    synced, level = 0, "FULL"
+    for statement in statements:
+        level = statement.rpartition(" ")[2] if statement.startswith("PRAGMA synchronous") else level
+        synced += (statement, level) == ("COMMIT", "FULL")
+    assert synced == 1
+    assert fight.sql("SELECT message_id FROM cards WHERE entry = ?", card.number) == [(card.sent.id,)]

@@ -53,7 +53,7 @@ async def test_a_table_in_use_asks_the_channel_for_consent(table):
 async def test_a_role_may_be_gm_and_a_bot_may_not(fight):
     role = fight.guild.create_role("Keepers")
     keeper = fight.seat("Kit", roles=[role])
-    assert f"<@&{role.id}>" in await fight.gm("table gm", who=role)
+    assert "@Keepers" in await fight.gm("table gm", who=role)
     assert "Turn 2" in await keeper("ap refresh")
     assert "is a bot" in await keeper.refused("table gm", who=fight.env.create_user("Robot", bot=True))
 
@@ -78,4 +78,4 @@ async def test_the_tables_own_channel_hears_of_a_gm_seated_from_elsewhere(table,
         await table.ben.at(await table.thread(private=True))("table gm", who=table.ben.member)
     else:
         await table.ben.at(await table.thread(private=True))("session start")
-    assert table.posts[-1].text == f"<@{table.ben.id}> is now this table's GM."
+    assert table.posts[-1].text == "Ben is now this table's GM."

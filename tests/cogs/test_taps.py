@@ -70,7 +70,7 @@ async def test_whatever_waits_is_on_the_board_and_is_answered_in_the_panel(fight
     contest = await gm("hilo", trait="3", character="Ogre", against="Kenji")
     for card in (leap, attack, call, contest):
         (line,) = [line for line in board.text.splitlines() if f"/{card.sent.id})" in line]
-        assert line.endswith(f"<@{ana.id}>")
+        assert line.endswith(" · Ana")
     assert "Waiting" not in await fight.ben("act")
 
     panel = await ana("act")

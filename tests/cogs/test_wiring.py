@@ -19,8 +19,8 @@ async def test_every_command_and_option(table, no_charts):
         return seat.all[0]
 
     await does(gm, "session start", PUBLIC, "**The Crypt** begins", name="The Crypt")
-    await does(gm, "table gm", PUBLIC, f"<@{ben.id}>", who=ben.member)
-    assert f"<@{ben.id}>" not in await does(gm, "table gm", PUBLIC, "removed", who=ben.member, remove=True)
+    await does(gm, "table gm", PUBLIC, "GM: Mara, Ben", who=ben.member)
+    assert "Ben" not in await does(gm, "table gm", PUBLIC, "removed", who=ben.member, remove=True)
     rules = {"evade_cap": 2, "evade_cost": 1, "damage": "npcs", "wounds": "turn", "ko": "wounds"}
     rules |= {"overspend": "debt", "pings": "off"}
     await does(

@@ -2,6 +2,7 @@
 
 from contextlib import closing, contextmanager
 
+import discord
 import pytest
 
 from bot.model.entry import EntryRef, EntryView
@@ -42,8 +43,7 @@ def faults(drawn):
 
 
 def _buttons_on(drawn):
-    rows = [row for row in drawn.rows if isinstance(row, list)]
-    return [button for row in (*rows, drawn.buttons) for button in row]
+    return [part for part in render(drawn)["view"].walk_children() if isinstance(part, discord.ui.Button)]
 
 
 def buttons(view):

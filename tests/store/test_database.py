@@ -186,3 +186,15 @@ async def test_receipts_are_kept_for_a_day(db, monkeypatch):
     assert stored(db) == [3, 26]
     with pytest.raises(receipts.AlreadyDone):
         await db.write(lambda connection: receipts.claim(connection, 3))
+
+
+async def test_only_a_commit_with_nothing_that_must_last_goes_unsynced(db):
+    def sync_level(connection):
+        return connection.execute("PRAGMA synchronous").fetchone()[0]
+
+    assert await db.write(sync_level, synced=False) == 1
+    assert await db.write(sync_level) == 2
+    assert await asyncio.gather(db.write(sync_level, synced=False), db.write(sync_level)) == [2, 2]
+    with pytest.raises(Refusal):
+        await db.write(refuse, synced=False)
+    assert await db.write(sync_level) == 2

@@ -37,3 +37,18 @@ def listing_imports():
     code = cli.main()
     print("imported:", *sorted({name.partition(".")[0] for name in sys.modules}))
     return code
+
+
+def few_samples():
+    """With two cards for `doctor --channel` to try, one of them with a chart."""
+    from bot.hosting import samples
+    from bot.ui.card import Card
+    from bot.ui.odds import hilo
+
+    odds = hilo.answer(3)
+    few = [
+        samples.Sample("Words", Card("Words")),
+        samples.Sample("Odds", Card("Odds"), [(odds.chart, "Odds")]),
+    ]
+    samples.draw_all = lambda *_: few
+    return cli.main()

@@ -79,7 +79,7 @@ class Interaction:
         """Wait until `count` messages are showing, not counting a placeholder, and return them."""
 
         def showing():
-            return [message for message in self.messages if not (message.loading or message.deleted)]
+            return [message for message in self.messages if not (message.unfinished or message.deleted)]
 
         await self._until(lambda: len(showing()) >= count, f"{count} messages", timeout)
         return showing()

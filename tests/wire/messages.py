@@ -69,6 +69,11 @@ class Message:
         return bool(self.body["flags"] & LOADING)
 
     @property
+    def unfinished(self):
+        """Whether this is a placeholder, or a ping that has yet to become its card."""
+        return self.loading or bool(self.notified and self.body["content"])
+
+    @property
     def text(self):
         displays = [component["content"] for component in self._components(TEXT)]
         return "\n".join(filter(None, [self.body["content"], *displays]))

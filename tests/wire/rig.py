@@ -138,7 +138,7 @@ async def replies(interactions):
 
 def reply_so_far(interaction):
     """The first message that is neither a placeholder nor a pointer from one to the real answer."""
-    shown = (message for message in interaction.messages if not message.loading)
+    shown = (message for message in interaction.messages if not message.unfinished)
     return next((message for message in shown if not message.text.startswith("Answered in ")), None)
 
 

@@ -12,10 +12,11 @@ VIEW_CHANNEL = 1 << 10
 SEND_MESSAGES = 1 << 11
 ATTACH_FILES = 1 << 15
 MENTION_EVERYONE = 1 << 17
+USE_EXTERNAL_APPS = 1 << 50
 # View, send, send in threads, embed and attach.
 CHAT_PERMISSIONS = 274_877_959_168
 # Those, and the use of application commands and of external apps.
-MEMBER_PERMISSIONS = CHAT_PERMISSIONS | 1 << 31 | 1 << 50
+MEMBER_PERMISSIONS = CHAT_PERMISSIONS | 1 << 31 | USE_EXTERNAL_APPS
 # Divisible by every shard count up to 16, so that the nth guild falls on shard n % count.
 FIRST_GUILD_MS = 720_720 * 200_000
 

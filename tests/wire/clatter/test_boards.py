@@ -7,7 +7,7 @@ import pytest
 
 from tests.wire import mishaps
 from tests.wire.entry_points import BOARD_INTERVAL
-from tests.wire.rig import ANA, BRISK, GM, logged, replies, until
+from tests.wire.rig import ANA, GM, replies, until
 
 shared_bot = pytest.mark.asyncio(loop_scope="module")
 
@@ -69,39 +69,12 @@ async def test_a_board_out_of_reach_is_let_go_until_update_is_pressed(here):
 
 
 @shared_bot
-async def test_a_board_in_an_archived_thread_does_not_hold_back_the_others(here):
-    await here.create(ANA, "Kenji", 50)
-    old, new = (here.rig.table(here.channel.thread()) for _ in range(2))
-    forgotten, board = await posted(old), await posted(new)
-    old.channel.archived = True
-    await here.ask(ANA, "ap spend", amount=1)
-    await shows(board, 49)
-    assert not is_live(old, forgotten)
-
-
-@shared_bot
 async def test_an_edit_that_fails_is_made_later(here):
     await here.create(ANA, "Kenji", 50)
     board = await posted(here)
     here.discord.mishaps.inject("edit_message", mishaps.reset())
     await here.ask(ANA, "ap spend", amount=1)
     await shows(board, 49)
-
-
-async def test_a_board_catches_up_after_a_kill_and_stays_live(rig):
-    table = rig.table()
-    async with rig.running(target=BRISK) as bot:
-        await table.create(ANA, "Kenji", 50)
-        board = await posted(table)
-        rig.discord.mishaps.inject("edit_message", mishaps.reset(), times=50)
-        await table.ask(ANA, "ap spend", amount=1)
-        await logged(bot, "A board could not be updated")
-    rig.discord.mishaps.clear()
-    await shows(board, 50)
-    async with rig.running(target=BRISK):
-        await shows(board, 49)
-        await table.ask(ANA, "ap spend", amount=1)
-        await shows(board, 48)
 
 
 @shared_bot

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.wire import mishaps
-from tests.wire.rig import ANA, GM, PATIENCE, logged, number_of, reply, until
+from tests.wire.rig import ANA, GM, PATIENCE, logged, number_of, reply
 
 shared_bot = pytest.mark.asyncio(loop_scope="module")
 
@@ -119,15 +119,12 @@ async def test_table_link_offers_the_channels_that_it_takes_and_no_others(here):
 
 @shared_bot
 @pytest.mark.parametrize("mishap", [mishaps.bad_request(), mishaps.too_large()], ids=["400", "413"])
-async def test_a_rejected_chart_leaves_its_figures(here, mishap):
-    async def reject_uploads(request):
-        if request.content_type == "multipart/form-data":
-            return await mishap(request)
-        here.discord.mishaps.inject("edit_reply", reject_uploads)
-
-    here.discord.mishaps.inject("edit_reply", reject_uploads)
+@pytest.mark.parametrize("also_by_itself", [False, True])
+async def test_a_chart_that_cannot_be_edited_in_follows_its_figures(here, mishap, also_by_itself):
+    here.discord.mishaps.inject("edit_reply", mishap)
+    here.discord.mishaps.inject("follow_up", mishap, times=also_by_itself)
     question = here.slash(ANA, "odds wota", art=8, rhythm=3)
     assert await here.finish(question, "/odds wota") == "ok"
-    await until(lambda: not here.discord.mishaps.pending)
-    (card,) = question.messages
+    card, *charts = question.messages
     assert "57.8%" in card.text and not card.files
+    assert [list(chart.files) for chart in charts] == ([] if also_by_itself else [["chart-1.png"]])

@@ -94,8 +94,8 @@ async def test_the_hilo_choice_is_made_once(here):
 
 async def test_a_secret_roll_is_revealed_once(here):
     card = await here.ask(ANA, "roll", dice="2d6", label="whisper", secret=True)
-    winner = await press_twenty(here, card, ["Reveal"], [ANA])
-    await winner.wait_for_messages(2, PATIENCE)
+    await press_twenty(here, card, ["Reveal"], [ANA])
+    await until(lambda: any(not message.ephemeral for message in here.messages()))
     assert sum("whisper" in message.text and not message.ephemeral for message in here.messages()) == 1
 
 

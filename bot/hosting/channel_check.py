@@ -1,0 +1,169 @@
+"""`clatter doctor --channel`: tries in one real channel what no stand-in for Discord can prove."""
+
+import asyncio
+import dataclasses
+import secrets
+import tempfile
+from collections.abc import Awaitable
+from pathlib import Path
+from typing import Any
+
+import aiohttp
+import discord
+
+from bot import text
+from bot.client import Clatter
+from bot.hosting import samples
+from bot.hosting.report import Report
+from bot.live import faces, pictures, timeouts
+from bot.ui.card import Card, Colour, render
+
+BY_HAND = """
+Only a person can try these. With the bot running, in that channel:
+  1. A form: type /act as somebody with no character, and fill it in.
+  2. A private reply: type /roll dice:d6 secret:True. Only you should see it, until you press Reveal.
+  3. An edit of a reply: type /hilo trait:3 and then /undo. The roll should be struck out.
+  4. A chart in a reply: type /odds hilo. A chart should join the figures.
+  5. A ping: attack a friend's character with /wota. Their locked phone should say who attacks."""
+
+# What is lost without each permission.
+_NEEDED = {
+    "view_channel": ("View Channels", "boards and old cards cannot be kept up to date"),
+    "send_messages": ("Send Messages", "a late reply cannot be posted"),
+    "send_messages_in_threads": ("Send Messages in Threads", "a late reply cannot be posted in a thread"),
+    "embed_links": ("Embed Links", "pictures may not show"),
+    "attach_files": ("Attach Files", "charts and long rolls cannot be posted by the bot itself"),
+}
+_GRANT = "Allow it for the bot's role, under Edit Channel and Permissions."
+_REMEDIES = {
+    10003: "Switch on Developer Mode in Discord's settings, then right-click the channel to copy its id.",
+    40005: "The server allows only smaller files than Discord's usual 10 MiB.",
+    50001: "Add the bot to that server and let it view the channel; in a private thread, @mention it.",
+    50013: "Give the bot the permissions that are named above.",
+    50083: "Post in the thread to reopen it.",
+    160005: "Unlock the thread.",
+    200000: "Exempt the bot's role from the server's AutoMod rules.",
+}
+_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
+
+
+class _Unreachable(Exception):
+    """Discord is down or limits the bot, so further checks would only fail slowly."""
+
+
+async def run(bot: Clatter, channel_id: int, report: Report) -> None:
+    await _check_faces(bot, report)
+    if not await _check_permissions(bot, channel_id, report):
+        return report.note("No card was tried.")
+    with tempfile.TemporaryDirectory(prefix="clatter-") as folder:
+        drawn = await asyncio.to_thread(samples.draw_all, Path(folder), bot.faces, bot.command_ids)
+    trial = _Trial(bot.get_partial_messageable(channel_id), report)
+    try:
+        await trial.run(
+            "A ping, without its mention", {"content": "Clatter is trying out its cards."}, drawn[0].card
+        )
+        for kind, card, charts in drawn:
+            with_charts = card
+            for chart, alt_text in charts:
+                with_charts = await pictures.with_chart(bot, with_charts, chart, alt_text)
+            if len(with_charts.attachments) < len(card.attachments) + len(charts):
+                report.fix(
+                    f"{kind}: its chart could not be drawn. Install Clatter again, and check free memory."
+                )
+            edited = dataclasses.replace(with_charts, colour=Colour.GOOD)
+            await trial.run(kind + ", with a chart edited in" * bool(charts), render(card), edited)
+    except _Unreachable:
+        report.note("The other cards were not tried.")
+
+
+async def _check_faces(bot: Clatter, report: Report) -> None:
+    try:
+        found = await faces.uploaded(bot)
+    except _FAILURES as error:
+        return report.fix(f"The dice emoji could not be listed {_explained(error)}")
+    if missing := len(faces.KEYS) - len(found):
+        report.fix(
+            f"{missing} of the {len(faces.KEYS)} dice emoji are missing, so dice show as numbers. "
+            "Start the bot, which uploads them; its log says why if it cannot."
+        )
+    else:
+        bot.faces = found
+        report.ok(f"All {len(found)} dice emoji are uploaded.")
+
+
+async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> bool:
+    """Return whether the bot can post there."""
+    assert bot.user
+    try:
+        channel = await bot.fetch_channel(channel_id)
+        if isinstance(channel, discord.abc.PrivateChannel) or not isinstance(
+            channel, discord.abc.Messageable
+        ):
+            report.fix(
+                f"{channel_id} is no place to play in a server. Give a channel, a thread or a forum post."
+            )
+            return False
+        guild, thread = await bot.fetch_guild(channel.guild.id), isinstance(channel, discord.Thread)
+        # A thread has its parent's permissions.
+        place = await guild.fetch_channel(
+            channel.parent_id if isinstance(channel, discord.Thread) else channel_id
+        )
+        # A text channel's own method would count a missing Send Messages against the others too.
+        allowed = discord.abc.GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
+    except _FAILURES as error:
+        report.fix(f"Channel {channel_id} could not be read {_explained(error)}")
+        return False
+    needed = {key: words for key, words in _NEEDED.items() if not (thread and key == "send_messages")}
+    for key, (name, loss) in needed.items():
+        if getattr(allowed, key):
+            report.ok(f"The bot has {name} in #{channel.name}.")
+        else:
+            report.fix(f"The bot lacks {name} in #{channel.name}, so {loss}. {_GRANT}")
+    return allowed.send_messages_in_threads if thread else allowed.send_messages
+
+
+@dataclasses.dataclass(frozen=True)
+class _Trial:
+    channel: discord.PartialMessageable
+    report: Report
+
+    async def run(self, kind: str, first: dict[str, Any], edited: Card) -> None:
+        """Post a message, edit it and delete it. One stands at a time, so that little can be left behind."""
+        step, message, failures = "posted", None, []
+        try:
+            message = await _limited(
+                self.channel.send(**first, silent=True, nonce=secrets.randbits(64)), edited
+            )
+            step = "edited"
+            await _limited(message.edit(**render(edited, editing=True)), edited)
+        except _FAILURES as error:
+            failures.append(error)
+            self.report.fix(f"{kind}: it could not be {step} {_explained(error)}")
+        finally:
+            try:
+                if message:
+                    await _limited(message.delete(), Card(""))
+            except _FAILURES as error:
+                failures.append(error)
+                self.report.fix(f"{kind}: it could not be deleted {_explained(error)} Delete it by hand.")
+        if not failures:
+            self.report.ok(f"{kind}: posted, edited and deleted.")
+        elif not all(map(_is_refusal, failures)):
+            raise _Unreachable
+
+
+async def _limited(request: Awaitable[Any], card: Card) -> Any:
+    async with timeouts.for_request(sum(len(file.content) for file in card.attachments)):
+        return await request
+
+
+def _is_refusal(error: Exception) -> bool:
+    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+
+
+def _explained(error: Exception) -> str:
+    """Return Discord's own error in brackets, and then the remedy."""
+    said = text.clipped(" ".join(str(error).split()), 300) or type(error).__name__
+    if not (isinstance(error, discord.HTTPException) and _is_refusal(error)):
+        return f"({said}). Check the network and Discord's status page, and try again in a few minutes."
+    return f"({said}). " + _REMEDIES.get(error.code, "Upgrade Clatter, or report this line to its makers.")

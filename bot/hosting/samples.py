@@ -1,0 +1,194 @@
+"""Every kind of card at its largest, drawn from play at a scratch table, for `clatter doctor --channel`."""
+
+import dataclasses
+import random
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from itertools import product
+from pathlib import Path
+from sqlite3 import Connection
+from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
+
+from bot.files.roster import Roster, Row
+from bot.model.entry import EntryRef, EntryView
+from bot.model.records import Gm, Person
+from bot.play import (
+    attacks,
+    board,
+    calls,
+    characters,
+    clocks,
+    contacts,
+    contests,
+    history,
+    panel,
+    pools,
+    rosters,
+    saved,
+    sessions,
+    setup,
+    turns,
+    undo,
+)
+from bot.play.places import settle_table
+from bot.play.rights import NeedsConsent
+from bot.play.rolls import Request
+from bot.play.transaction import Caller, Place, Transaction
+from bot.store import schema
+from bot.ui import board as board_cards
+from bot.ui import characters as character_cards
+from bot.ui import erasure, exports, mentions
+from bot.ui import sessions as session_cards
+from bot.ui import setup as setup_cards
+from bot.ui import undo as undo_cards
+from bot.ui.card import TEXT_LIMIT, Button, Card
+from bot.ui.charts import Chart
+from bot.ui.entries import entry_card
+from bot.ui.games.drawing import Faces
+from bot.ui.help import TOPICS, help_card
+from bot.ui.log import page_card
+from bot.ui.odds import splits
+from bot.ui.panel import panel_card
+from mechanics import advice, limits, race
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+def _longest(words: str, limit: int = limits.NAME) -> str:
+    return f"{words} ".ljust(limit, "w")
+
+
+_HERO, _MOB, _ART = _longest("Hero"), _longest("Rat", limits.NAME - 4), _longest("Art")
+_LABEL = _longest("A test", limits.LABEL)
+_OTHER_ARTS = [_longest(f"Skill {a}{b}") for a, b in product("abcdefg", repeat=2)]
+_LONERS = [_longest(f"Foe {a}{b}") for a, b in product("abcde", repeat=2)]  # a recap lists each by itself
+_SHEET = dict.fromkeys((_ART, *_OTHER_ARTS), limits.ART)
+
+
+class Sample(NamedTuple):
+    kind: str
+    card: Card
+    charts: Sequence[tuple[Chart, str]] = ()  # with their alt texts, to be edited in
+
+
+class _Seat:
+    """Somebody at the scratch table. Calling it runs a function of `bot.play` as them."""
+
+    def __init__(self, db: Connection, user_id: int, name: str, manages: bool = False) -> None:
+        self.person = Person(user_id, name)
+        self._db, self._caller = db, Caller(user_id, name, Place(1), manages)
+        self._dice = random.Random(user_id)
+
+    def __call__(
+        self, play: Callable[Concatenate[Transaction, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        table = settle_table(self._db, self._caller.place)
+        tx = Transaction(self._db, self._caller, table, lambda sides: self._dice.randint(1, sides))
+        return play(tx, *args, **kwargs)
+
+
+def draw_all(folder: Path, faces: Faces, command_ids: dict[str, str]) -> list[Sample]:
+    """Play in a new database in this folder. None of the cards pings anybody."""
+    schema.prepare(path := folder / "scratch.db")
+    with closing(schema.connect(path)) as db:
+        gm, player = _Seat(db, 1, "A GM", manages=True), _Seat(db, 2, "A player")
+        db.execute("BEGIN")
+        drawn = [*_preparing(gm, player), *_playing(gm, player), *_looking_back(gm, player)]
+        db.commit()
+        table = gm(lambda tx: tx.table)
+        found = gm(contacts.look_up, [player.person.user_id])
+    drawn += [
+        ("An export", exports.export(path, table.id, "json", limits.UPLOAD_BYTES)[0]),
+        ("The question before a wipe", erasure.wipe_card(table, exported=True)),
+        (
+            "Help",
+            max(
+                (help_card(topic, command_ids) for topic in (None, *TOPICS)), key=lambda card: len(card.text)
+            ),
+        ),
+    ]
+    samples = []
+    for kind, shown, *charts in drawn:
+        card = entry_card(shown, faces) if isinstance(shown, EntryView) else shown
+        samples.append(
+            Sample(kind, mentions.addressed(dataclasses.replace(card, news=""), found, {}), *charts)
+        )
+    return samples
+
+
+_Drawn = Iterator[tuple[str, Card | EntryView] | tuple[str, Card, Sequence[tuple[Chart, str]]]]
+
+
+def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
+    asking = NeedsConsent(gm(lambda tx: tx.table.id), Gm(gm.person.user_id))
+    yield "A request to be GM", setup_cards.consent_card(asking, gm.person.user_id, gm.person.name)
+    for number in range(limits.GMS - 1):
+        gm(setup.name_gm, Gm(100 + number), Person(100 + number, _longest(f"GM {number}")))
+    rules = {"evade_cap": limits.EVADE_CAP}
+    gm(setup.name_gm, Gm(gm.person.user_id))
+    yield "A table's set-up", setup_cards.setup_card(gm(setup.set_rules, rules), {}, "Rules changed")
+    player(
+        characters.create,
+        characters.Plan(_HERO, ", ".join(f"{art} {limits.ART}" for art in _SHEET), limits.AP),
+    )
+    rats = [f"{_MOB} {number}" for number in range(1, limits.CHARACTERS - len(_LONERS))]
+    cast = Roster(tuple(Row(name, limits.AP, limits.AP, _SHEET) for name in (*rats, *_LONERS)), ())
+    yield "An import", character_cards.import_card(gm(rosters.take_in, cast))
+    yield "A sheet", character_cards.sheet_card(player(characters.show, None))
+    yield "The list of characters", character_cards.roster_card(gm(characters.roster))
+    for number in range(limits.CLOCKS):
+        gm(clocks.add, _longest(f"Clock {number}"), limits.CLOCK_SIZE, hidden=number > 0)
+    for number in range(limits.SAVED_ROLLS):
+        gm(saved.save, _longest(f"Roll {number}"), "d6")
+    yield "A session's start", session_cards.start_card(gm(sessions.start, _longest("Session"), True))
+    yield "An order of play", gm(turns.set_order, f"d20+{_ART}")
+
+
+def _playing(gm: _Seat, player: _Seat) -> _Drawn:
+    attack, mob, rat = f"wota {_ART} {limits.ART // 2}", f"{_MOB} *", f"{_MOB} 1"
+    yield "A Hilo roll", (first := player(saved.roll, f"hilo {_ART}", Request(label=_LABEL)))
+    yield "A WotA roll", gm(saved.roll, attack, Request(_HERO, _LABEL, target=rat, evade=0))
+    yield "A dice roll", player(saved.roll, f"{limits.DICE}d{limits.SIDES}", Request(label=_LABEL))
+    yield "A blind roll", player(saved.roll, "d20", Request(label=_LABEL, blind=True))
+    declared = gm(saved.roll, attack, Request(mob, _LABEL, target=_HERO))
+    yield "An attack that waits", declared
+    yield "A group's roll", player(attacks.defend, _ref(declared), 0)
+    challenge = player(contests.challenge, _ART, Request(label=_LABEL, target=rat))
+    yield "A challenge", challenge
+    yield "An opposed roll", gm(contests.oppose, _ref(challenge), _ART)
+    yield "A call for rolls", gm(calls.call, _ART, None, f"{_HERO}, {mob}", Request(label=_LABEL))
+    for number in range(2, 18):
+        player(saved.roll, attack, Request(target=f"{_MOB} {number}"))
+    yield "The board", board_cards.board_card(gm(board.current), live=True)
+    yield "A GM's panel", panel_card(gm(panel.open_for, rat), None, {}, drawn=0)
+    if isinstance(request := player(undo.undo, first.entry.number), EntryView):
+        yield "A request to undo", request
+    for name in _LONERS:
+        gm(pools.spend, 1, name)
+    yield "A change of AP", (changed := gm(pools.set_pool, 1, None, mob))
+    if isinstance(undone := gm(undo.undo, changed.entry.number), undo.Undone):
+        yield "An undo", undo_cards.undone_card(undone)
+        yield "The question before an undo", undo_cards.question_card(undone)
+    yield "A new turn", board_cards.new_turn_card(*gm(pools.next_turn))
+
+
+def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:
+    yield "The pools", board_cards.pools_cards(gm(board.pools), about_one=False)[0]
+    yield "The log", page_card(gm(history.first_page, None, None))
+    yield "The list of sessions", session_cards.list_card(gm(sessions.listing))
+    recap = player(sessions.recap_of, None)
+    yield "A recap", session_cards.recap_card(recap), session_cards.recap_charts(recap)
+    odds = splits.answer(advice.compare(race.Matchup(limits.ART), racing=False))
+    yield "Odds", Card(odds.text), [(odds.chart, odds.alt_text)] if odds.chart else []
+    yield "The details of odds", Card(odds.details)
+    # With the container, the text and the rows that hold them, these make Discord's 40 components.
+    buttons = [Button(f"Button {number}", f"none:{number}") for number in range(31)]
+    yield (
+        "A card at Discord's very limits",
+        Card("The most text 🎲 ".ljust(TEXT_LIMIT - 1, "w"), buttons=buttons),
+    )
+
+
+def _ref(view: EntryView) -> EntryRef:
+    return EntryRef(view.entry.number, view.entry.at)
