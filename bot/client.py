@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot.cogs import COGS
 from bot.config import Settings
-from bot.live import faces, gateway, registration, timeouts, upkeep
+from bot.live import faces, gateway, registration, upkeep
 from bot.live.base import BaseBot, Interaction
 from bot.store.database import Database
 from mechanics import dice
@@ -57,7 +57,6 @@ class Clatter(BaseBot):
             intents=discord.Intents(guilds=True),  # only so that a thread's parent is known
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            http_trace=timeouts.sparing_rate_limits(),
             tree_cls=_Tree,
             shard_count=settings.shard_count,
             shard_ids=settings.shard_ids and list(settings.shard_ids),

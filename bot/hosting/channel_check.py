@@ -105,9 +105,9 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> b
             return False
         guild, thread = await bot.fetch_guild(channel.guild.id), isinstance(channel, discord.Thread)
         # A thread has its parent's permissions.
-        place = await guild.fetch_channel(
-            channel.parent_id if isinstance(channel, discord.Thread) else channel_id
-        )
+        place_id = channel.parent_id if isinstance(channel, discord.Thread) else channel_id
+        place = await guild.fetch_channel(place_id)
+        assert isinstance(place, discord.abc.GuildChannel)
         # A text channel's own method would count a missing Send Messages against the others too.
         allowed = discord.abc.GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
     except _FAILURES as error:

@@ -16,6 +16,7 @@ from bot.client import Clatter
 from bot.config import Settings
 from bot.hosting import disks, signals
 from bot.hosting.exits import TRY_AGAIN, CannotRun
+from bot.live import timeouts
 from bot.store.database import Unavailable
 from bot.store.schema import Locked
 
@@ -60,8 +61,8 @@ def connector() -> aiohttp.TCPConnector:
         import truststore
 
         trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        return aiohttp.TCPConnector(limit=_MOST_CONNECTIONS, ssl=trust)
-    return aiohttp.TCPConnector(limit=_MOST_CONNECTIONS)
+        return timeouts.Connector(limit=_MOST_CONNECTIONS, ssl=trust)
+    return timeouts.Connector(limit=_MOST_CONNECTIONS)
 
 
 @contextlib.contextmanager

@@ -4,8 +4,10 @@ import asyncio
 import contextlib
 from collections.abc import AsyncIterator
 from contextvars import ContextVar
+from typing import Any
 
 import aiohttp
+from aiohttp.connector import Connection
 
 SECONDS = 15.0
 _SLOWEST_LINE = 50_000  # bytes a second
@@ -24,22 +26,24 @@ async def for_request(size: int = 0) -> AsyncIterator[None]:
             _limit.reset(token)
 
 
-def sparing_rate_limits() -> aiohttp.TraceConfig:
-    """Return the hooks that stop a request's clock while discord.py waits out a 429.
+class Connector(aiohttp.TCPConnector):
+    """Stops a request's clock while discord.py waits between an answer to the bot and its next try.
 
-    For a global 429, discord.py holds back every other request until that wait ends. If the wait were
-    cancelled, they would be held back for good.
+    After a global 429, discord.py holds back every other request until that wait ends. If the wait were
+    cancelled, they would be held back for good. Answers to interactions carry no token and are not held.
     """
 
-    async def stop_clock(_: object, __: object, ended: aiohttp.TraceRequestEndParams) -> None:
-        if ended.response.status == 429 and (running := _limit.get()):
-            running[0].reschedule(None)
+    async def connect(self, req: aiohttp.ClientRequest, *args: Any, **options: Any) -> Connection:
+        if "Authorization" not in req.headers or not (running := _limit.get()):
+            return await super().connect(req, *args, **options)
+        limit, seconds = running
 
-    async def restart_clock(*_: object) -> None:
-        if (running := _limit.get()) and running[0].when() is None:
-            running[0].reschedule(asyncio.get_running_loop().time() + running[1])
+        def stop_clock() -> None:
+            if not limit.expired():
+                limit.reschedule(None)
 
-    hooks = aiohttp.TraceConfig()
-    hooks.on_request_end.append(stop_clock)
-    hooks.on_request_start.append(restart_clock)
-    return hooks
+        if limit.when() is None:
+            limit.reschedule(asyncio.get_running_loop().time() + seconds)
+        connection = await super().connect(req, *args, **options)
+        connection.add_callback(stop_clock)  # for when the answer has been read
+        return connection

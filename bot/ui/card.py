@@ -1,7 +1,6 @@
 """A message as data, and its translation into Discord's components, within Discord's limits."""
 
 import io
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
@@ -133,10 +132,8 @@ def render(card: Card, editing: bool = False) -> dict[str, Any]:
 
 def allowed_mentions(card: Card) -> discord.AllowedMentions:
     """These are always given, because an edit does not take the client's own setting."""
-    users, roles = (
-        [discord.Object(id) for id in re.findall(rf"<@{sign}(\d+)>", "".join(card.pings))]
-        for sign in ("", "&")
-    )
+    users = [discord.Object(mention[2:-1]) for mention in card.pings if "&" not in mention]
+    roles = [discord.Object(mention[3:-1]) for mention in card.pings if "&" in mention]
     return discord.AllowedMentions(
         everyone=False, users=users or False, roles=roles or False, replied_user=False
     )

@@ -15,7 +15,7 @@ from bot.play.contacts import Contacts
 from bot.ui.card import Card
 
 _GMS = "<@GM>"
-_MARK = re.compile(r"(?<!\\)<@(?:GM|&?\d+)>")  # nothing that a person typed can look like one: see text.safe
+_MARK = re.compile(r"<(?<!\\<)@(?:GM|&?\d+)>")  # nothing that a person typed can look like one: see text.safe
 _LONGEST_NOTIFICATION = 2000
 _MOST_PINGED = 75  # whose mentions fit in a notification beside a line of text
 
@@ -40,7 +40,7 @@ def calling(rules: Rules, line: str) -> str:
 
 
 def marks(*texts: str) -> list[str]:
-    return list(dict.fromkeys(found for words in texts for found in _MARK.findall(words)))
+    return list(dict.fromkeys(_MARK.findall("\n".join(texts))))
 
 
 def people_on(card: Card) -> list[int]:

@@ -106,7 +106,8 @@ def footer(entry: Entry, event: Rolling) -> str:
 
 def news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> str:
     """What the table should hear of, if the card is only edited: whom it waits for, a K.O., a full clock."""
-    new = [(entry, roll) for entry, roll in rolled if entry.number > view.older and not entry.undone_by]
+    on_old_card = rolled if view.entry.number < view.older else []
+    new = [(entry, roll) for entry, roll in on_old_card if entry.number > view.older and not entry.undone_by]
     gist = f"{view.who(new[0][0])} · {new[0][1].summary()}" if len(new) == 1 else ""
     result = new and late_news(view, gist or f"{len(new)} attacks have been rolled")
     return text.lines(result, milestones(view), calling(view.rules, _call(view, rolled)))
