@@ -14,7 +14,9 @@ import aiohttp
 import discord
 
 from bot.live import timeouts
-from bot.live.callers import bot_can_post, bot_is_present
+from bot.live.base import Interaction
+from bot.live.callers import bot_can_edit, bot_can_post, bot_is_present
+from bot.model.records import Posted
 from bot.ui.card import Card, Form, allowed_mentions, render, render_form
 from bot.ui.mentions import notification
 from mechanics.errors import Refusal
@@ -48,7 +50,7 @@ class _Stage(Enum):
 
 
 class Delivery:
-    def __init__(self, interaction: discord.Interaction[Any]) -> None:
+    def __init__(self, interaction: Interaction) -> None:
         self._interaction = interaction
         self._stage = _Stage.UNANSWERED
         self._thinking_privately = False
@@ -88,14 +90,14 @@ class Delivery:
                     await self._post(Card(card.news, news=card.news, pings=card.pings), at_any_cost)
             return message_id
 
-    async def amend(self, message_id: int | None, card: Card) -> None:
+    async def amend(self, message_id: int | None, card: Card, patient: bool = True) -> None:
         """Edit a message that this has sent, or with None, its first answer."""
         edit: Callable[..., Awaitable[object]] = self._interaction.edit_original_response
         if message_id in self._ordinary:
             edit = self._ordinary[message_id].edit
         elif message_id:
             edit = functools.partial(self._interaction.followup.edit_message, message_id)
-        await _persist(card, lambda: edit(**render(card, editing=True)))
+        await _persist(card, lambda: edit(**render(card, editing=True)), patient)
 
     async def open(self, form: Form) -> None:
         async with self._turn:
@@ -132,19 +134,23 @@ class Delivery:
         """
         if not card.pings:
             return await self._deliver(card, at_any_cost)
+        message_id = None
         try:
             message_id = await self._deliver(card, at_any_cost, _plain_text)
-            await self.amend(message_id, card)
+            await self.amend(message_id, card, patient=False)
         except Undelivered as failure:
-            log.warning("A ping could not be turned into its card (%s); sending the card by itself", failure)
-            return await self._deliver(card.quiet(), at_any_cost)
+            log.warning("A ping could not be turned into its card (%s)", failure)
+            interaction = self._interaction
+            if failure.refused or not (message_id and interaction.channel_id and bot_can_edit(interaction)):
+                return await self._deliver(card.quiet(), at_any_cost)
+            interaction.client.upkeep.replace(Posted(interaction.channel_id, message_id), card)
         return message_id
 
     async def _deliver(self, card: Card, at_any_cost: bool, drawn: _Drawing = render) -> int | None:
         try:
             if self._stage is _Stage.EXPIRED:
                 raise Undelivered(TimeoutError())
-            return await self._apart(card, drawn) or await self._reply(card, drawn)
+            return await self._post_apart(card, drawn) or await self._reply(card, drawn)
         except Undelivered as failure:
             if failure.rejected:
                 raise
@@ -154,17 +160,14 @@ class Delivery:
                 raise
             return await self._go_around(card, drawn, failure)
 
-    async def _apart(self, card: Card, drawn: _Drawing) -> int | None:
+    async def _post_apart(self, card: Card, drawn: _Drawing) -> int | None:
         """Post what a private card's button makes public as an ordinary message, where the bot can.
 
         As an answer, others would see it as a reply to a deleted message.
         """
         interaction, pressed = self._interaction, self._interaction.message
-        if (
-            card.private
-            or card.replaces
-            or not (pressed and pressed.flags.ephemeral and bot_can_post(interaction))
-        ):
+        from_private_card = pressed is not None and pressed.flags.ephemeral
+        if card.private or card.replaces or not (from_private_card and bot_can_post(interaction)):
             return None
         await self._defer(private=False)
         try:

@@ -17,7 +17,7 @@ from bot.model.events.rolls import Rolling, Withheld
 from bot.model.events.undo import UndoRequest
 from bot.model.records import Posted
 from bot.play import panel
-from bot.store import boards, cards
+from bot.store import behind, boards, cards
 from bot.store.database import Unavailable
 from bot.ui import panel as panel_cards
 from bot.ui.actions import Action, EntryAction
@@ -177,10 +177,13 @@ async def _remember(reply: Responder, view: EntryView, message_id: int) -> None:
     posted = Posted(place.channel_id, message_id, interaction.guild_id, editable, public)
     if not editable:
         upkeep.keep_token(message_id, interaction.followup, view.private)
+    still_a_ping = upkeep.call_off(message_id)  # from here on it is drawn from the log, after a restart too
 
     def save(db: Connection) -> Posted | None:
         old = cards.get(db, view.table_id, number) if number in reply.outdated else None
         cards.save(db, view.table_id, number, posted)
+        if still_a_ping:
+            behind.mark(db, view.table_id, [number])
         return old
 
     with contextlib.suppress(Unavailable):  # then the card is brought up to date at its next press
@@ -188,5 +191,7 @@ async def _remember(reply: Responder, view: EntryView, message_id: int) -> None:
         if old and old.channel_id == posted.channel_id:
             upkeep.replace(old, moved_card(number))
         reply.outdated.pop(number, None)
+        if still_a_ping:
+            upkeep.redraw(view.table_id, number)
         if reply.has_board and any(entry.event.waits for entry in view.entries):
             upkeep.redraw(view.table_id)  # for the link

@@ -84,9 +84,13 @@ class Upkeep:
             self._painters[key] = asyncio.create_task(self._keep_painting(key))
 
     def replace(self, posted: Posted, card: Card) -> None:
-        """Give a message that is no longer kept up to date its last words."""
+        """Edit a message that is not otherwise kept up to date, as soon as Discord allows."""
         self._unreplaced[posted.message_id] = posted, card
         self.in_background(self._replace(posted.message_id))
+
+    def call_off(self, message_id: int) -> bool:
+        """Stop trying to replace a message, and return whether that was still to be done."""
+        return self._unreplaced.pop(message_id, None) is not None
 
     async def edit_now(self, posted: Posted, card: Card) -> bool:
         """Return whether the message now shows the card."""
@@ -96,7 +100,7 @@ class Upkeep:
         """Note that this interaction's thread is open, and that its answer will see to a pressed message."""
         self.reopened(interaction.channel_id or 0)
         if interaction.message:
-            self._unreplaced.pop(interaction.message.id, None)
+            self.call_off(interaction.message.id)
 
     def keep_token(self, message_id: int, webhook: discord.Webhook, private: bool) -> None:
         """A private card, or one where the bot is no member, can be edited only through its interaction."""
@@ -258,4 +262,6 @@ class Upkeep:
 
 def _with_names(tx: Transaction, card: Card) -> Card:
     card = dataclasses.replace(card, news="")
+    if not mentions.marks(card.text):
+        return card
     return mentions.addressed(card, contacts.look_up(tx, mentions.people_on(card)), {})

@@ -1,11 +1,11 @@
 import sqlite3
 import sys
 from contextlib import closing
-from pathlib import PurePosixPath, PureWindowsPath
+from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from bot.store import schema
+from bot.store import behind, schema, sightings
 from tests.store.spoiled import SPOILED, leave_in_log
 
 
@@ -102,3 +102,17 @@ def test_a_lock_that_outlasts_the_start_is_named(path, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(schema.Locked):
             schema.prepare(path)
+
+
+def test_an_upgrade_knows_who_has_played_in_a_private_thread_and_redraws_recent_boards(path):
+    with closing(sqlite3.connect(path)) as db, db:
+        db.executescript((Path(__file__).parents[1] / "promises/database-3.sql").read_text(encoding="utf-8"))
+        table_id, user_id = db.execute("SELECT table_id, user_id FROM entries WHERE number = 1").fetchone()
+        db.execute("UPDATE entries SET thread_id = 77 WHERE number = 1")
+        db.execute("UPDATE entries SET at = CAST(strftime('%s', 'now') AS INTEGER)")
+        db.execute("DELETE FROM boards")
+        db.execute("INSERT INTO boards VALUES (5, ?, 6)", (table_id,))
+    schema.prepare(path)
+    with closing(sqlite3.connect(path)) as db:
+        assert sightings.latest_first(db, table_id, 77) == [user_id]
+        assert behind.listing(db) == [(table_id, behind.BOARDS, 5)]

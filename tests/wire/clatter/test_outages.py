@@ -8,7 +8,7 @@ import pytest
 
 from tests.wire import mishaps
 from tests.wire.entry_points import BOARD_INTERVAL
-from tests.wire.rig import ANA, BRISK, GM, logged, until
+from tests.wire.rig import ANA, BEN, BRISK, GM, logged, until
 
 shared_bot = pytest.mark.asyncio(loop_scope="module")
 
@@ -81,6 +81,25 @@ async def test_a_card_whose_press_could_not_be_answered_catches_up(here):
     here.discord.mishaps.inject("callback", mishaps.server_error(400))
     await here.finish(here.discord.press(card, "Roll again", ANA), "[again]")
     await until(lambda: "Roll again" not in card.buttons)
+
+
+@shared_bot
+@pytest.mark.parametrize("kind", ["an entry's card", "another card"])
+async def test_a_ping_that_an_outage_cut_off_from_its_card_becomes_it_later(here, kind):
+    await here.create(ANA, "Kenji", 50)
+    await here.create(BEN, "Sable", 50)
+    await here.finish(here.slash(GM, "turn order", by="Sable, Kenji"), "/turn order")
+    before = here.messages()
+    here.discord.mishaps.inject("edit_reply", mishaps.reset(), times=4)
+    outage(here.discord)
+    if kind == "another card":
+        await here.finish(here.slash(GM, "ap refresh"), "/ap refresh")
+    else:
+        await here.finish(here.slash(ANA, "wota", art=8, rhythm=3, target="Sable"), "/wota")
+    (ping,) = [message for message in here.messages() if message not in before]
+    assert (ping.buttons, behind(here)) == ([], kind == "an entry's card")
+    here.discord.mishaps.clear()
+    await until(lambda: ping.buttons)
 
 
 @shared_bot
