@@ -40,7 +40,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     doctor.add_argument(
         "--channel",
-        type=_number,
+        type=_channel_id,
         metavar="ID",
         help="also try every kind of card there, and remove them again",
     )
@@ -74,6 +74,14 @@ def _number(typed: str) -> int:
     if not typed.isdecimal() or len(typed) > 19 or not 0 < int(typed) < 2**63:
         raise argparse.ArgumentTypeError(f"{typed!r} is not a whole number from 1 up")
     return int(typed)
+
+
+def _channel_id(typed: str) -> int:
+    try:
+        return _number(typed)
+    except argparse.ArgumentTypeError:
+        how = "switch on Developer Mode in Discord's settings, then right-click the channel to copy it"
+        raise argparse.ArgumentTypeError(f"{typed!r} is not a channel's id: {how}") from None
 
 
 def _run(arguments: argparse.Namespace) -> int:

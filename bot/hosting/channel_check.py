@@ -29,12 +29,14 @@ Only a person can try these. With the bot running, in that channel:
 # What is lost without each permission.
 _NEEDED = {
     "view_channel": ("View Channels", "boards and old cards cannot be kept up to date"),
-    "send_messages": ("Send Messages", "a late reply cannot be posted"),
-    "send_messages_in_threads": ("Send Messages in Threads", "a late reply cannot be posted in a thread"),
+    "send_messages": ("Send Messages", "it cannot post a late reply or a roll from the panel"),
+    "send_messages_in_threads": ("Send Messages in Threads", "it cannot post a late reply in a thread"),
     "embed_links": ("Embed Links", "pictures may not show"),
     "attach_files": ("Attach Files", "charts and long rolls cannot be posted by the bot itself"),
 }
 _GRANT = "Allow it for the bot's role, under Edit Channel and Permissions."
+_TRY_LATER = "Check the network and Discord's status page, and try again in a few minutes."
+_REPORT = "Upgrade Clatter, or report this line where you got it."
 _REMEDIES = {
     10003: "Switch on Developer Mode in Discord's settings, then right-click the channel to copy its id.",
     40005: "The server allows only smaller files than Discord's usual 10 MiB.",
@@ -48,15 +50,18 @@ _FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 class _Unreachable(Exception):
-    """Discord is down or limits the bot, so further checks would only fail slowly."""
+    """Discord is down or the channel is closed to the bot, so every other card would fail as well."""
 
 
 async def run(bot: Clatter, channel_id: int, report: Report) -> None:
     await _check_faces(bot, report)
-    if not await _check_permissions(bot, channel_id, report):
+    if not (allowed := await _check_permissions(bot, channel_id, report)):
         return report.note("No card was tried.")
     with tempfile.TemporaryDirectory(prefix="clatter-") as folder:
         drawn = await asyncio.to_thread(samples.draw_all, Path(folder), bot.faces, bot.command_ids)
+    if not allowed.attach_files:
+        drawn = [each for each in drawn if not each.charts and "files" not in render(each.card)]
+        report.note("Cards with a file or a chart were not tried.")
     trial = _Trial(bot.get_partial_messageable(channel_id), report)
     try:
         await trial.run(
@@ -91,18 +96,17 @@ async def _check_faces(bot: Clatter, report: Report) -> None:
         report.ok(f"All {len(found)} dice emoji are uploaded.")
 
 
-async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> bool:
-    """Return whether the bot can post there."""
+async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> discord.Permissions | None:
+    """Return the bot's permissions, or None if it cannot post there."""
     assert bot.user
     try:
         channel = await bot.fetch_channel(channel_id)
         if isinstance(channel, discord.abc.PrivateChannel) or not isinstance(
             channel, discord.abc.Messageable
         ):
-            report.fix(
-                f"{channel_id} is no place to play in a server. Give a channel, a thread or a forum post."
-            )
-            return False
+            kind = "DM" if isinstance(channel, discord.abc.PrivateChannel) else channel.type.name
+            report.fix(f"That id is a {kind}'s. Give a channel, a thread or a forum post of a server.")
+            return None
         guild, thread = await bot.fetch_guild(channel.guild.id), isinstance(channel, discord.Thread)
         # A thread has its parent's permissions.
         place_id = channel.parent_id if isinstance(channel, discord.Thread) else channel_id
@@ -112,14 +116,14 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> b
         allowed = discord.abc.GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
     except _FAILURES as error:
         report.fix(f"Channel {channel_id} could not be read {_explained(error)}")
-        return False
+        return None
     needed = {key: words for key, words in _NEEDED.items() if not (thread and key == "send_messages")}
     for key, (name, loss) in needed.items():
         if getattr(allowed, key):
             report.ok(f"The bot has {name} in #{channel.name}.")
         else:
             report.fix(f"The bot lacks {name} in #{channel.name}, so {loss}. {_GRANT}")
-    return allowed.send_messages_in_threads if thread else allowed.send_messages
+    return allowed if (allowed.send_messages_in_threads if thread else allowed.send_messages) else None
 
 
 @dataclasses.dataclass(frozen=True)
@@ -148,7 +152,7 @@ class _Trial:
                 self.report.fix(f"{kind}: it could not be deleted {_explained(error)} Delete it by hand.")
         if not failures:
             self.report.ok(f"{kind}: posted, edited and deleted.")
-        elif not all(map(_is_refusal, failures)):
+        elif not all(map(_is_refusal, failures)) or (not message and _is_closed(failures[0])):
             raise _Unreachable
 
 
@@ -161,9 +165,17 @@ def _is_refusal(error: Exception) -> bool:
     return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
 
 
+def _is_closed(error: Exception) -> bool:
+    return isinstance(error, discord.Forbidden | discord.NotFound) or getattr(error, "code", 0) in (
+        50083,
+        160005,
+    )
+
+
 def _explained(error: Exception) -> str:
     """Return Discord's own error in brackets, and then the remedy."""
-    said = text.clipped(" ".join(str(error).split()), 300) or type(error).__name__
-    if not (isinstance(error, discord.HTTPException) and _is_refusal(error)):
-        return f"({said}). Check the network and Discord's status page, and try again in a few minutes."
-    return f"({said}). " + _REMEDIES.get(error.code, "Upgrade Clatter, or report this line to its makers.")
+    said, remedy = str(error) or type(error).__name__, _TRY_LATER
+    if isinstance(error, discord.HTTPException):
+        said = f"HTTP {error.status}, code {error.code}: {error.text}"
+        remedy = _REMEDIES.get(error.code, _REPORT) if _is_refusal(error) else _TRY_LATER
+    return f"({text.clipped(' '.join(said.split()), 300)}). {remedy}"

@@ -65,7 +65,7 @@ def roles_of(interaction: discord.Interaction[Any]) -> dict[int, Role]:
     pings_any = interaction.app_permissions.mention_everyone
     return {
         role.id: Role(role.name, (role.mentionable or pings_any) and not role.is_default())
-        for role in (interaction.guild.roles if interaction.guild else ())
+        for role in (interaction.guild.roles if interaction.guild and bot_is_present(interaction) else ())
     }
 
 

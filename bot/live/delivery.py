@@ -24,6 +24,7 @@ from mechanics.errors import Refusal
 log = logging.getLogger(__name__)
 
 _PAUSES = (0.1, 0.5, 2.0)  # between attempts; the first two still fit in Discord's three seconds
+_LONGEST_QUEUE = 2.0  # seconds that a card waits on the bot's rate limits, when an answer could carry it
 _ALREADY_ACKNOWLEDGED = 40060
 _NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 
@@ -180,7 +181,10 @@ class Delivery:
         channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
         nonce = secrets.randbits(64)  # the same for each attempt, so that Discord posts only one
         sent: discord.Message = await _persist(
-            card, lambda: channel.send(nonce=nonce, **drawn(card)), patient
+            card,
+            lambda: channel.send(nonce=nonce, **drawn(card)),
+            patient,
+            None if patient else _LONGEST_QUEUE,
         )
         self._ordinary[sent.id] = sent
         return sent.id
@@ -240,7 +244,12 @@ def _plain_text(card: Card) -> dict[str, Any]:
     return {"content": notification(card), "allowed_mentions": allowed_mentions(card)}
 
 
-async def _persist(card: Card | None, attempt: Callable[[], Awaitable[Any]], patient: bool = True) -> Any:
+async def _persist(
+    card: Card | None,
+    attempt: Callable[[], Awaitable[Any]],
+    patient: bool = True,
+    start_within: float | None = None,
+) -> Any:
     """Retry what discord.py does not: a reset or silent connection, and a 429 from Discord's front door.
 
     A request that is not `patient` waits out one silence only.
@@ -248,7 +257,7 @@ async def _persist(card: Card | None, attempt: Callable[[], Awaitable[Any]], pat
     size = sum(len(file.content) for file in card.attachments) if card else 0
     for pause in (*_PAUSES, None):
         try:
-            async with timeouts.for_request(size):
+            async with timeouts.for_request(size, start_within):
                 return await attempt()
         except discord.HTTPException as error:
             if error.code == _ALREADY_ACKNOWLEDGED:

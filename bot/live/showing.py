@@ -60,7 +60,7 @@ async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     if reply.origin == "panel":
         await panel_cards.show(reply, await reply.read(panel.open_for), replaces=True)
     elif reply.origin:
-        link = posted and posted.link
+        link = posted and not _is_in_another_thread(reply, view) and posted.link
         await reply.replace(Card(text.lines(gist, link and f"-# [Go to the card]({link})")))
     if (news := await _edit_or_post(reply, view, card, posted)) and with_news:
         await reply.send(Card(news, private=card.private, news=news))
@@ -129,6 +129,10 @@ def finish_later(
     reply.bot.upkeep.in_background(edit())
 
 
+def _is_in_another_thread(reply: Responder, view: EntryView) -> bool:
+    return view.entry.audience.thread_id not in (None, reply.caller.place.thread_id)
+
+
 def _without_news(card: Card) -> Card:
     return dataclasses.replace(card, news="")
 
@@ -144,7 +148,7 @@ async def _edit_or_post(reply: Responder, view: EntryView, card: Card, posted: P
     )
     if posted and edited:
         _note_redrawn(reply, view, posted.message_id)
-    if view.entry.audience.thread_id not in (None, reply.caller.place.thread_id):
+    if _is_in_another_thread(reply, view):
         # The card is in a private thread, so nothing of it may be said aloud here.
         await reply.send(Card(card.text, card.colour, private=True))
     elif edited:

@@ -16,9 +16,13 @@ _limit: ContextVar[tuple[asyncio.Timeout, float] | None] = ContextVar("limit", d
 
 
 @contextlib.asynccontextmanager
-async def for_request(size: int = 0) -> AsyncIterator[None]:
-    """`size` is the bytes of file sent or fetched. Running out raises TimeoutError, an OSError."""
-    async with asyncio.timeout(seconds := SECONDS + size / _SLOWEST_LINE) as limit:
+async def for_request(size: int = 0, start_within: float | None = None) -> AsyncIterator[None]:
+    """`size` is the bytes of file sent or fetched. Running out raises TimeoutError, an OSError.
+
+    A request of the bot's own may be given less time to get past the rate limits and start.
+    """
+    seconds = SECONDS + size / _SLOWEST_LINE
+    async with asyncio.timeout(start_within or seconds) as limit:
         token = _limit.set((limit, seconds))
         try:
             yield
@@ -42,8 +46,7 @@ class Connector(aiohttp.TCPConnector):
             if not limit.expired():
                 limit.reschedule(None)
 
-        if limit.when() is None:
-            limit.reschedule(asyncio.get_running_loop().time() + seconds)
+        limit.reschedule(asyncio.get_running_loop().time() + seconds)
         connection = await super().connect(req, *args, **options)
         connection.add_callback(stop_clock)  # for when the answer has been read
         return connection

@@ -62,6 +62,7 @@ class Upkeep:
         self._db = db
         self._interval = interval
         self._faces = faces
+        self._failing = False  # so that an outage is logged once
         self._stale: set[Key] = set()
         self._overwritten: set[Key] = set()
         self._archived: set[int] = set()  # threads that refuse edits until they are reopened
@@ -224,8 +225,14 @@ class Upkeep:
         except _FAILURES as error:
             if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
                 return await self._refused(error, posted, key)
-            log.warning("A board or card could not be updated (%s)", type(error).__name__)
+            if not self._failing:
+                cause = getattr(error, "status", type(error).__name__)
+                log.warning("A board or card could not be updated (%s); trying until it can", cause)
+            self._failing = True
             return _Edit.FAILED
+        if self._failing:
+            log.info("Boards and cards can be updated again")
+        self._failing = False
         return _Edit.MADE
 
     async def _refused(self, error: discord.HTTPException, posted: Posted, key: Key | None) -> _Edit:

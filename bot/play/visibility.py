@@ -65,6 +65,10 @@ class Viewer:
             return True
         return readers == "table" and thread_id in (None, self._thread_id)
 
+    def is_where_it_was_made(self, entry: Entry) -> bool:
+        """Return False outside the private thread of an entry, which even a GM may be unable to open."""
+        return entry.audience.thread_id in (None, self._thread_id)
+
     def knows_of(self, number: int) -> bool:
         return self.entry(self._tx.entry(number)) is not None
 
@@ -84,7 +88,7 @@ class Viewer:
             return replace(entry, event=event)
         # Its AP stay, for the recap's sums: pools are public anyway.
         pools = tuple(change.pool_only for change in changes)
-        here = entry.audience.thread_id in (None, self._thread_id)
+        here = self.is_where_it_was_made(entry)
         label = event.label if isinstance(event, Rolling) and entry.audience.blind and here else ""
         return replace(entry, event=Withheld(isinstance(event, Roll), event.listed, label), changes=pools)
 

@@ -100,7 +100,7 @@ def _gather(tx: Transaction, viewer: Viewer, wanted: Callable[[Question], bool])
         if asking and (root := viewer.entry(tx.entry(-card))):
             missing, posted = staleness.missing(tx, asking[0]), cards.get(tx.db, tx.table.id, -card)
             owners = [who.owner_id for who in missing] or [_owner(tx, entry) for entry in asking]
-            link = posted.link if posted else None
+            link = posted.link if posted and viewer.is_where_it_was_made(root) else None
             yield Waiting(kind, viewer.view(asking), list(dict.fromkeys(owners)), root, link, missing)
 
 

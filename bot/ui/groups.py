@@ -92,7 +92,7 @@ def call_card(view: EntryView, call: Call) -> Card:
         f"Waiting for {waits}" if is_open else "Did not roll: " + text.several([who.name for who in missing])
     )
     asked = f"Roll {text.safe(call.formula.removeprefix('hilo '))}"
-    ping = f"{text.dotted(asked, text.safe(call.label))}. {status}"
+    ping = text.dotted(asked, text.safe(call.label), status)
     buttons = roll_buttons.answers(view, entry, rolled)
     if is_open:
         more = [

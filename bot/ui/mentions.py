@@ -31,7 +31,7 @@ def mark(gm: Gm) -> str:
 
 def whose(owners: Iterable[int | None]) -> str:
     """Return the marks of players by their ids, and for None, of the table's GMs."""
-    return " ".join(dict.fromkeys(f"<@{owner}>" if owner else _GMS for owner in owners))
+    return ", ".join(dict.fromkeys(f"<@{owner}>" if owner else _GMS for owner in owners))
 
 
 def calling(rules: Rules, line: str) -> str:
@@ -68,16 +68,15 @@ def notification(card: Card) -> str:
     words = re.sub(r"(\\.)|\*\*", lambda found: found[1] or "", text.lines(*lines))
     if text.length(words) <= _LONGEST_NOTIFICATION:
         return words
-    return text.lines(text.clipped(words.partition("<@")[0], 200), " ".join(card.pings))
+    return text.lines(text.clipped(re.sub(r" \(?<@&?\d+>\)?", "", words), 200), " ".join(card.pings))
 
 
 def role_warning(gms: Iterable[Gm], roles: Mapping[int, Role]) -> str:
-    silent = [mark(gm) for gm in gms if gm.is_role and not _can_be_pinged(gm.id, roles)]
-    words = (
-        f"I cannot ping {', '.join(silent)}, so I call the GM who last acted. "
-        "A role can be pinged once its settings allow anyone to @mention it."
-    )
-    return words if silent else ""
+    silent = [gm for gm in gms if gm.is_role and not _can_be_pinged(gm.id, roles)]
+    warning = f"I cannot ping {', '.join(map(mark, silent))}, so I call the GM who last acted."
+    if any(gm.id in roles and roles[gm.id].name != "@everyone" for gm in silent):
+        warning += " A role can be pinged once its settings allow anyone to @mention it."
+    return warning if silent else ""
 
 
 def _can_be_pinged(role_id: int, roles: Mapping[int, Role]) -> bool:
@@ -99,8 +98,8 @@ def _name(marked: str, contacts: Contacts, roles: Mapping[int, Role]) -> str:
     if marked == _GMS:
         return "GM"
     id, is_role = int(marked.strip("<@&>")), "&" in marked
-    if is_role and id in roles:
-        return text.safe("@" + roles[id].name.removeprefix("@"))
+    if is_role and roles:
+        return text.safe("@" + roles[id].name.removeprefix("@")) if id in roles else "a deleted role"
     if not is_role and id in contacts.names:
         return text.safe(contacts.names[id])
     # Only Discord knows this name, so it takes a mention that pings nobody.

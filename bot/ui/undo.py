@@ -66,7 +66,8 @@ def undone_card(undone: Undone) -> Card:
     waiting = undone.asks_again
     targets = [(entry, waiting.cast[entry.event.named[0]]) for entry in waiting.entries]
     asks = {
-        f"{text.safe(who.name)} must answer #{entry.number} again, {whose([who.owner_id])}": who
+        f"{text.safe(who.name)} must answer #{entry.number} from {waiting.who(entry)} again, "
+        + whose([who.owner_id]): who
         for entry, who in targets
     }
     buttons += [act_button(view.table_id, style=ButtonStyle.primary)] if asks else []

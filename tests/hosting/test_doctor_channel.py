@@ -103,10 +103,10 @@ async def test_places_where_it_cannot_post_are_named_with_a_remedy(rig, channel)
     hidden.bot_permissions &= ~VIEW_CHANNEL
     silent.bot_permissions &= ~SEND_MESSAGES
     for channel_id, words in (
-        (1234, "10003): Unknown Channel). Switch on Developer Mode"),
-        (hidden.id, "50001): Missing Access). Add the bot"),
+        (1234, "10003: Unknown Channel). Switch on Developer Mode"),
+        (hidden.id, "50001: Missing Access). Add the bot"),
         (silent.id, "lacks Send Messages in #lore"),
-        (rig.guild.forum().id, "Give a channel, a thread or a forum post"),
+        (rig.guild.forum().id, "a forum's. Give a channel"),
     ):
         (found,) = await faults(rig, channel_id)
         assert words in found
@@ -117,9 +117,9 @@ async def test_places_where_it_cannot_post_are_named_with_a_remedy(rig, channel)
 async def test_missing_emoji_and_a_missing_permission_are_named_with_what_they_spoil(rig, channel):
     del rig.discord.application.emojis[:3]
     channel.bot_permissions &= ~ATTACH_FILES
-    emoji, permission, chart = await faults(rig, channel.id)
+    emoji, permission = await faults(rig, channel.id)
     assert "3 of the 22 dice emoji are missing" in emoji and "lacks Attach Files" in permission
-    assert "chart edited in: it could not be edited" in chart and "Missing Permissions" in chart
+    assert rig.discord.requests["send_message"] == 2
     assert standing(rig) == []
 
 
@@ -132,17 +132,30 @@ async def test_each_refusal_is_one_line_and_the_other_cards_are_still_tried(rig,
     rig.discord.mishaps.inject("delete_message", mishaps.delay(0))
     rig.discord.mishaps.inject("delete_message", mishaps.forbidden())
     posting, editing, deleting = await faults(rig, channel.id)
-    assert "could not be posted" in posting and "200000): Blocked [token]). Exempt" in posting
+    assert "could not be posted" in posting and "200000: Blocked [token]). Exempt" in posting
     assert "could not be edited" in editing and "50035" in editing and "report this line" in editing
     assert "could not be deleted" in deleting and "by hand" in deleting
     assert len(standing(rig)) == 1
 
 
-async def test_an_outage_ends_it_early(rig, channel):
-    rig.discord.mishaps.inject("edit_message", mishaps.server_error(503), times=100)
+@pytest.mark.parametrize(
+    ("kind", "mishap", "words"),
+    [
+        ("edit_message", mishaps.server_error(503), "HTTP 503"),
+        ("send_message", mishaps.forbidden(), "Missing Access"),
+    ],
+    ids=["an outage", "a closed channel"],
+)
+async def test_what_would_fail_every_card_ends_it_early(rig, channel, kind, mishap, words):
+    rig.discord.mishaps.inject(kind, mishap, times=100)
     (found,) = await faults(rig, channel.id)
-    assert "503" in found and "try again" in found
+    assert words in found
     assert (rig.discord.requests["send_message"], standing(rig)) == (1, [])
+
+
+async def test_a_channels_name_is_refused_with_the_way_to_its_id(rig):
+    code, output = await rig.run("doctor", "--channel", "#table")
+    assert code == 2 and "Developer Mode" in output
 
 
 async def test_ctrl_c_still_removes_the_card(rig, channel):

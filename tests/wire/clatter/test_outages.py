@@ -53,6 +53,19 @@ async def test_a_global_rate_limit_that_outlasts_the_timeout_holds_nothing_back_
         assert min(edit_times(rig.discord, limited)) > limited + 1, "the limit was not waited out"
 
 
+async def test_a_roll_from_the_panel_does_not_wait_out_a_global_rate_limit(rig):
+    table = rig.table()
+    async with rig.running(target=BRISK):
+        await board_and_card(table)
+        await table.ask(ANA, "char set", attributes="Daring 3")
+        panel = await table.ask(ANA, "act")
+        rig.discord.mishaps.inject("edit_message", mishaps.rate_limit(600, everywhere=True))
+        await table.ask(ANA, "ap spend", amount=1)
+        await logged(rig.bot, "Global rate limit")
+        _, card = await table.discord.press(panel, "Hilo", ANA).send().wait_for_messages(2, timeout=12)
+        assert (card.ephemeral, rig.discord.requests["send_message"]) == (False, 0)
+
+
 async def test_a_connection_that_falls_silent_after_a_rate_limit_is_still_given_up(rig):
     table = rig.table()
     async with rig.running(target=BRISK, REQUEST_SECONDS=1):

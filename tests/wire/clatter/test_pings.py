@@ -107,7 +107,7 @@ async def test_every_kind_of_ping_has_words(here):
     await here.finish(here.slash(GM, "ap show"), "/ap show")
     said = [message.notification.replace(f"<@{BEN.id}>", "@Ben") for message in here.pings(BEN)]
     assert "Kenji rolls against Sable. Oppose? @Ben" in said
-    assert rf"Roll 2 · \*The\* rope. Waiting for Kenji (<@{ANA.id}>), Sable (@Ben)" in said
+    assert rf"Roll 2 · \*The\* rope · Waiting for Kenji (<@{ANA.id}>), Sable (@Ben)" in said
     assert "Sable is up, @Ben" in said
     assert all("@Ben" in words and "**" not in words for words in said)
 
@@ -214,3 +214,29 @@ async def test_a_card_that_a_server_shows_to_its_roller_alone_is_not_linked_to(h
     await table.finish(table.slash(barred, "wota", art=8, rhythm=3, target="Sable"), "/wota")
     board = await table.ask(BEN, "ap board")
     assert "Evade" in board.text and "discord.com" not in board.text
+
+
+async def test_a_gms_panel_links_into_a_private_thread_only_from_within_it(here):
+    await seated(here)
+    thread = here.rig.table(here.channel.thread(private=True))
+    await thread.finish(attack(thread), "/wota")
+    outside, inside = await here.ask(GM, "act"), await thread.ask(GM, "act")
+    assert "No evade" in outside.buttons
+    assert ("discord.com" in outside.text, "discord.com" in inside.text) == (False, True)
+
+
+async def test_a_gm_role_that_no_setting_can_help_gets_no_advice(here):
+    guild = here.channel.guild
+    await here.ask(GM, "table gm", who=(role := guild.role("Keepers", mentionable=True)))
+    guild.announce("GUILD_ROLE_DELETE", {"guild_id": str(guild.id), "role_id": str(role.id)})
+    shown = (await here.ask(GM, "table show")).text
+    assert "I cannot ping a deleted role" in shown and "settings" not in shown and "<@" not in shown
+
+
+async def test_a_call_to_more_players_than_a_notification_can_name_still_pings_each(here):
+    players = [User(f"Player{number}") for number in range(45)]
+    for player in players:
+        await here.create(player, f"{player.name} of the long and winding name", 5)
+    card = await here.ask(GM, "call", trait="2")
+    assert card.notified == {player.id for player in players}
+    assert card.notification.startswith("Roll 2 · Waiting for Player0 of") and "(" not in card.notification
