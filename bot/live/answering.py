@@ -34,6 +34,8 @@ class Answering(Incoming, ABC):
         self._timer.cancel()
         message_id = None
         for card in cards:
+            if card.replaces and self.interaction.message:
+                self.bot.upkeep.call_off(self.pressed.id)
             if self._news and not card.private and not (card.replaces and self.pressed.flags.ephemeral):
                 card, self._news = card.with_news(text.lines(*self._news)), []
             message_id = await self._delivery.send(await self.addressed(card), at_any_cost=self.written)

@@ -8,7 +8,7 @@ from discord import ChannelType, app_commands
 from bot.live import internals
 from bot.model.records import Person
 from bot.play.transaction import Caller, Place
-from bot.ui.mentions import Role
+from bot.ui.mentions import ServerRole
 from mechanics import limits, names
 from mechanics.errors import Refusal
 
@@ -60,11 +60,11 @@ def names_in(interaction: discord.Interaction[Any]) -> dict[int, str]:
     return {who.id: name_of(who) for who in found if isinstance(who, discord.User | discord.Member)}
 
 
-def roles_of(interaction: discord.Interaction[Any]) -> dict[int, Role]:
+def roles_of(interaction: discord.Interaction[Any]) -> dict[int, ServerRole]:
     """Return the server's roles, which are unknown where the bot is no member of it."""
     pings_any = interaction.app_permissions.mention_everyone
     return {
-        role.id: Role(role.name, (role.mentionable or pings_any) and not role.is_default())
+        role.id: ServerRole(role.name, (role.mentionable or pings_any) and not role.is_default())
         for role in (interaction.guild.roles if interaction.guild and bot_is_present(interaction) else ())
     }
 

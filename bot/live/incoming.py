@@ -9,7 +9,7 @@ from bot.live.base import Interaction
 from bot.live.callers import bot_can_edit, caller_of, roles_of
 from bot.play.transaction import Caller
 from bot.ui.actions import Action
-from bot.ui.mentions import Role
+from bot.ui.mentions import ServerRole
 
 
 class Incoming:
@@ -53,5 +53,5 @@ class Incoming:
         return caller_of(self.interaction)
 
     @functools.cached_property
-    def roles(self) -> dict[int, Role]:
+    def roles(self) -> dict[int, ServerRole]:
         return roles_of(self.interaction)

@@ -55,7 +55,7 @@ class Responder(Answering):
         task = asyncio.current_task()
         assert task
         self.bot.in_flight.add(task)
-        self.bot.upkeep.heard_from(self.interaction)
+        self.bot.upkeep.reopened(self.interaction.channel_id or 0)  # nobody can play in an archived thread
         if self.interaction.message:
             self.bot.awaiting_edit.pop(self.interaction.message.id, None)
         task.add_done_callback(self.bot.in_flight.discard)

@@ -97,12 +97,6 @@ class Upkeep:
         """Return whether the message now shows the card."""
         return await self._edit(posted, card) is _Edit.MADE
 
-    def heard_from(self, interaction: discord.Interaction[Any]) -> None:
-        """Note that this interaction's thread is open, and that its answer will see to a pressed message."""
-        self.reopened(interaction.channel_id or 0)
-        if interaction.message:
-            self.call_off(interaction.message.id)
-
     def keep_token(self, message_id: int, webhook: discord.Webhook, private: bool) -> None:
         """A private card, or one where the bot is no member, can be edited only through its interaction."""
         self._tokens[message_id] = webhook, time.monotonic() + _TOKEN_LIFE, private

@@ -23,11 +23,12 @@ def last_changes(db: Connection, table_id: int, entry: int) -> dict[int, int]:
 
 
 def note_shown(db: Connection, table_id: int, entry: int, message_id: int, change: int) -> bool:
-    """Note the change that a message shows, and return whether that is the last."""
+    """Note the change that a message shows. Return False if it has changed since, or has a successor."""
     name, its_own = _rows_of(entry)
     query = f"UPDATE {name} SET shown = ?4 WHERE {its_own} AND message_id = ?3"
     db.execute(query, (table_id, entry, message_id, change))
-    return last_changes(db, table_id, entry).get(message_id, change) == change
+    last = last_changes(db, table_id, entry)
+    return not last or last.get(message_id) == change
 
 
 def listing(db: Connection) -> list[tuple[int, int, int]]:

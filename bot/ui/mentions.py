@@ -20,7 +20,7 @@ _LONGEST_NOTIFICATION = 2000
 _MOST_PINGED = 75  # whose mentions fit in a notification beside a line of text
 
 
-class Role(NamedTuple):
+class ServerRole(NamedTuple):
     name: str
     can_be_pinged: bool
 
@@ -47,7 +47,7 @@ def people_on(card: Card) -> list[int]:
     return [int(each[2:-1]) for each in marks(card.text, card.news) if each[2].isdecimal()]
 
 
-def addressed(card: Card, contacts: Contacts, roles: Mapping[int, Role]) -> Card:
+def addressed(card: Card, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Card:
     """Return the card as it is sent. Only a public card pings, and only those who are marked in its news."""
     calls = {each: _reached(each, contacts, roles) for each in ([] if card.private else marks(card.news))}
     mentions = list(dict.fromkeys(mention for found in calls.values() for mention in found))[:_MOST_PINGED]
@@ -71,7 +71,7 @@ def notification(card: Card) -> str:
     return text.lines(text.clipped(re.sub(r" \(?<@&?\d+>\)?", "", words), 200), " ".join(card.pings))
 
 
-def role_warning(gms: Iterable[Gm], roles: Mapping[int, Role]) -> str:
+def role_warning(gms: Iterable[Gm], roles: Mapping[int, ServerRole]) -> str:
     silent = [gm for gm in gms if gm.is_role and not _can_be_pinged(gm.id, roles)]
     warning = f"I cannot ping {', '.join(map(mark, silent))}, so I call the GM who last acted."
     if any(gm.id in roles and roles[gm.id].name != "@everyone" for gm in silent):
@@ -79,11 +79,11 @@ def role_warning(gms: Iterable[Gm], roles: Mapping[int, Role]) -> str:
     return warning if silent else ""
 
 
-def _can_be_pinged(role_id: int, roles: Mapping[int, Role]) -> bool:
+def _can_be_pinged(role_id: int, roles: Mapping[int, ServerRole]) -> bool:
     return role_id in roles and roles[role_id].can_be_pinged
 
 
-def _reached(called: str, contacts: Contacts, roles: Mapping[int, Role]) -> list[str]:
+def _reached(called: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -> list[str]:
     """Return the mentions that will notify whoever a mark stands for."""
     mentions = []
     for who in contacts.gms if called == _GMS else [Gm(int(called[2:-1]))]:
@@ -94,7 +94,7 @@ def _reached(called: str, contacts: Contacts, roles: Mapping[int, Role]) -> list
     return list(dict.fromkeys(mentions))
 
 
-def _name(marked: str, contacts: Contacts, roles: Mapping[int, Role]) -> str:
+def _name(marked: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -> str:
     if marked == _GMS:
         return "GM"
     id, is_role = int(marked.strip("<@&>")), "&" in marked

@@ -14,7 +14,7 @@ from bot.play.rights import NeedsConsent
 from bot.play.setup import Setup
 from bot.ui.actions import Action
 from bot.ui.card import Card, Colour
-from bot.ui.mentions import Role, mark, role_warning
+from bot.ui.mentions import ServerRole, mark, role_warning
 
 if TYPE_CHECKING:
     from bot.live.responder import Responder
@@ -48,7 +48,7 @@ class ConfirmGm(Action, frozen=True):
         await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
 
 
-def setup_card(table: Setup, roles: Mapping[int, Role], heading: str) -> Card:
+def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: str) -> Card:
     rules = table.rules
     gms = ", ".join(map(mark, table.gms)) or "none named yet"
     session = text.safe(table.session.name) if table.session else "No open session"

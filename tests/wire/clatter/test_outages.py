@@ -122,6 +122,7 @@ async def test_a_replaced_board_stops_saying_that_it_is_live(here):
     before = here.discord.requests["edit_message"]
     await here.finish(here.slash(GM, "ap board"), "/ap board")
     await until(lambda: here.discord.requests["edit_message"] > before + 3)
+    await here.finish(here.discord.press(old, "Act", ANA), "[act]")
     here.discord.mishaps.clear()
     await until(lambda: "no longer keeps itself" in old.text)
 
