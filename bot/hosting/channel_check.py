@@ -4,18 +4,16 @@ import asyncio
 import dataclasses
 import secrets
 import tempfile
-from collections.abc import Awaitable
 from pathlib import Path
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot import text
 from bot.client import Clatter
 from bot.hosting import samples
 from bot.hosting.report import Report
-from bot.live import faces, pictures, timeouts
+from bot.live import faces, failures, pictures, timeouts
 from bot.ui.card import Card, Colour, render
 
 BY_HAND = """
@@ -46,7 +44,6 @@ _REMEDIES = {
     160005: "Unlock the thread.",
     200000: "Exempt the bot's role from the server's AutoMod rules.",
 }
-_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError)
 
 
 class _Unreachable(Exception):
@@ -84,7 +81,7 @@ async def run(bot: Clatter, channel_id: int, report: Report) -> None:
 async def _check_faces(bot: Clatter, report: Report) -> None:
     try:
         found = await faces.uploaded(bot)
-    except _FAILURES as error:
+    except failures.ANY as error:
         return report.fix(f"The dice emoji could not be listed {_explained(error)}")
     if missing := len(faces.KEYS) - len(found):
         report.fix(
@@ -114,7 +111,7 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> d
         assert isinstance(place, discord.abc.GuildChannel)
         # A text channel's own method would count a missing Send Messages against the others too.
         allowed = discord.abc.GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
-    except _FAILURES as error:
+    except failures.ANY as error:
         report.fix(f"Channel {channel_id} could not be read {_explained(error)}")
         return None
     needed = {key: words for key, words in _NEEDED.items() if not (thread and key == "send_messages")}
@@ -133,43 +130,33 @@ class _Trial:
 
     async def run(self, kind: str, first: dict[str, Any], edited: Card) -> None:
         """Post a message, edit it and delete it. One stands at a time, so that little can be left behind."""
-        step, message, failures = "posted", None, []
+        step, message, errors = "posted", None, []
         try:
-            message = await _limited(
-                self.channel.send(**first, silent=True, nonce=secrets.randbits(64)), edited
-            )
+            async with timeouts.for_request(edited.file_bytes):
+                message = await self.channel.send(**first, silent=True, nonce=secrets.randbits(64))
             step = "edited"
-            await _limited(message.edit(**render(edited, editing=True)), edited)
-        except _FAILURES as error:
-            failures.append(error)
+            async with timeouts.for_request(edited.file_bytes):
+                await message.edit(**render(edited, editing=True))
+        except failures.ANY as error:
+            errors.append(error)
             self.report.fix(f"{kind}: it could not be {step} {_explained(error)}")
         finally:
             try:
                 if message:
-                    await _limited(message.delete(), Card(""))
-            except _FAILURES as error:
-                failures.append(error)
+                    async with timeouts.for_request():
+                        await message.delete()
+            except failures.ANY as error:
+                errors.append(error)
                 self.report.fix(f"{kind}: it could not be deleted {_explained(error)} Delete it by hand.")
-        if not failures:
+        if not errors:
             self.report.ok(f"{kind}: posted, edited and deleted.")
-        elif not all(map(_is_refusal, failures)) or (not message and _is_closed(failures[0])):
+        elif not all(map(failures.is_refusal, errors)) or (not message and _is_closed(errors[0])):
             raise _Unreachable
 
 
-async def _limited(request: Awaitable[Any], card: Card) -> Any:
-    async with timeouts.for_request(sum(len(file.content) for file in card.attachments)):
-        return await request
-
-
-def _is_refusal(error: Exception) -> bool:
-    return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
-
-
 def _is_closed(error: Exception) -> bool:
-    return isinstance(error, discord.Forbidden | discord.NotFound) or getattr(error, "code", 0) in (
-        50083,
-        160005,
-    )
+    code = getattr(error, "code", 0)
+    return isinstance(error, discord.Forbidden | discord.NotFound) or code in failures.ARCHIVED_OR_LOCKED
 
 
 def _explained(error: Exception) -> str:
@@ -177,5 +164,5 @@ def _explained(error: Exception) -> str:
     said, remedy = str(error) or type(error).__name__, _TRY_LATER
     if isinstance(error, discord.HTTPException):
         said = f"HTTP {error.status}, code {error.code}: {error.text}"
-        remedy = _REMEDIES.get(error.code, _REPORT) if _is_refusal(error) else _TRY_LATER
+        remedy = _REMEDIES.get(error.code, _REPORT) if failures.is_refusal(error) else _TRY_LATER
     return f"({text.clipped(' '.join(said.split()), 300)}). {remedy}"

@@ -1,6 +1,5 @@
 """Every kind of card at its largest, drawn from play at a scratch table, for `clatter doctor --channel`."""
 
-import dataclasses
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -10,7 +9,7 @@ from sqlite3 import Connection
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from bot.files.roster import Roster, Row
-from bot.model.entry import EntryRef, EntryView
+from bot.model.entry import EntryView
 from bot.model.records import Gm, Person
 from bot.play import (
     attacks,
@@ -111,9 +110,7 @@ def draw_all(folder: Path, faces: Faces, command_ids: dict[str, str]) -> list[Sa
     samples = []
     for kind, shown, *charts in drawn:
         card = entry_card(shown, faces) if isinstance(shown, EntryView) else shown
-        samples.append(
-            Sample(kind, mentions.addressed(dataclasses.replace(card, news=""), found, {}), *charts)
-        )
+        samples.append(Sample(kind, mentions.addressed(card.without_news(), found, {}), *charts))
     return samples
 
 
@@ -153,10 +150,10 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
     yield "A blind roll", player(saved.roll, "d20", Request(label=_LABEL, blind=True))
     declared = gm(saved.roll, attack, Request(mob, _LABEL, target=_HERO))
     yield "An attack that waits", declared
-    yield "A group's roll", player(attacks.defend, _ref(declared), 0)
+    yield "A group's roll", player(attacks.defend, declared.entry.ref, 0)
     challenge = player(contests.challenge, _ART, Request(label=_LABEL, target=rat))
     yield "A challenge", challenge
-    yield "An opposed roll", gm(contests.oppose, _ref(challenge), _ART)
+    yield "An opposed roll", gm(contests.oppose, challenge.entry.ref, _ART)
     yield "A call for rolls", gm(calls.call, _ART, None, f"{_HERO}, {mob}", Request(label=_LABEL))
     for number in range(2, 18):
         player(saved.roll, attack, Request(target=f"{_MOB} {number}"))
@@ -188,7 +185,3 @@ def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:
         "A card at Discord's very limits",
         Card("The most text 🎲 ".ljust(TEXT_LIMIT - 1, "w"), buttons=buttons),
     )
-
-
-def _ref(view: EntryView) -> EntryRef:
-    return EntryRef(view.entry.number, view.entry.at)

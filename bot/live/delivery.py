@@ -10,10 +10,9 @@ from collections.abc import Awaitable, Callable
 from enum import Enum, auto
 from typing import Any
 
-import aiohttp
 import discord
 
-from bot.live import timeouts
+from bot.live import failures, timeouts
 from bot.live.base import Interaction
 from bot.live.callers import bot_can_edit, bot_can_post, bot_is_present
 from bot.model.records import Posted
@@ -26,7 +25,6 @@ log = logging.getLogger(__name__)
 _PAUSES = (0.1, 0.5, 2.0)  # between attempts; the first two still fit in Discord's three seconds
 _LONGEST_QUEUE = 2.0  # seconds that a card waits on the bot's rate limits, when an answer could carry it
 _ALREADY_ACKNOWLEDGED = 40060
-_NETWORK_ERRORS = (aiohttp.ClientError, OSError, TimeoutError)
 
 _Drawing = Callable[[Card], dict[str, Any]]
 
@@ -254,7 +252,7 @@ async def _persist(
 
     A request that is not `patient` waits out one silence only.
     """
-    size = sum(len(file.content) for file in card.attachments) if card else 0
+    size = card.file_bytes if card else 0
     for pause in (*_PAUSES, None):
         try:
             async with timeouts.for_request(size, start_within):
@@ -265,7 +263,7 @@ async def _persist(
             if error.status != 429 or pause is None:
                 raise Undelivered(error) from None
             pause = max(pause, min(float(error.response.headers.get("Retry-After", 0)), 30))
-        except _NETWORK_ERRORS as error:
+        except failures.NETWORK as error:
             if pause is None or (isinstance(error, TimeoutError) and not patient):
                 raise Undelivered(error) from None
         await asyncio.sleep(pause)

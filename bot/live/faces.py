@@ -2,10 +2,10 @@
 
 import logging
 
-import aiohttp
 import discord
 
 from bot import jobs
+from bot.live import failures
 from bot.live.base import BaseBot
 from bot.worker import WorkerFailed
 from mechanics.errors import Refusal
@@ -29,7 +29,7 @@ async def install(bot: BaseBot) -> None:
         drawn = await bot.worker.run(jobs.draw_faces) if missing else {}
         for key in missing:
             found[key] = await _upload(bot, PREFIX + key, drawn[key])
-    except (discord.HTTPException, aiohttp.ClientError, OSError, Refusal, WorkerFailed) as error:
+    except (*failures.ANY, Refusal, WorkerFailed) as error:
         log.warning("The dice faces could not be uploaded, so cards will show plain numbers: %s", error)
     else:
         bot.faces = found

@@ -7,10 +7,9 @@ import logging
 from collections.abc import Callable, Coroutine
 from typing import Any
 
-import aiohttp
 import discord
 
-from bot.live import internals
+from bot.live import failures, internals
 from bot.live.base import BaseBot, Interaction
 from bot.live.internals import Payload
 from bot.live.responder import Responder
@@ -71,7 +70,7 @@ def _awaits_suggestions(interaction: Interaction) -> bool:
 
 async def _suggest_nothing(interaction: Interaction) -> None:
     if _awaits_suggestions(interaction):
-        with contextlib.suppress(discord.HTTPException, aiohttp.ClientError, OSError):
+        with contextlib.suppress(*failures.ANY):
             await interaction.response.autocomplete([])
 
 

@@ -7,10 +7,10 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
-import aiohttp
 import discord
 
 from bot.config import SettingsError
+from bot.live import failures
 from bot.live.base import BaseBot
 from bot.store import registrations
 from bot.store.registrations import EVERYWHERE
@@ -91,7 +91,7 @@ async def withdraw_strays(bot: BaseBot, guild_id: int | None) -> None:
     if len(bot.guilds) > _MOST_SERVERS_SEARCHED:
         return
     for other in {guild.id for guild in bot.guilds} - {guild_id or EVERYWHERE}:
-        with contextlib.suppress(discord.HTTPException, aiohttp.ClientError, OSError):
+        with contextlib.suppress(*failures.ANY):
             if await bot.http.get_guild_commands(bot.application_id, other):
                 await _overwrite(bot, other, [])
 

@@ -52,7 +52,7 @@ async def post(reply: Responder, view: EntryView) -> None:
 async def update(reply: Responder, view: EntryView, with_news: bool) -> None:
     card = entry_card(view, reply.bot.faces)
     if not reply.elsewhere:
-        if await reply.replace(card if with_news else _without_news(card)):
+        if await reply.replace(card if with_news else card.without_news()):
             _note_redrawn(reply, view, reply.pressed.id)
         return
     posted = await _posted(reply, view)
@@ -94,8 +94,8 @@ async def correct(reply: Responder, view: EntryView) -> None:
     card = moved_card(number) if ephemeral and not view.private else entry_card(view, reply.bot.faces)
     if reply.can_edit_later and not ephemeral:  # so that the presser hears the refusal first
         posted = Posted(reply.caller.place.channel_id, pressed.id)
-        return reply.bot.upkeep.replace(posted, await reply.addressed(_without_news(card)))
-    await reply.replace(_without_news(card))
+        return reply.bot.upkeep.replace(posted, await reply.addressed(card.without_news()))
+    await reply.replace(card.without_news())
 
 
 async def after_board_press(reply: Responder, table_id: int) -> None:
@@ -133,10 +133,6 @@ def _is_in_another_thread(reply: Responder, view: EntryView) -> bool:
     return view.entry.audience.thread_id not in (None, reply.caller.place.thread_id)
 
 
-def _without_news(card: Card) -> Card:
-    return dataclasses.replace(card, news="")
-
-
 async def _posted(reply: Responder, view: EntryView) -> Posted | None:
     return await reply.bot.db.read(lambda db: cards.get(db, view.table_id, view.entry.number))
 
@@ -144,7 +140,7 @@ async def _posted(reply: Responder, view: EntryView) -> Posted | None:
 async def _edit_or_post(reply: Responder, view: EntryView, card: Card, posted: Posted | None) -> str:
     """Return the card's news, if that has still to be told."""
     edited = posted is not None and await reply.bot.upkeep.edit_now(
-        posted, await reply.addressed(_without_news(card))
+        posted, await reply.addressed(card.without_news())
     )
     if posted and edited:
         _note_redrawn(reply, view, posted.message_id)

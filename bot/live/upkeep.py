@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import dataclasses
 import logging
 import time
 from collections import OrderedDict
@@ -13,10 +12,9 @@ from sqlite3 import Connection
 from typing import Any
 from weakref import WeakValueDictionary
 
-import aiohttp
 import discord
 
-from bot.live import timeouts
+from bot.live import failures, timeouts
 from bot.model.records import Posted
 from bot.play import board, contacts, views
 from bot.play.places import as_nobody
@@ -36,10 +34,9 @@ log = logging.getLogger(__name__)
 INTERVAL = 2.0  # seconds between edits of one message; discord.py waits longer if Discord asks
 RETRY = 10.0  # seconds between tries of an edit that has failed
 _AT_ONCE = 8  # edits, of at least an eighth of the interval each: 32 a second, where Discord allows 50
-_ARCHIVED_OR_LOCKED = (50083, 160005)
 _TOKEN_LIFE = 14 * 60  # seconds
 _MOST_TOKENS = 1000
-_FAILURES = (discord.HTTPException, aiohttp.ClientError, OSError, Unavailable)
+_FAILURES = (*failures.ANY, Unavailable)
 
 Key = tuple[int, int]  # a table, and the entry whose card it is, or BOARDS
 
@@ -217,7 +214,7 @@ class Upkeep:
                     channel = self._client.get_partial_messageable(posted.channel_id)
                     await channel.get_partial_message(posted.message_id).edit(**render(card, editing=True))
         except _FAILURES as error:
-            if isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429:
+            if isinstance(error, discord.HTTPException) and failures.is_refusal(error):
                 return await self._refused(error, posted, key)
             if not self._failing:
                 cause = getattr(error, "status", type(error).__name__)
@@ -230,7 +227,7 @@ class Upkeep:
         return _Edit.MADE
 
     async def _refused(self, error: discord.HTTPException, posted: Posted, key: Key | None) -> _Edit:
-        if error.code in _ARCHIVED_OR_LOCKED:
+        if error.code in failures.ARCHIVED_OR_LOCKED:
             self._archived.add(posted.channel_id)
             return _Edit.POSTPONED
         if not isinstance(error, discord.Forbidden | discord.NotFound):
@@ -262,7 +259,7 @@ class Upkeep:
 
 
 def _with_names(tx: Transaction, card: Card) -> Card:
-    card = dataclasses.replace(card, news="")
+    card = card.without_news()
     if not mentions.marks(card.text):
         return card
     return mentions.addressed(card, contacts.look_up(tx, mentions.people_on(card)), {})

@@ -1,7 +1,6 @@
-import aiohttp
 import discord
 
-from bot.live import timeouts
+from bot.live import failures, timeouts
 from mechanics import limits
 from mechanics.errors import Refusal
 
@@ -14,7 +13,7 @@ async def download(file: discord.Attachment) -> bytes:
     try:
         async with timeouts.for_request(file.size):
             return await file.read()
-    except (discord.HTTPException, aiohttp.ClientError, OSError):
+    except failures.ANY:
         raise Refusal(
             "I could not fetch that file from Discord, so nothing was imported. Send it again."
         ) from None

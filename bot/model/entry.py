@@ -58,6 +58,10 @@ class Entry(Record, frozen=True):
     changes: tuple[Change, ...] = ()
 
     @property
+    def ref(self) -> "EntryRef":
+        return EntryRef(self.number, self.at)
+
+    @property
     def involved(self) -> list[int]:
         own = [] if self.character is None else [self.character]
         return [*own, *self.event.named, *(change.character for change in self.changes)]

@@ -100,7 +100,7 @@ def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
     """For the buttons of the first release, which name an attack by an id of its own."""
     for entry in entries.waiting(tx.db, tx.table.id, "evade", 0):
         if isinstance(entry.event, Declaration) and entry.event.button_id == button_id:
-            return EntryRef(entry.number, entry.at)
+            return entry.ref
     raise Refusal("This attack has already been rolled or called off.")
 
 

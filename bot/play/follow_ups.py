@@ -67,7 +67,7 @@ def cost_to_name(tx: Transaction, ref: EntryRef) -> tuple[EntryRef, str]:
     rights.require_gm_if_named(tx, "Only a GM can name the cost.")
     entry, _ = _meant(tx, ref, lambda roll: roll.has_cost, "Whose cost?", own_first=False)
     named = [child.event.cost for child in tx.children(entry) if isinstance(child.event, CostNamed)]
-    return EntryRef(entry.number, entry.at), "".join(named[-1:])
+    return entry.ref, "".join(named[-1:])
 
 
 def name_cost(tx: Transaction, ref: EntryRef, words: str) -> EntryView:

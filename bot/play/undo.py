@@ -187,7 +187,7 @@ def _told(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
         notes.append("No pool changes, because of a later refill or set.")
     parent = tx.entry(done.roots[0].parent) if done.roots[0].parent else None
     stands = parent and isinstance(parent.event, Roll) and tx.entry(done.roots[0].number).undone_by
-    rest = EntryRef(parent.number, parent.at) if parent and stands else None
+    rest = parent.ref if parent and stands else None
     parents = map(tx.entry, sorted({root.parent for root in done.roots if root.parent}))
     reopened = [each for each in parents if isinstance(each.event, Declaration) and each.event.waits]
     asks_again = viewer.view(filter(viewer.may_read, reopened))

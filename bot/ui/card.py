@@ -73,12 +73,19 @@ class Card:
     rows: Sequence[Row | Listing] = ()  # between the text and the buttons
     pings: Mapping[str, str] = field(default_factory=dict)  # its mentions, with their names: see mentions.py
 
+    @property
+    def file_bytes(self) -> int:
+        return sum(len(file.content) for file in self.attachments)
+
     def quiet(self) -> "Card":
         """Return the card with names in place of its mentions."""
         words = self.text
         for mention, name in self.pings.items():
             words = words.replace(mention, name)
         return replace(self, text=words, pings={})
+
+    def without_news(self) -> "Card":
+        return replace(self, news="")
 
     def with_news(self, line: str) -> "Card":
         """With one more thing for the table to hear of."""
