@@ -74,6 +74,8 @@ async def test_a_stale_press_is_refused_in_private_and_its_card_is_redrawn(here)
 async def test_an_attack_is_cancelled_or_rolled_but_not_both(here):
     card = await declared(here)
     await press_twenty(here, card, ["Cancel", "No evade"], [ANA, BEN])
+    # The refused presses have the card redrawn in the background, after their own answers.
+    await until(lambda: "Cancelled by" not in card.text)
     assert len(here.entries("roll")) == ("Called off" not in card.text)
 
 
