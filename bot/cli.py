@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot import __version__, config
-from bot.hosting.exits import NEEDS_A_PERSON, CannotRun
+from bot.host import NEEDS_A_PERSON, CannotRun
 from bot.store.schema import DatabaseError
 
 _IDLE_DAYS = 365
@@ -89,11 +89,11 @@ def _run(arguments: argparse.Namespace) -> int:
         case "try":
             return _practise(arguments.database, arguments.terminal)
         case "doctor":
-            from bot.hosting import doctor
+            from bot.host import doctor
 
             return doctor.run(arguments.channel)
         case "backup" | "restore":
-            from bot.hosting import backups
+            from bot.host import backups
 
             action = backups.backup if arguments.command == "backup" else backups.restore
             print(action(config.load().database_path, arguments.file))
@@ -103,13 +103,13 @@ def _run(arguments: argparse.Namespace) -> int:
             return 0
     settings = config.load()
     token = settings.require_token()
-    from bot.hosting import serving
+    from bot.host import serving
 
     return serving.run(settings, token)
 
 
 def _manage_tables(database: Path, arguments: argparse.Namespace) -> str:
-    from bot.hosting import tables
+    from bot.host import tables
 
     if arguments.command == "export":
         format = arguments.format or {".csv": "csv", ".md": "markdown"}.get(

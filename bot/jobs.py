@@ -3,27 +3,23 @@
 Each job imports its function only once it is in the worker, so the bot never loads matplotlib or icepool.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
-from bot.worker import Lane, job
-
-if TYPE_CHECKING:  # every lane's process imports this module, and should load no more than its jobs need
-    from bot.files.roster import Roster, Row
-    from bot.model.entry import Archive
-    from bot.ui.card import Card
-    from bot.ui.charts import Chart
-    from bot.ui.odds import Answer
-    from mechanics.advice import Comparison
-    from mechanics.ap import Pool, Rules
-    from mechanics.pool_sizes import Survey
-    from mechanics.race import Matchup
-    from mechanics.simulation import Battle, Forecast
+from bot.charts import Chart
+from bot.files.roster import Roster, Row
+from bot.model.entry import Archive
+from bot.ui.card import Card
+from bot.ui.odds import Answer
+from bot.worker.declaring import Lane, job
+from mechanics.advice import Comparison
+from mechanics.ap import Pool, Rules
+from mechanics.pool_sizes import Survey
+from mechanics.race import Matchup
+from mechanics.simulation import Battle, Forecast
 
 QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # only for jobs of a few milliseconds
 FIGURES = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)
@@ -83,7 +79,7 @@ small_dice_odds = replace(dice_odds, lane=QUICK)
 
 @job(PICTURES, deadline=30, cached=True)  # a chart's work is bounded, but busy cores starve this lane
 def draw_chart() -> Callable[[Chart], bytes]:
-    from bot.ui.charts.draw import draw, warm_up
+    from bot.charts.draw import draw, warm_up
 
     warm_up()
     return draw

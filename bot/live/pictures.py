@@ -5,12 +5,12 @@ import dataclasses
 import logging
 
 from bot import jobs
+from bot.charts import Chart
 from bot.live.base import BaseBot
 from bot.live.delivery import Undelivered
 from bot.live.responder import Responder
 from bot.ui.card import Attachment, Card
-from bot.ui.charts import Chart
-from bot.worker import WorkerFailed
+from bot.worker.declaring import WorkerFailed
 from mechanics.errors import Refusal
 
 log = logging.getLogger(__name__)

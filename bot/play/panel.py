@@ -6,13 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot.model.entry import EntryView
-from bot.model.records import (
-    Character,
-    Choices,
-    Clock,
-    Rules,
-    Stance,
-)
+from bot.model.records import Character, Choices, Clock, Rules, Stance
 from bot.play import characters, clocks, groups, rights, rolls, saved, turns, waiting
 from bot.play.rolls import Request
 from bot.play.transaction import Transaction

@@ -6,10 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from bot.model.entry import Entry
-from bot.model.records import (
-    Character,
-    Gm,
-)
+from bot.model.records import Character, Gm
 from bot.play.transaction import Transaction
 from bot.play.visibility import Viewer
 from bot.store import tables

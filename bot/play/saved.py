@@ -4,9 +4,7 @@ import dataclasses
 from collections.abc import Mapping
 
 from bot.model.entry import EntryView
-from bot.model.records import (
-    SavedRoll,
-)
+from bot.model.records import SavedRoll
 from bot.play import groups, rights, rolls
 from bot.play.rolls import Request
 from bot.play.transaction import Transaction

@@ -7,12 +7,7 @@ from typing import Any
 
 from bot.model.entry import Audience
 from bot.model.events.table import RulesChanged
-from bot.model.records import (
-    Gm,
-    Person,
-    Rules,
-    Session,
-)
+from bot.model.records import Gm, Person, Rules, Session
 from bot.play import rights
 from bot.play.places import settle_table
 from bot.play.transaction import Caller, Place, Transaction

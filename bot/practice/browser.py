@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator
 from simcord import InteractionResult, MemberActor, SetupError
 from simcord.preview import Preview
 
-from bot.hosting.exits import CannotRun
+from bot.host import CannotRun
 from bot.practice import sample, simulator
 from bot.practice.dice import DESIGNERS_DICE
 from bot.practice.mistakes import Mistake

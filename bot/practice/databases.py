@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot import config
-from bot.hosting.exits import CannotRun
+from bot.host import CannotRun
 from bot.practice import simulator
 from bot.store import schema
 

@@ -10,8 +10,8 @@ from collections.abc import Coroutine
 from pathlib import Path
 from typing import Any
 
-from bot.hosting import signals
-from bot.hosting.exits import CannotRun
+from bot import host
+from bot.host import CannotRun
 from bot.practice import browser, prompt, streams
 from bot.practice.databases import practice_database
 from bot.practice.screen import Screen
@@ -79,6 +79,6 @@ async def _until_stopped(play: Coroutine[Any, Any, int]) -> int:
         if not playing.cancelling():  # a second signal must not cut the clearing up short
             playing.cancel()
 
-    signals.call_on(_STOP_SIGNALS, stop)
+    host.call_on_signals(_STOP_SIGNALS, stop)
     await asyncio.wait([playing])
     return 0 if playing.cancelled() else playing.result()

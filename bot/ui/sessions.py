@@ -3,13 +3,13 @@
 from itertools import pairwise
 
 from bot import text
+from bot.charts import MOST_LANES, PoolChart, PoolLine
 from bot.model.records import Session
 from bot.play.recap import Recap, Tally
 from bot.play.sessions import Started
 from bot.ui import board, setup
 from bot.ui.act import act_button
 from bot.ui.card import Card, Colour
-from bot.ui.charts import MOST_LANES, PoolChart, PoolLine
 from bot.ui.mentions import calling
 from mechanics import limits
 

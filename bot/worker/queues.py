@@ -4,15 +4,34 @@ import asyncio
 import hashlib
 import io
 import pickle
-from collections import Counter, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from typing import cast
 
-from bot.worker.cache import ResultCache
 from bot.worker.declaring import Args, Busy, Job, Lane, Result
 from bot.worker.process import CLOSED, Process
 
+MOST_RESULTS = 256
+MOST_BYTES = 4 * 2**20
 LONGEST_WAIT = 450.0  # seconds before a job's turn; Discord takes no reply after 15 minutes
 _BUSY = "Clatter has a lot to work out just now. Try again in a moment; rolls still work."
+
+
+class ResultCache:
+    """The latest used results, kept pickled: their size is known, and each caller gets its own copy."""
+
+    def __init__(self) -> None:
+        self._results: OrderedDict[bytes, bytes] = OrderedDict()
+
+    def get(self, key: bytes) -> bytes | None:
+        if key in self._results:
+            self._results.move_to_end(key)
+        return self._results.get(key)
+
+    def put(self, key: bytes, result: bytes) -> None:
+        if len(result) <= MOST_BYTES // 4:  # or it would push out too many others
+            self._results[key] = result
+        while len(self._results) > MOST_RESULTS or sum(map(len, self._results.values())) > MOST_BYTES:
+            self._results.popitem(last=False)
 
 
 class Worker:

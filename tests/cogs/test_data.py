@@ -10,10 +10,10 @@ import discord
 import pytest
 
 from bot.files import archive
-from bot.hosting import backups
+from bot.host import backups
 from bot.ui import exports
-from bot.worker import TooCostly
-from tests.harness import DESIGNERS_DICE
+from bot.worker.declaring import TooCostly
+from tests.dice import DESIGNERS_DICE
 
 FORMAT_1 = Path(__file__).parents[1] / "promises" / "table-format-1.json"
 

@@ -3,8 +3,7 @@ from pathlib import PurePosixPath, PureWindowsPath
 import pytest
 
 from bot import cli
-from bot.hosting import disks, serving
-from bot.hosting.exits import NEEDS_A_PERSON
+from bot.host import NEEDS_A_PERSON, serving
 from bot.store import schema
 
 LINUX = r"""/dev/sda1 / ext4 rw 0 0
@@ -38,14 +37,14 @@ map auto_home on /System/Volumes/Data/home (autofs, automounted, nobrowse)
     ],
 )
 def test_what_counts_as_a_share(path, mounts, shared):
-    assert disks.is_on_share(path, mounts) == shared
+    assert serving.is_on_share(path, mounts) == shared
 
 
 def test_a_database_on_a_share_is_refused_and_can_be_moved_as_advised(tmp_path, monkeypatch, capsys):
     (share := tmp_path.resolve() / "share").mkdir()
     schema.prepare(share / "clatter.db")
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(disks, "is_on_share", lambda path, mounts: path.parent == share)
+    monkeypatch.setattr(serving, "is_on_share", lambda path, mounts: path.parent == share)
     monkeypatch.setattr(serving, "_serve", None)  # so that nothing can connect, should the refusal fail
     monkeypatch.setenv("DATABASE_PATH", "share/clatter.db")
     monkeypatch.setenv("DISCORD_TOKEN", "unused")

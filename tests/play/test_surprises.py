@@ -1,16 +1,6 @@
 """Orders of play that are easy to get wrong."""
 
-from bot.play import (
-    attacks,
-    characters,
-    clocks,
-    contests,
-    damage,
-    follow_ups,
-    pools,
-    saved,
-    undo,
-)
+from bot.play import attacks, characters, clocks, contests, damage, follow_ups, pools, saved, undo
 from bot.play.rolls import Request
 from mechanics.ap import Pool
 from tests.dice import DESIGNERS_DICE

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.hosting.exits import CannotRun
+from bot.host import CannotRun
 from bot.practice.databases import practice_database
 from bot.store import registrations, schema
 

@@ -10,28 +10,26 @@ import pytest
 from PIL import Image
 
 from bot import jobs
-from bot.ui.card import Colour
-from bot.ui.charts import (
+from bot.charts import (
     BandArea,
     BandChart,
     Distribution,
     DistributionChart,
+    LuckBars,
     LuckChart,
     Measure,
     PoolChart,
     PoolLine,
     Share,
     TableChart,
-    Tally,
-    lettering,
+    canvas,
 )
-from bot.ui.charts import draw as drawing
-from bot.ui.charts.bins import MOST_BARS, UNSEEN, bins_for
-from bot.ui.charts.canvas import TONES
-from bot.ui.charts.draw import draw, lay_out
-from bot.ui.charts.pools import staircase
+from bot.charts import draw as charts_draw
+from bot.charts.canvas import TONES
+from bot.charts.draw import MOST_BARS, UNSEEN, bins_for, draw, lay_out, staircase
+from bot.ui.card import Colour
 from bot.ui.odds import pool_sizes
-from bot.worker import Worker
+from bot.worker.queues import Worker
 from mechanics import hilo, wota
 from mechanics.ap import Rules
 from mechanics.pool_sizes import survey
@@ -110,7 +108,7 @@ def fight(names, win, draw):
 def luck(times):
     def tally(name, labels, seen, odds):
         expected = [sum(seen) * times * share / sum(odds) for share in odds]
-        return Tally(name, list(labels), [count * times for count in seen], expected)
+        return LuckBars(name, list(labels), [count * times for count in seen], expected)
 
     tallies = [
         tally("d6 faces", "123456", [14, 22, 17, 19, 12, 28], [1] * 6),
@@ -248,15 +246,15 @@ def test_thinning_a_long_session_keeps_a_brief_dip():
     ],
 )
 def test_without_system_fonts_names_show_a_box_for_each_missing_letter(monkeypatch, name, shown):
-    own = {code: family for code, family in lettering._families().items() if family == "DejaVu Sans"}
-    monkeypatch.setattr(lettering, "_families", lambda: own)
-    assert lettering.drawable(name) == shown
+    own = {code: family for code, family in canvas._families().items() if family == "DejaVu Sans"}
+    monkeypatch.setattr(canvas, "_families", lambda: own)
+    assert canvas.drawable(name) == shown
 
 
 def test_a_letter_that_only_another_installed_font_has_is_drawn_with_it():
     code, family = max(
         (code, family)
-        for code, family in lettering._families().items()
+        for code, family in canvas._families().items()
         if family != "DejaVu Sans" and chr(code).isalpha()
     )
     [title, _] = lay_out(LuckChart(f"A{chr(code)}", [])).figure.texts
@@ -271,7 +269,7 @@ def test_a_figure_is_freed_once_drawn(monkeypatch):
         figures.append(weakref.ref(canvas.figure))
         return canvas
 
-    monkeypatch.setattr(drawing, "lay_out", watched)
+    monkeypatch.setattr(charts_draw, "lay_out", watched)
     gc.disable()
     try:
         draw(bands(3))

@@ -15,6 +15,6 @@
                 await press.acknowledged()
         assert discord.faults == []
 
-`rig` adds the real `clatter` and its database; the tests of that are in `clatter/` and in `tests/hosting`.
+`rig` adds the real `clatter` and its database; the tests of that are in `clatter/` and in `tests/host`.
 Nothing is imported here, because `launch` loads this package into the process whose memory is measured.
 """

@@ -41,7 +41,7 @@ def listing_imports():
 
 def few_samples():
     """With two cards for `doctor --channel` to try, one of them with a chart."""
-    from bot.hosting import samples
+    from bot.host import samples
     from bot.ui.card import Card
     from bot.ui.odds import hilo
 

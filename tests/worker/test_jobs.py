@@ -22,7 +22,8 @@ from sample_jobs import (
     wait_for,
 )
 
-from bot.worker import Busy, TooCostly, WorkerFailed, cache, process, queues
+from bot.worker import process, queues
+from bot.worker.declaring import Busy, TooCostly, WorkerFailed
 from mechanics.errors import Refusal
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the memory cap")
@@ -150,7 +151,7 @@ async def test_only_a_cached_job_that_has_run_is_known(worker):
 
 @pytest.mark.parametrize(("bound", "value"), [("MOST_RESULTS", 4), ("MOST_BYTES", 48_000)])
 async def test_the_cache_forgets_the_least_recently_used(worker, monkeypatch, bound, value):
-    monkeypatch.setattr(cache, bound, value)
+    monkeypatch.setattr(queues, bound, value)
 
     async def ask(label):
         return await worker.run(unique, 10_000, label)
@@ -161,7 +162,7 @@ async def test_the_cache_forgets_the_least_recently_used(worker, monkeypatch, bo
 
 
 async def test_one_lane_pushes_no_result_out_of_another(worker, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_RESULTS", 1)
+    monkeypatch.setattr(queues, "MOST_RESULTS", 1)
     first = await worker.run(unique, 0)
     await worker.run(dataclasses.replace(unique, lane=call_elsewhere.lane), 1)
     assert worker.known(unique, 0) == first

@@ -10,9 +10,9 @@ import pytest
 from sample_jobs import call, opened_by_drawing, set_patience, wait_for
 
 from bot import jobs
+from bot.charts import LuckChart
 from bot.files.roster import Row
 from bot.store import schema
-from bot.ui.charts import LuckChart
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.race import Matchup

@@ -9,9 +9,7 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.model.event import Event, Forgotten, InTheWay
-from bot.model.records import (
-    Clock,
-)
+from bot.model.records import Clock
 from mechanics import limits
 
 if TYPE_CHECKING:

@@ -10,12 +10,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.model.event import Forgotten, Wait
 from bot.model.events.rolls import Roll, Rolling
-from bot.model.records import (
-    Attributes,
-    Count,
-    Id,
-    Record,
-)
+from bot.model.records import Attributes, Count, Id, Record
 from mechanics import limits
 
 if TYPE_CHECKING:

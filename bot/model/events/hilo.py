@@ -9,10 +9,7 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.model.event import Forgotten, Plain, Wait
-from bot.model.records import (
-    Count,
-    Label,
-)
+from bot.model.records import Count, Label
 from mechanics import limits
 
 if TYPE_CHECKING:

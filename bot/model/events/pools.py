@@ -9,12 +9,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.model import wording
 from bot.model.event import InTheWay, Plain
-from bot.model.records import (
-    Amount,
-    Change,
-    Count,
-    Rules,
-)
+from bot.model.records import Amount, Change, Count, Rules
 from mechanics import ap
 from mechanics.ap import Pool
 

@@ -9,12 +9,7 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.model.event import Event, Forgotten, InTheWay
-from bot.model.records import (
-    Change,
-    Count,
-    Label,
-    Rules,
-)
+from bot.model.records import Change, Count, Label, Rules
 from mechanics.ap import Pool
 
 if TYPE_CHECKING:

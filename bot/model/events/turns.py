@@ -9,11 +9,7 @@ from msgspec.structs import replace
 
 from bot.model import wording
 from bot.model.event import Forgotten, Plain
-from bot.model.records import (
-    Count,
-    Label,
-    Record,
-)
+from bot.model.records import Count, Label, Record
 from mechanics import limits
 
 if TYPE_CHECKING:

@@ -10,9 +10,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.model import wording
 from bot.model.event import Plain, Wait
-from bot.model.records import (
-    Count,
-)
+from bot.model.records import Count
 
 if TYPE_CHECKING:
     from bot.model.entry import Entry, EntryView

@@ -4,8 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from bot import text
-from bot.ui import charts
+from bot import charts, text
 
 PHONE_WIDTH = 26  # characters of a code block
 

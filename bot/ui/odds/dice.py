@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate
 
-from bot import text
-from bot.ui import charts
+from bot import charts, text
 from bot.ui.odds import Answer, floats, table
 from mechanics.notation import Odds, Spread
 from mechanics.notation.odds import odds

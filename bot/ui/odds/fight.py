@@ -2,9 +2,8 @@
 
 from fractions import Fraction
 
-from bot import text
+from bot import charts, text
 from bot.play.fight_odds import LineUp
-from bot.ui import charts
 from bot.ui.odds import Answer, measure, table
 from mechanics.simulation import MOST_TURNS, Forecast
 

@@ -2,8 +2,7 @@
 
 from fractions import Fraction
 
-from bot import text
-from bot.ui import charts
+from bot import charts, text
 from bot.ui.odds import Answer, floats, table
 from mechanics import hilo, limits
 

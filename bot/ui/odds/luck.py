@@ -1,8 +1,7 @@
 """Whether the dice have been unusual."""
 
-from bot import text
+from bot import charts, text
 from bot.play.history import Luck
-from bot.ui import charts
 from bot.ui.odds import Answer, short_band, table
 from mechanics import luck
 
@@ -25,7 +24,7 @@ def answer(report: Luck) -> Answer:
         charts.LuckChart(
             f"Luck: {report.subject}",
             [
-                charts.Tally(t.name, t.labels, t.seen, list(map(float, t.expected)))
+                charts.LuckBars(t.name, t.labels, t.seen, list(map(float, t.expected)))
                 for t in charted[:_CHARTED]
             ],
         ),

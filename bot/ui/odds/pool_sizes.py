@@ -1,7 +1,6 @@
 """How many AP a character needs against an Art."""
 
-from bot import text
-from bot.ui import charts
+from bot import charts, text
 from bot.ui.odds import Answer, measure, table
 from mechanics.pool_sizes import Survey
 

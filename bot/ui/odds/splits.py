@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from bot import text
-from bot.ui import charts
+from bot import charts, text
 from bot.ui.odds import Answer, measure, table
 from mechanics.advice import Comparison, Prospect
 

@@ -4,8 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from itertools import zip_longest
 
-from bot import text
-from bot.ui import charts
+from bot import charts, text
 from bot.ui.odds import Answer, floats, splits, table
 from mechanics import wota
 from mechanics.advice import Comparison

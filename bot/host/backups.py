@@ -9,7 +9,7 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
-from bot.hosting.exits import CannotRun
+from bot.host import CannotRun
 from bot.store import registrations, schema
 
 _SIDE_FILES = ("-wal", "-shm", "-journal")

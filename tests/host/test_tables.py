@@ -3,10 +3,10 @@
 import pytest
 
 from bot import cli
-from bot.hosting import tables
+from bot.host import tables
 from bot.play import pools, saved, setup
 from bot.play.transaction import Place
-from bot.store import census, forgetting
+from bot.store import forgetting
 from tests.books import check_books
 from tests.store.played import ANA, act, connect, dump, exported, fill, stored_bytes, table_at
 
@@ -67,7 +67,7 @@ def test_prune_erases_only_idle_tables_and_only_when_told(db, clatter):
     assert "no table 5" in clatter("prune", "--table", idle, 5, "--erase", code=78)
     assert dump(db) == before
     assert "Erased 1 table." in clatter("prune", "--erase")
-    assert {table.id for table in census.every_table(db)} == {saving, rolling}
+    assert {table.id for table in tables.every_table(db)} == {saving, rolling}
     assert str(idle) not in dump(db)
 
 

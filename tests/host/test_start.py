@@ -10,7 +10,7 @@ import sys
 import pytest
 
 from bot import __version__
-from bot.hosting.exits import NEEDS_A_PERSON, TRY_AGAIN
+from bot.host import NEEDS_A_PERSON, TRY_AGAIN
 from bot.live import faces
 from bot.store import schema
 from tests.store.spoiled import SPOILED

@@ -9,9 +9,8 @@ import discord
 
 from bot import config
 from bot.client import Clatter
-from bot.hosting import channel_check, disks, serving
-from bot.hosting.exits import CannotRun
-from bot.hosting.report import Report
+from bot.host import CannotRun, channel_check, serving
+from bot.host.channel_check import Report
 from bot.live import registration
 from bot.store import schema
 
@@ -44,7 +43,7 @@ def run(channel_id: int | None = None) -> int:
 
 def _check_database(path: Path, report: Report) -> None:
     try:
-        disks.require_local(path)
+        serving.require_local(path)
     except CannotRun as error:
         return report.fix(error)
     folder = path.absolute().parent

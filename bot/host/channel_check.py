@@ -11,8 +11,7 @@ import discord
 
 from bot import text
 from bot.client import Clatter
-from bot.hosting import samples
-from bot.hosting.report import Report
+from bot.host import samples
 from bot.live import faces, failures, pictures, timeouts
 from bot.ui.card import Card, Colour, render
 
@@ -23,7 +22,6 @@ Only a person can try these. With the bot running, in that channel:
   3. An edit of a reply: type /hilo trait:3 and then /undo. The roll should be struck out.
   4. A chart in a reply: type /odds hilo. A chart should join the figures.
   5. A ping: attack a friend's character with /wota. Their locked phone should say who attacks."""
-
 # What is lost without each permission.
 _NEEDED = {
     "view_channel": ("View Channels", "boards and old cards cannot be kept up to date"),
@@ -44,6 +42,25 @@ _REMEDIES = {
     160005: "Unlock the thread.",
     200000: "Exempt the bot's role from the server's AutoMod rules.",
 }
+
+
+class Report:
+    def __init__(self) -> None:
+        self.faults = 0
+        self.token = ""  # never printed, even if an error quotes it
+
+    def ok(self, words: str) -> None:
+        self._print("ok", words)
+
+    def note(self, words: str) -> None:
+        self._print("note", words)
+
+    def fix(self, words: object) -> None:
+        self.faults += 1
+        self._print("FIX", str(words))
+
+    def _print(self, verdict: str, words: str) -> None:
+        print(f"{verdict:<6}{words.replace(self.token, '[token]') if self.token else words}", flush=True)
 
 
 class _Unreachable(Exception):
@@ -76,6 +93,37 @@ async def run(bot: Clatter, channel_id: int, report: Report) -> None:
             await trial.run(kind + ", with a chart edited in" * bool(charts), render(card), edited)
     except _Unreachable:
         report.note("The other cards were not tried.")
+
+
+@dataclasses.dataclass(frozen=True)
+class _Trial:
+    channel: discord.PartialMessageable
+    report: Report
+
+    async def run(self, kind: str, first: dict[str, Any], edited: Card) -> None:
+        """Post a message, edit it and delete it. One stands at a time, so that little can be left behind."""
+        step, message, errors = "posted", None, []
+        try:
+            async with timeouts.for_request(edited.file_bytes):
+                message = await self.channel.send(**first, silent=True, nonce=secrets.randbits(64))
+            step = "edited"
+            async with timeouts.for_request(edited.file_bytes):
+                await message.edit(**render(edited, editing=True))
+        except failures.ANY as error:
+            errors.append(error)
+            self.report.fix(f"{kind}: it could not be {step} {_explained(error)}")
+        finally:
+            try:
+                if message:
+                    async with timeouts.for_request():
+                        await message.delete()
+            except failures.ANY as error:
+                errors.append(error)
+                self.report.fix(f"{kind}: it could not be deleted {_explained(error)} Delete it by hand.")
+        if not errors:
+            self.report.ok(f"{kind}: posted, edited and deleted.")
+        elif not all(map(failures.is_refusal, errors)) or (not message and _is_closed(errors[0])):
+            raise _Unreachable
 
 
 async def _check_faces(bot: Clatter, report: Report) -> None:
@@ -121,37 +169,6 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> d
         else:
             report.fix(f"The bot lacks {name} in #{channel.name}, so {loss}. {_GRANT}")
     return allowed if (allowed.send_messages_in_threads if thread else allowed.send_messages) else None
-
-
-@dataclasses.dataclass(frozen=True)
-class _Trial:
-    channel: discord.PartialMessageable
-    report: Report
-
-    async def run(self, kind: str, first: dict[str, Any], edited: Card) -> None:
-        """Post a message, edit it and delete it. One stands at a time, so that little can be left behind."""
-        step, message, errors = "posted", None, []
-        try:
-            async with timeouts.for_request(edited.file_bytes):
-                message = await self.channel.send(**first, silent=True, nonce=secrets.randbits(64))
-            step = "edited"
-            async with timeouts.for_request(edited.file_bytes):
-                await message.edit(**render(edited, editing=True))
-        except failures.ANY as error:
-            errors.append(error)
-            self.report.fix(f"{kind}: it could not be {step} {_explained(error)}")
-        finally:
-            try:
-                if message:
-                    async with timeouts.for_request():
-                        await message.delete()
-            except failures.ANY as error:
-                errors.append(error)
-                self.report.fix(f"{kind}: it could not be deleted {_explained(error)} Delete it by hand.")
-        if not errors:
-            self.report.ok(f"{kind}: posted, edited and deleted.")
-        elif not all(map(failures.is_refusal, errors)) or (not message and _is_closed(errors[0])):
-            raise _Unreachable
 
 
 def _is_closed(error: Exception) -> bool:

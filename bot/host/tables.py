@@ -5,24 +5,51 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
 from bot import text
-from bot.hosting.exits import TRY_AGAIN, CannotRun
+from bot.host import TRY_AGAIN, CannotRun
 from bot.live.maintenance import Maintenance
-from bot.store import census, erasure, schema, tables
-from bot.store.census import Summary
+from bot.store import erasure, schema, tables
 from bot.store.database import Database, Unavailable
 from bot.ui import exports
 
+_SELECT = """
+    SELECT id,
+        (SELECT channel_id FROM places WHERE own_table_id = tables.id),
+        (SELECT count(*) FROM people WHERE table_id = tables.id),
+        (SELECT coalesce(max(number), 0) FROM entries WHERE table_id = tables.id),
+        max(touched_at, coalesce(
+            (SELECT at FROM entries WHERE table_id = tables.id ORDER BY number DESC LIMIT 1), 0)) AS used_at
+    FROM tables WHERE detached_at IS NULL"""
 _DAY = 86_400
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    id: int
+    channel_id: int | None  # its own, and not those linked to it
+    people: int
+    entries: int
+    used_at: int
+
+
+def every_table(db: Connection) -> list[Summary]:
+    """The longest idle first."""
+    return [Summary(*row) for row in db.execute(f"{_SELECT} ORDER BY used_at, id")]
+
+
+def one_table(db: Connection, table_id: int) -> Summary | None:
+    row = db.execute(f"{_SELECT} AND id = ?", (table_id,)).fetchone()
+    return Summary(*row) if row else None
 
 
 def show(database: Path) -> str:
     with _reading(database) as db:
-        return _listing(census.every_table(db)) or "There are no tables yet."
+        return _listing(every_table(db)) or "There are no tables yet."
 
 
 def export(database: Path, number: int, destination: Path, format: str) -> str:
@@ -54,7 +81,7 @@ def prune(database: Path, numbers: list[int], idle_days: int, erase: bool) -> st
     with _reading(database) as db:
         before = time.time() - idle_days * _DAY
         named = list(dict.fromkeys(_find(db, number) for number in numbers))
-        chosen = named or [table for table in census.every_table(db) if table.used_at <= before]
+        chosen = named or [table for table in every_table(db) if table.used_at <= before]
     erased = asyncio.run(_erase(database, chosen)) if erase else []
     if not chosen:
         return f"No table has been idle for {text.counted(idle_days, 'day')}."
@@ -88,7 +115,7 @@ async def _erase(path: Path, chosen: list[Summary]) -> list[Summary]:
 
 
 def _discard_if_unchanged(db: Connection, table: Summary) -> bool:
-    if unchanged := census.one_table(db, table.id) == table:
+    if unchanged := one_table(db, table.id) == table:
         erasure.discard(db, table.id)
     return unchanged
 
@@ -110,7 +137,7 @@ def _reading(database: Path) -> Iterator[Connection]:
 def _find(db: Connection, number: int) -> Summary:
     """By its own id or its channel's. A linked channel or a thread does not stand for the table."""
     table_id = number if tables.get(db, number) else tables.own_table_id(db, number)
-    if table_id and (found := census.one_table(db, table_id)):
+    if table_id and (found := one_table(db, table_id)):
         return found
     raise CannotRun(f"There is no table {number}: clatter tables lists them.")
 

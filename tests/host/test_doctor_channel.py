@@ -9,10 +9,10 @@ from importlib import import_module
 import pytest
 
 from bot import ui
-from bot.hosting import samples
+from bot.host import samples
 from bot.ui.card import Card, render
 from tests.discord_limits import TEXT, walk_components
-from tests.wire import mishaps
+from tests.wire import mishaps, rest
 from tests.wire.rig import ANA, PATIENCE, until
 from tests.wire.world import ATTACH_FILES, SEND_MESSAGES, VIEW_CHANNEL
 
@@ -125,7 +125,7 @@ async def test_missing_emoji_and_a_missing_permission_are_named_with_what_they_s
 
 async def test_each_refusal_is_one_line_and_the_other_cards_are_still_tried(rig, channel):
     async def quoting_the_token(request):
-        return mishaps.json_response({"code": 200000, "message": f"Blocked {rig.discord.token}"}, 400)
+        return rest.json_response({"code": 200000, "message": f"Blocked {rig.discord.token}"}, 400)
 
     rig.discord.mishaps.inject("send_message", quoting_the_token)
     rig.discord.mishaps.inject("edit_message", mishaps.bad_request())

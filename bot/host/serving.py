@@ -4,29 +4,27 @@ import asyncio
 import contextlib
 import gc
 import logging
+import os
+import re
 import signal
 import ssl
+import subprocess
 import sys
 from collections.abc import Iterator
+from pathlib import Path, PurePath, PurePosixPath
 
 import aiohttp
 import discord
 
+from bot import host
 from bot.client import Clatter
 from bot.config import Settings
-from bot.hosting import disks, signals
-from bot.hosting.exits import TRY_AGAIN, CannotRun
+from bot.host import TRY_AGAIN, CannotRun
 from bot.live import timeouts
 from bot.store.database import Unavailable
 from bot.store.schema import Locked
 
-if sys.platform == "win32":
-    from asyncio import new_event_loop
-else:
-    from uvloop import new_event_loop
-
 log = logging.getLogger(__name__)
-
 # Past this, a burst spends longer opening connections than it would waiting for a free one.
 _MOST_CONNECTIONS = 256
 _BAD_TOKEN = (
@@ -37,10 +35,20 @@ _BAD_SHARDS = (
     "Discord rejected SHARD_COUNT or SHARD_IDS: correct them, or remove both to shard automatically."
 )
 _CLOSES = {4004: _BAD_TOKEN, 4010: _BAD_SHARDS, 4011: _BAD_SHARDS}
+# Not 9p or virtiofs, by which WSL and Docker Desktop reach the same computer's disk.
+_NETWORK_KINDS = re.compile(r"nfs4?|cifs|smb3|smbfs|afpfs|afs|webdav|davfs|fuse\.(sshfs|rclone|gvfsd-fuse)")
+_WINDOWS_SHARE = re.compile(r"\\\\(?![?.]\\)|\\\\[?.]\\UNC\\", re.IGNORECASE)
+_LINUX_MOUNT = re.compile(r"^\S+ (/\S*) (\S+) ", re.MULTILINE)
+_MACOS_MOUNT = re.compile(r" on (/.*) \((\w+)[^(\n]*\)$", re.MULTILINE)
+
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
 
 
 def run(settings: Settings, token: str) -> int:
-    disks.require_local(settings.database_path)
+    require_local(settings.database_path)
     _start_logging(settings.log_level, token)
     _allow_more_connections()
     # A burst keeps many young objects alive, and each collection would walk every imported module too.
@@ -98,9 +106,28 @@ def explained() -> Iterator[None]:
         raise CannotRun(str(error), TRY_AGAIN) from None
 
 
+def require_local(database: Path) -> None:
+    # realpath also turns a mapped Windows drive into the name of its share.
+    if is_on_share(PurePath(os.path.realpath(database)), _mounts()):
+        raise CannotRun(
+            f"The database {database} is on a network share, where it can be damaged: use a local disk. "
+            "Set DATABASE_PATH to a file there, after copying any data to it with clatter backup."
+        )
+
+
+def is_on_share(path: PurePath, mounts: str) -> bool:
+    """`mounts` is the system's list of what is mounted where, in Linux's form or in macOS's."""
+    kinds = {
+        PurePosixPath(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), folder)): kind
+        for folder, kind in _MACOS_MOUNT.findall(mounts) or _LINUX_MOUNT.findall(mounts)
+    }
+    nearest = next((kinds[folder] for folder in (path, *path.parents) if folder in kinds), "")
+    return bool(_WINDOWS_SHARE.match(path.drive) or _NETWORK_KINDS.fullmatch(nearest))
+
+
 async def _serve(settings: Settings, token: str) -> None:
     told_to_stop = asyncio.Event()
-    signals.call_on((signal.SIGINT, signal.SIGTERM), told_to_stop.set)
+    host.call_on_signals((signal.SIGINT, signal.SIGTERM), told_to_stop.set)
     async with Clatter(settings, connector=connector()) as bot:
         running, stopping = asyncio.create_task(_start(bot, token)), asyncio.create_task(told_to_stop.wait())
         await asyncio.wait([running, stopping], return_when=asyncio.FIRST_COMPLETED)
@@ -139,3 +166,12 @@ def _allow_more_connections() -> None:
             resource.setrlimit(
                 resource.RLIMIT_NOFILE, (max(soft, min(1024, hard) if hard > 0 else 1024), hard)
             )
+
+
+def _mounts() -> str:
+    try:
+        if sys.platform == "darwin":
+            return os.fsdecode(subprocess.check_output(["/sbin/mount"], timeout=5))
+        return os.fsdecode(Path("/proc/self/mounts").read_bytes())
+    except (OSError, subprocess.SubprocessError):  # Windows, or a system that will not say
+        return ""

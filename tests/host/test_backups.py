@@ -7,8 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from bot.hosting import backups
-from bot.hosting.exits import NEEDS_A_PERSON, CannotRun
+from bot.host import NEEDS_A_PERSON, CannotRun, backups
 from bot.store import schema
 from tests.books import check_books
 from tests.store.spoiled import SPOILED, leave_in_log

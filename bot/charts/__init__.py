@@ -1,4 +1,4 @@
-"""What a chart shows, as plain data. `bot.ui.charts.draw` turns these into PNGs, in the worker process.
+"""What a chart shows, as plain data. `bot.charts.draw` turns these into PNGs, in the worker process.
 
 Chances are from 0 to 1. Every figure written on a chart arrives as text, so it matches the card's.
 """
@@ -75,7 +75,7 @@ class TableChart:
 
 
 @dataclass(frozen=True)
-class Tally:
+class LuckBars:
     name: str
     labels: Sequence[str]  # at most six
     seen: Sequence[int]
@@ -87,7 +87,7 @@ class LuckChart:
     """Up to four tallies of what was rolled, beside what was to be expected."""
 
     title: str
-    tallies: Sequence[Tally]
+    tallies: Sequence[LuckBars]
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
+from bot.charts import Chart
 from bot.files.roster import Roster, Row
 from bot.model.entry import EntryView
 from bot.model.records import Gm, Person
@@ -41,7 +42,6 @@ from bot.ui import sessions as session_cards
 from bot.ui import setup as setup_cards
 from bot.ui import undo as undo_cards
 from bot.ui.card import TEXT_LIMIT, Button, Card
-from bot.ui.charts import Chart
 from bot.ui.entries import entry_card
 from bot.ui.games.drawing import Faces
 from bot.ui.help import TOPICS, help_card

@@ -1,1 +1,0 @@
-"""What an operator runs: the bot itself, the doctor, backup and restore."""
