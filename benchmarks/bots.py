@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks.checks import EMOJI, Ledger, require
 from benchmarks.timing import PATIENCE, side_by_side
-from bot.live import upkeep
+from bot.chat import upkeep
 from mechanics import limits
 from tests.wire.interactions import Interaction
 from tests.wire.messages import Message

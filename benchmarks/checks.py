@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from sqlite3 import Connection
 
-from bot.store import schema
+from bot.core import schema
 from tests.wire.messages import Message
 
 EMOJI = "<:"

@@ -7,7 +7,7 @@ from sqlite3 import Connection
 
 from benchmarks.checks import require, require_pools_match_log
 from benchmarks.sample_table import IDS_A_TABLE, SampleTable
-from bot.store import schema
+from bot.core import schema
 
 ENTRIES_A_TABLE = 100
 

@@ -11,15 +11,22 @@ from typing import Any
 from benchmarks.checks import require
 from benchmarks.report import Findings, Row, milliseconds
 from benchmarks.sizes import Sizes
+from bot.core import log, schema
+from bot.core.database import Database
+from bot.core.entry import EntryRef, EntryView
+from bot.core.transaction import Caller, Place, Transaction, settle_table
+from bot.features.attacks import rules as attacks
+from bot.features.calls import rules as calls
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.dice.events import Roll
+from bot.features.dice.throwing import Request
+from bot.features.rolls import rules as rolls
+from bot.features.rosters import rules as rosters
+from bot.features.sessions import rules as sessions
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from bot.files import roster
-from bot.model.entry import EntryRef, EntryView
-from bot.model.events.rolls import Roll
-from bot.play import attacks, calls, characters, damage, pools, rosters, saved, sessions, turns, undo
-from bot.play.places import settle_table
-from bot.play.rolls import Request
-from bot.play.transaction import Caller, Place, Transaction
-from bot.store import schema
-from bot.store.database import Database
 from mechanics import limits
 from mechanics.dice import roll_die
 from mechanics.errors import Refusal
@@ -61,8 +68,8 @@ class _Gm:
         def work(db: Connection) -> Any:
             tx = Transaction(db, self._caller, settle_table(db, self._caller.place), roll_die)
             result = play(tx, *args)
-            tx.finish(changed=True)
-            return result, tx.outdated_cards(), turns.moved_on(tx)
+            log.finish(tx, changed=True)
+            return result, log.outdated_cards(tx), turns.moved_on(tx)
 
         began = time.perf_counter()
         try:
@@ -74,16 +81,16 @@ class _Gm:
 
 async def _play(gm: _Gm) -> None:
     await gm(None, sessions.start, None, True)
-    await gm(None, characters.create, characters.Plan("Kenji", ap=limits.AP, npc=True))
-    await gm(_ONE_ROLL, saved.roll, "wota 8 3", Request("Kenji"))
+    await gm(None, characters.create, characters.NewCharacter("Kenji", ap=limits.AP, npc=True))
+    await gm(_ONE_ROLL, rolls.roll_typed, "wota 8 3", Request("Kenji"))
     await _change_sheets(gm)
     await _attack(gm)
     for line in (*_LARGEST_ROLLS, "hilo Stab"):
-        _require_all_rolled(await gm(f"`{line}` by {_MOB}", saved.roll, line, Request(_ALL)))
+        _require_all_rolled(await gm(f"`{line}` by {_MOB}", rolls.roll_typed, line, Request(_ALL)))
     called = await gm(f"a call to {_MOB}", calls.call, None, _LARGEST_ROLLS[0], _ALL, Request())
     _require_all_rolled(await gm("Roll for the rest", calls.roll_for_the_rest, _ref(called)))
     await gm("`/turn order by:20d6+Stab`", turns.set_order, "20d6+Stab")
-    await gm("a new turn", pools.next_turn)
+    await gm("a new turn", turns.next_turn)
     await gm("`/char delete`", characters.delete, _ALL)
     await gm("undoing that deletion", undo.undo)
     await _be_refused(gm)
@@ -91,7 +98,7 @@ async def _play(gm: _Gm) -> None:
 
 async def _be_refused(gm: _Gm) -> None:
     try:
-        await gm(f"refusing `1000d6` by {_MOB}", saved.roll, "1000d6", Request(_ALL))
+        await gm(f"refusing `1000d6` by {_MOB}", rolls.roll_typed, "1000d6", Request(_ALL))
     except Refusal as refusal:
         return require("too much" in str(refusal), f"refused for another reason: {refusal}")
     require(False, "1000d6 was rolled for every goblin")
@@ -102,7 +109,7 @@ async def _change_sheets(gm: _Gm) -> None:
         return ", ".join(f"{name} {value}" for name in _ATTRIBUTES)
 
     each = f"{_MOB} with {len(_ATTRIBUTES)} attributes"
-    plan = characters.Plan("Goblin", sheet(1), limits.AP, count=_MOB)
+    plan = characters.NewCharacter("Goblin", sheet(1), limits.AP, count=_MOB)
     await gm(f"`/char create` of {each}", characters.create, plan)
     await gm(f"`/char set` of {each}", characters.set_attributes, sheet(2), _ALL)
     await gm("undoing that `/char set`", undo.undo)
@@ -114,12 +121,14 @@ async def _change_sheets(gm: _Gm) -> None:
 
 async def _attack(gm: _Gm) -> None:
     line = "wota Stab 25"
-    attack = _ref(await gm(f"{_MOB} attacking at Art 50", saved.roll, line, Request(_ALL, target="Kenji")))
+    attack = _ref(
+        await gm(f"{_MOB} attacking at Art 50", rolls.roll_typed, line, Request(_ALL, target="Kenji"))
+    )
     _require_all_rolled(await gm("their Evade", attacks.defend, attack, 1))
     await gm("their damage", damage.apply, attack)
     await gm("undoing that attack", undo.undo, attack)
     await gm(None, attacks.set_stance, "safest", "Kenji")
-    met = await gm("the same attack against a stance", saved.roll, line, Request(_ALL, target="Kenji"))
+    met = await gm("the same attack against a stance", rolls.roll_typed, line, Request(_ALL, target="Kenji"))
     _require_all_rolled(met)
 
 

@@ -6,13 +6,20 @@ from itertools import cycle
 from sqlite3 import Connection
 
 from benchmarks.bots import ATTRIBUTES, RHYTHM
-from bot.model.entry import Entry, EntryRef
-from bot.model.records import Posted
-from bot.play import attacks, characters, damage, pools, rolls, saved, sessions, undo
-from bot.play.places import settle_table
-from bot.play.rolls import Request
-from bot.play.transaction import Caller, Place, Transaction
-from bot.store import cards
+from bot.core import posts
+from bot.core.entry import Entry, EntryRef
+from bot.core.posts import Posted
+from bot.core.store import Scope
+from bot.core.transaction import Caller, Place, Transaction, settle_table
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.dice.throwing import Request
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import rules as sessions
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from mechanics import hilo, wota
 from mechanics.games import Line
 
@@ -40,9 +47,9 @@ class SampleTable:
         self._db = db
         self._dice = random.Random()
         for npc in NPCS:
-            characters.create(self._as(GM), characters.Plan(npc, ATTRIBUTES, ap=150, npc=True))
+            characters.create(self._as(GM), characters.NewCharacter(npc, ATTRIBUTES, ap=150, npc=True))
         for player, name in PLAYERS.items():
-            characters.create(self._as(player), characters.Plan(name, ATTRIBUTES, ap=60))
+            characters.create(self._as(player), characters.NewCharacter(name, ATTRIBUTES, ap=60))
 
     @property
     def id(self) -> int:
@@ -60,14 +67,14 @@ class SampleTable:
         play = self._play()
         while self.entries < last - 2:
             next(play)
-        pools.next_turn(self._as(GM))
+        turns.next_turn(self._as(GM))
         self._posted(rolls.roll(self._as(GM), _ATTACK, Request(NPCS[0])).entry)
 
     def end_session(self) -> None:
         sessions.end(self._as(GM))
 
     def create_crowd(self) -> None:
-        characters.create(self._as(GM), characters.Plan("Goblin", ATTRIBUTES, ap=6, count=CROWD))
+        characters.create(self._as(GM), characters.NewCharacter("Goblin", ATTRIBUTES, ap=6, count=CROWD))
 
     def _play(self) -> Iterator[object]:
         """Yields after each entry."""
@@ -78,10 +85,12 @@ class SampleTable:
                 leap = Line(hilo.GAME, hilo.Options("Daring"))
                 yield self._posted(rolls.roll(self._as(player), leap, Request(label="Leap clear")).entry)
             yield from self._attack(GM, Request(next(npcs), target=victims_character), defender=victim)
-            yield self._posted(saved.roll(self._as(GM), "2d6+3", Request(label="Morale", secret=True)).entry)
+            yield self._posted(
+                rolls.roll_typed(self._as(GM), "2d6+3", Request(label="Morale", secret=True)).entry
+            )
             yield pools.spend(self._as(victim), 2, None)
             yield undo.undo(self._as(victim), None)
-            yield pools.next_turn(self._as(GM))
+            yield turns.next_turn(self._as(GM))
 
     def _attack(self, attacker: str, request: Request, defender: str) -> Iterator[object]:
         declared = rolls.roll(self._as(attacker), _ATTACK, request).entry
@@ -96,8 +105,8 @@ class SampleTable:
 
     def _posted(self, entry: Entry) -> Entry:
         """Not editable, because the loopback Discord has never seen its message."""
-        cards.save(
-            self._db, self.id, entry.number, Posted(channel_id(1), 3 * 10**17 + entry.number, 1, False)
+        posts.save_card(
+            Scope(self._db, self.id), entry.number, Posted(channel_id(1), 3 * 10**17 + entry.number, 1, False)
         )
         return entry
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bot import __version__, config
+from bot.core.schema import DatabaseError
 from bot.host import NEEDS_A_PERSON, CannotRun
-from bot.store.schema import DatabaseError
 
 _IDLE_DAYS = 365
 

@@ -7,12 +7,16 @@ from typing import Any
 
 import discord
 from discord import app_commands
+from discord.ext import commands
 
-from bot.cogs import COGS
+from bot import features
+from bot.chat import gateway, registration, upkeep
+from bot.chat.actions import PressCog
+from bot.chat.base import BaseBot, Interaction
 from bot.config import Settings
-from bot.live import faces, gateway, registration, upkeep
-from bot.live.base import BaseBot, Interaction
-from bot.store.database import Database
+from bot.core.database import Database
+from bot.features.board.cog import live_board
+from bot.features.dice import faces
 from mechanics import dice
 from mechanics.errors import Refusal
 
@@ -24,9 +28,17 @@ _TO_SAY_SO = 1.0
 _FOR_STRAGGLERS = 0.25
 
 
+# Importing a feature's cards is what registers them and their buttons.
+features.modules("cards")
+COGS: list[type[commands.Cog]] = [
+    PressCog,
+    *(cog for module in features.modules("cog") for cog in module.COGS),
+]
+
+
 class _Tree(app_commands.CommandTree[BaseBot]):
     async def interaction_check(self, interaction: Interaction, /) -> bool:
-        if is_new := self.client.first_sight(interaction):
+        if is_new := self.client.recent.is_new(interaction.id):
             gateway.watch(interaction)
         return is_new
 
@@ -54,6 +66,7 @@ class Clatter(BaseBot):
             roll_die,
             board_interval,
             settings.quota,
+            live_board,
             intents=discord.Intents(guilds=True),  # only so that a thread's parent is known
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
@@ -70,8 +83,15 @@ class Clatter(BaseBot):
         self._stopping: asyncio.Task[None] | None = None
 
     async def add_cogs(self) -> None:
-        for cog in COGS:
-            await self.add_cog(cog())
+        """Add every feature's commands. A group that an earlier feature has begun gets the further ones."""
+        for make in COGS:
+            cog = make()
+            begun = cog.app_command and self.tree.get_command(cog.app_command.name)
+            if cog.app_command and isinstance(begun, app_commands.Group):
+                for command in cog.app_command.commands:
+                    begun.add_command(command)
+            else:
+                await self.add_cog(cog)
 
     async def setup_hook(self) -> None:
         assert self.application

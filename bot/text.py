@@ -5,17 +5,13 @@ import unicodedata
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from mechanics.ap import Pool
 from mechanics.attributes import Sum
 
-if TYPE_CHECKING:
-    from bot.model.records import Character, Clock
-
 _BAR_CELLS = 8
 # Markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
-_MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= )")
+_MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= |$)")
 # A backslash does not stop Discord from linking or pinging these; an invisible space does.
 _LIVE = re.compile(
     r"(?<=@)(?=everyone|here|[!&]?\d)|(?<=:)(?=//)|(?<=discord)(?=(app)?\.\w)|(?<=www)(?=\.)", re.I
@@ -105,12 +101,6 @@ def condition(pool: Pool | None) -> str:
     return "" if pool is None else "**K.O.**" if pool.ko else "spent" if pool.spent else ""
 
 
-def named(who: "Character") -> str:
-    """A name, marked if its bearer is K.O.'d or spent."""
-    mark = condition(who.pool)
-    return safe(who.name) + (f" ({mark})" if mark else "")
-
-
 def bar(pool: Pool) -> str:
     cells = round(_BAR_CELLS * pool.ap / pool.maximum) if pool.maximum else 0
     if 0 < pool.ap < pool.maximum:
@@ -123,19 +113,6 @@ def gauge(pool: Pool, name: str = "") -> str:
     wounds = counted(pool.wounds, "wound") if pool.wounds and not pool.ko else ""
     reading = f"{bar(pool)} {name and name + ' '}**{pool.ap}/{pool.maximum}**"
     return dotted(reading, name and condition(pool), wounds, pool.debt and f"owes {pool.debt}")
-
-
-def clock(clock: "Clock") -> str:
-    return f"**{safe(clock.name)} {clock.value}/{clock.size}**"
-
-
-def clock_news(now: "Clock") -> str:
-    return dotted(clock(now), now.value == now.size and "**full!**")
-
-
-def stance(answer: int | str) -> str:
-    words = {"ask": "is asked about each Evade", "safest": "always takes the safest Evade", 0: "never Evades"}
-    return words.get(answer, f"always Evades {answer}")
 
 
 def several(cast: Sequence[str]) -> str:

@@ -3,7 +3,7 @@ import logging
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bot.live import pictures
+from bot.chat import pictures
 from tests.harness import open_table
 
 settings.register_profile(

@@ -6,9 +6,9 @@ import pytest
 from discord import app_commands
 
 from bot import cli
-from bot.model.entry import Archive
-from bot.model.records import Reason
-from bot.ui.help import TOPICS
+from bot.core.records import Reason
+from bot.features.help.cog import TOPICS
+from bot.features.ownership import archive
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -58,7 +58,7 @@ def names_in(kind, seen):
 
 
 def test_the_export_format_is_documented():
-    words = names_in(msgspec.inspect.type_info(Archive), set()) | set(Reason)
+    words = names_in(msgspec.inspect.type_info(archive.table_type()), set()) | set(Reason)
     assert words - set(re.findall(r"`(\w+)", page("docs/export.md"))) == set()
 
 

@@ -9,8 +9,8 @@ import time
 from contextlib import closing, suppress
 from pathlib import Path
 
+from bot.core import registrations, schema
 from bot.host import CannotRun
-from bot.store import registrations, schema
 
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 

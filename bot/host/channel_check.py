@@ -10,10 +10,11 @@ from typing import Any
 import discord
 
 from bot import text
+from bot.chat import pictures, requests
+from bot.chat.card import Card, Colour, render
 from bot.client import Clatter
+from bot.features.dice import faces
 from bot.host import samples
-from bot.live import faces, failures, pictures, timeouts
-from bot.ui.card import Card, Colour, render
 
 BY_HAND = """
 Only a person can try these. With the bot running, in that channel:
@@ -104,32 +105,32 @@ class _Trial:
         """Post a message, edit it and delete it. One stands at a time, so that little can be left behind."""
         step, message, errors = "posted", None, []
         try:
-            async with timeouts.for_request(edited.file_bytes):
+            async with requests.time_limit(edited.file_bytes):
                 message = await self.channel.send(**first, silent=True, nonce=secrets.randbits(64))
             step = "edited"
-            async with timeouts.for_request(edited.file_bytes):
+            async with requests.time_limit(edited.file_bytes):
                 await message.edit(**render(edited, editing=True))
-        except failures.ANY as error:
+        except requests.FAILURES as error:
             errors.append(error)
             self.report.fix(f"{kind}: it could not be {step} {_explained(error)}")
         finally:
             try:
                 if message:
-                    async with timeouts.for_request():
+                    async with requests.time_limit():
                         await message.delete()
-            except failures.ANY as error:
+            except requests.FAILURES as error:
                 errors.append(error)
                 self.report.fix(f"{kind}: it could not be deleted {_explained(error)} Delete it by hand.")
         if not errors:
             self.report.ok(f"{kind}: posted, edited and deleted.")
-        elif not all(map(failures.is_refusal, errors)) or (not message and _is_closed(errors[0])):
+        elif not all(map(requests.is_refusal, errors)) or (not message and _is_closed(errors[0])):
             raise _Unreachable
 
 
 async def _check_faces(bot: Clatter, report: Report) -> None:
     try:
         found = await faces.uploaded(bot)
-    except failures.ANY as error:
+    except requests.FAILURES as error:
         return report.fix(f"The dice emoji could not be listed {_explained(error)}")
     if missing := len(faces.KEYS) - len(found):
         report.fix(
@@ -159,7 +160,7 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> d
         assert isinstance(place, discord.abc.GuildChannel)
         # A text channel's own method would count a missing Send Messages against the others too.
         allowed = discord.abc.GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
-    except failures.ANY as error:
+    except requests.FAILURES as error:
         report.fix(f"Channel {channel_id} could not be read {_explained(error)}")
         return None
     needed = {key: words for key, words in _NEEDED.items() if not (thread and key == "send_messages")}
@@ -173,7 +174,7 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> d
 
 def _is_closed(error: Exception) -> bool:
     code = getattr(error, "code", 0)
-    return isinstance(error, discord.Forbidden | discord.NotFound) or code in failures.ARCHIVED_OR_LOCKED
+    return isinstance(error, discord.Forbidden | discord.NotFound) or code in requests.ARCHIVED_OR_LOCKED
 
 
 def _explained(error: Exception) -> str:
@@ -181,5 +182,5 @@ def _explained(error: Exception) -> str:
     said, remedy = str(error) or type(error).__name__, _TRY_LATER
     if isinstance(error, discord.HTTPException):
         said = f"HTTP {error.status}, code {error.code}: {error.text}"
-        remedy = _REMEDIES.get(error.code, _REPORT) if failures.is_refusal(error) else _TRY_LATER
+        remedy = _REMEDIES.get(error.code, _REPORT) if requests.is_refusal(error) else _TRY_LATER
     return f"({text.clipped(' '.join(said.split()), 300)}). {remedy}"

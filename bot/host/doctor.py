@@ -8,11 +8,11 @@ from pathlib import Path
 import discord
 
 from bot import config
+from bot.chat import registration
 from bot.client import Clatter
+from bot.core import schema
 from bot.host import CannotRun, channel_check, serving
 from bot.host.channel_check import Report
-from bot.live import registration
-from bot.store import schema
 
 _PORTAL = "at https://discord.com/developers/applications"
 

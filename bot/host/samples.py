@@ -9,45 +9,46 @@ from sqlite3 import Connection
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
 from bot.charts import Chart
+from bot.chat import mentions
+from bot.chat.card import TEXT_LIMIT, Button, Card
+from bot.chat.entry_cards import Faces, entry_card
+from bot.core import contacts, schema
+from bot.core.entry import EntryView
+from bot.core.records import Gm, Person
+from bot.core.rights import NeedsConsent
+from bot.core.transaction import Caller, Place, Transaction, settle_table
+from bot.features.attacks import rules as attacks
+from bot.features.board import cog as board_cog
+from bot.features.board import rules as board
+from bot.features.calls import rules as calls
+from bot.features.characters import cards as character_cards
+from bot.features.characters import rules as characters
+from bot.features.clocks import rules as clocks
+from bot.features.contests import rules as contests
+from bot.features.dice.throwing import Request
+from bot.features.help.cog import TOPICS, help_card
+from bot.features.history import rules as history
+from bot.features.history.cog import page_card
+from bot.features.odds import wota_answers
+from bot.features.ownership import cards as ownership_cards
+from bot.features.ownership import cog as ownership_cog
+from bot.features.panel import rules as panel
+from bot.features.panel.cog import panel_card
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.rosters import cog as roster_cog
+from bot.features.rosters import rules as rosters
+from bot.features.saved import rules as saved
+from bot.features.sessions import cards as session_cards
+from bot.features.sessions import rules as sessions
+from bot.features.sessions.recap import recap_of
+from bot.features.tables import cog as table_cog
+from bot.features.tables import rules as tables
+from bot.features.turns import cards as turn_cards
+from bot.features.turns import rules as turns
+from bot.features.undo import cog as undo_cog
+from bot.features.undo import rules as undo
 from bot.files.roster import Roster, Row
-from bot.model.entry import EntryView
-from bot.model.records import Gm, Person
-from bot.play import (
-    attacks,
-    board,
-    calls,
-    characters,
-    clocks,
-    contacts,
-    contests,
-    history,
-    panel,
-    pools,
-    rosters,
-    saved,
-    sessions,
-    setup,
-    turns,
-    undo,
-)
-from bot.play.places import settle_table
-from bot.play.rights import NeedsConsent
-from bot.play.rolls import Request
-from bot.play.transaction import Caller, Place, Transaction
-from bot.store import schema
-from bot.ui import board as board_cards
-from bot.ui import characters as character_cards
-from bot.ui import erasure, exports, mentions
-from bot.ui import sessions as session_cards
-from bot.ui import setup as setup_cards
-from bot.ui import undo as undo_cards
-from bot.ui.card import TEXT_LIMIT, Button, Card
-from bot.ui.entries import entry_card
-from bot.ui.games.drawing import Faces
-from bot.ui.help import TOPICS, help_card
-from bot.ui.log import page_card
-from bot.ui.odds import splits
-from bot.ui.panel import panel_card
 from mechanics import advice, limits, race
 
 P = ParamSpec("P")
@@ -98,8 +99,8 @@ def draw_all(folder: Path, faces: Faces, command_ids: dict[str, str]) -> list[Sa
         table = gm(lambda tx: tx.table)
         found = gm(contacts.look_up, [player.person.user_id])
     drawn += [
-        ("An export", exports.export(path, table.id, "json", limits.UPLOAD_BYTES)[0]),
-        ("The question before a wipe", erasure.wipe_card(table, exported=True)),
+        ("An export", ownership_cards.export(path, table.id, "json", limits.UPLOAD_BYTES)[0]),
+        ("The question before a wipe", ownership_cog.wipe_card(table, exported=True)),
         (
             "Help",
             max(
@@ -119,19 +120,19 @@ _Drawn = Iterator[tuple[str, Card | EntryView] | tuple[str, Card, Sequence[tuple
 
 def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
     asking = NeedsConsent(gm(lambda tx: tx.table.id), Gm(gm.person.user_id))
-    yield "A request to be GM", setup_cards.consent_card(asking, gm.person.user_id, gm.person.name)
+    yield "A request to be GM", table_cog.consent_card(asking, gm.person.user_id, gm.person.name)
     for number in range(limits.GMS - 1):
-        gm(setup.name_gm, Gm(100 + number), Person(100 + number, _longest(f"GM {number}")))
+        gm(tables.name_gm, Gm(100 + number), Person(100 + number, _longest(f"GM {number}")))
     rules = {"evade_cap": limits.EVADE_CAP}
-    gm(setup.name_gm, Gm(gm.person.user_id))
-    yield "A table's set-up", setup_cards.setup_card(gm(setup.set_rules, rules), {}, "Rules changed")
+    gm(tables.name_gm, Gm(gm.person.user_id))
+    yield "A table's set-up", table_cog.setup_card(gm(tables.set_rules, rules), {}, "Rules changed")
     player(
         characters.create,
-        characters.Plan(_HERO, ", ".join(f"{art} {limits.ART}" for art in _SHEET), limits.AP),
+        characters.NewCharacter(_HERO, ", ".join(f"{art} {limits.ART}" for art in _SHEET), limits.AP),
     )
     rats = [f"{_MOB} {number}" for number in range(1, limits.CHARACTERS - len(_LONERS))]
     cast = Roster(tuple(Row(name, limits.AP, limits.AP, _SHEET) for name in (*rats, *_LONERS)), ())
-    yield "An import", character_cards.import_card(gm(rosters.take_in, cast))
+    yield "An import", roster_cog.import_card(gm(rosters.take_in, cast))
     yield "A sheet", character_cards.sheet_card(player(characters.show, None))
     yield "The list of characters", character_cards.roster_card(gm(characters.roster))
     for number in range(limits.CLOCKS):
@@ -144,11 +145,11 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
 
 def _playing(gm: _Seat, player: _Seat) -> _Drawn:
     attack, mob, rat = f"wota {_ART} {limits.ART // 2}", f"{_MOB} *", f"{_MOB} 1"
-    yield "A Hilo roll", (first := player(saved.roll, f"hilo {_ART}", Request(label=_LABEL)))
-    yield "A WotA roll", gm(saved.roll, attack, Request(_HERO, _LABEL, target=rat, evade=0))
-    yield "A dice roll", player(saved.roll, f"{limits.DICE}d{limits.SIDES}", Request(label=_LABEL))
-    yield "A blind roll", player(saved.roll, "d20", Request(label=_LABEL, blind=True))
-    declared = gm(saved.roll, attack, Request(mob, _LABEL, target=_HERO))
+    yield "A Hilo roll", (first := player(rolls.roll_typed, f"hilo {_ART}", Request(label=_LABEL)))
+    yield "A WotA roll", gm(rolls.roll_typed, attack, Request(_HERO, _LABEL, target=rat, evade=0))
+    yield "A dice roll", player(rolls.roll_typed, f"{limits.DICE}d{limits.SIDES}", Request(label=_LABEL))
+    yield "A blind roll", player(rolls.roll_typed, "d20", Request(label=_LABEL, blind=True))
+    declared = gm(rolls.roll_typed, attack, Request(mob, _LABEL, target=_HERO))
     yield "An attack that waits", declared
     yield "A group's roll", player(attacks.defend, declared.entry.ref, 0)
     challenge = player(contests.challenge, _ART, Request(label=_LABEL, target=rat))
@@ -156,8 +157,8 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
     yield "An opposed roll", gm(contests.oppose, challenge.entry.ref, _ART)
     yield "A call for rolls", gm(calls.call, _ART, None, f"{_HERO}, {mob}", Request(label=_LABEL))
     for number in range(2, 18):
-        player(saved.roll, attack, Request(target=f"{_MOB} {number}"))
-    yield "The board", board_cards.board_card(gm(board.current), live=True)
+        player(rolls.roll_typed, attack, Request(target=f"{_MOB} {number}"))
+    yield "The board", board_cog.board_card(gm(board.current), live=True)
     yield "A GM's panel", panel_card(gm(panel.open_for, rat), None, {}, drawn=0)
     if isinstance(request := player(undo.undo, first.entry.number), EntryView):
         yield "A request to undo", request
@@ -165,18 +166,18 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
         gm(pools.spend, 1, name)
     yield "A change of AP", (changed := gm(pools.set_pool, 1, None, mob))
     if isinstance(undone := gm(undo.undo, changed.entry.number), undo.Undone):
-        yield "An undo", undo_cards.undone_card(undone)
-        yield "The question before an undo", undo_cards.question_card(undone)
-    yield "A new turn", board_cards.new_turn_card(*gm(pools.next_turn))
+        yield "An undo", undo_cog.undone_card(undone)
+        yield "The question before an undo", undo_cog.question_card(undone)
+    yield "A new turn", turn_cards.new_turn_card(gm(turns.next_turn))
 
 
 def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:
-    yield "The pools", board_cards.pools_cards(gm(board.pools), about_one=False)[0]
+    yield "The pools", board_cog.pools_cards(gm(board.pools), about_one=False)[0]
     yield "The log", page_card(gm(history.first_page, None, None))
     yield "The list of sessions", session_cards.list_card(gm(sessions.listing))
-    recap = player(sessions.recap_of, None)
+    recap = player(recap_of, None)
     yield "A recap", session_cards.recap_card(recap), session_cards.recap_charts(recap)
-    odds = splits.answer(advice.compare(race.Matchup(limits.ART), racing=False))
+    odds = wota_answers.for_splits(advice.compare(race.Matchup(limits.ART), racing=False))
     yield "Odds", Card(odds.text), [(odds.chart, odds.alt_text)] if odds.chart else []
     yield "The details of odds", Card(odds.details)
     # With the container, the text and the rows that hold them, these make Discord's 40 components.

@@ -17,12 +17,12 @@ import aiohttp
 import discord
 
 from bot import host
+from bot.chat import requests
 from bot.client import Clatter
 from bot.config import Settings
+from bot.core.database import Unavailable
+from bot.core.schema import Locked
 from bot.host import TRY_AGAIN, CannotRun
-from bot.live import timeouts
-from bot.store.database import Unavailable
-from bot.store.schema import Locked
 
 log = logging.getLogger(__name__)
 # Past this, a burst spends longer opening connections than it would waiting for a free one.
@@ -69,8 +69,8 @@ def connector() -> aiohttp.TCPConnector:
         import truststore
 
         trust = truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        return timeouts.Connector(limit=_MOST_CONNECTIONS, ssl=trust)
-    return timeouts.Connector(limit=_MOST_CONNECTIONS)
+        return requests.Connector(limit=_MOST_CONNECTIONS, ssl=trust)
+    return requests.Connector(limit=_MOST_CONNECTIONS)
 
 
 @contextlib.contextmanager

@@ -11,11 +11,11 @@ from pathlib import Path
 from sqlite3 import Connection
 
 from bot import text
+from bot.chat.maintenance import Maintenance
+from bot.core import erasure, schema, tables
+from bot.core.database import Database, Unavailable
+from bot.features.ownership import cards as ownership_cards
 from bot.host import TRY_AGAIN, CannotRun
-from bot.live.maintenance import Maintenance
-from bot.store import erasure, schema, tables
-from bot.store.database import Database, Unavailable
-from bot.ui import exports
 
 _SELECT = """
     SELECT id,
@@ -55,7 +55,7 @@ def show(database: Path) -> str:
 def export(database: Path, number: int, destination: Path, format: str) -> str:
     with _reading(database) as db:
         table_id = _find(db, number).id
-        file, warning = exports.as_file(db, table_id, format)
+        file, warning = ownership_cards.as_file(db, table_id, format)
     if file.name.endswith(".gz") and destination.suffix != ".gz":
         destination = destination.with_name(f"{destination.name}.gz")
     try:

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from bot import config
+from bot.core import schema
 from bot.host import CannotRun
 from bot.practice import simulator
-from bot.store import schema
 
 _ANOTHER = "give the practice table a file of its own, as in clatter try practice.db."
 

@@ -13,10 +13,10 @@ from simcord import ChannelHandle, InteractionResult, MemberActor
 
 from bot.client import Clatter
 from bot.config import Settings
+from bot.core import receipts
 from bot.practice import simulator, syntax, values
 from bot.practice.dice import LoadedDice
 from bot.practice.mistakes import Mistake
-from bot.store import receipts
 
 
 class Table:

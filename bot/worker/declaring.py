@@ -45,3 +45,10 @@ def job(
 ) -> Callable[[Callable[[], Callable[[*Args], Result]]], Job[Result, *Args]]:
     """Declare a job, on a function that imports and returns the one to call. Only the call is timed."""
     return lambda load: Job(f"{load.__module__}:{load.__name__}", load, lane, deadline, cached)
+
+
+FIGURES = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)
+
+FILES = Lane(niceness=15, most_jobs=16, idle_seconds=60)  # few, as each may hold an upload in memory
+
+PICTURES = Lane(niceness=10, most_jobs=256, idle_seconds=3600)

@@ -9,9 +9,9 @@ from unittest.mock import AsyncMock
 import discord
 import pytest
 
-from bot.files import archive
+from bot.features.ownership import archive
+from bot.features.ownership import cards as ownership_cards
 from bot.host import backups
-from bot.ui import exports
 from bot.worker.declaring import TooCostly
 from tests.dice import DESIGNERS_DICE
 
@@ -149,7 +149,7 @@ async def test_a_bad_file_changes_nothing(played):
 
 async def test_a_large_export_is_compressed_and_imports_so(played):
     _, plain = await exported(played.gm)
-    (small,) = exports.export(played.path, table_id(played), "json", upload_limit=len(plain) - 1)[
+    (small,) = ownership_cards.export(played.path, table_id(played), "json", upload_limit=len(plain) - 1)[
         0
     ].attachments
     assert (small.name, gzip.decompress(small.content)) == ("table.json.gz", plain)
@@ -167,10 +167,11 @@ async def test_an_export_too_large_for_one_upload_comes_in_parts(played, monkeyp
 
 
 async def test_an_export_that_could_not_come_back_says_so(played, monkeypatch):
-    assert "too large" not in exports.export(played.path, table_id(played), "json", 2**30)[0].text
+    assert "too large" not in ownership_cards.export(played.path, table_id(played), "json", 2**30)[0].text
     monkeypatch.setattr("mechanics.limits.UNPACKED_BYTES", 1000)
     assert (
-        "too large for /table import" in exports.export(played.path, table_id(played), "json", 2**30)[0].text
+        "too large for /table import"
+        in ownership_cards.export(played.path, table_id(played), "json", 2**30)[0].text
     )
 
 

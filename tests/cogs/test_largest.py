@@ -102,4 +102,4 @@ async def test_a_gms_panel_with_every_hidden_clock_and_a_dozen_waits(table):
         await gm("wota", art="8", rhythm=3, character=f"{NAME} 1", target=f"{NAME} {number}")
     panel = await gm("act")
     assert "No evade" in panel.buttons and "Hilo" in panel.buttons and not panel.sent.attachments
-    assert "And more, once these are answered" in panel and "/ap show has every hidden clock" in panel
+    assert "And more, once these are answered" in panel and "/ap show has the rest" in panel

@@ -2,10 +2,10 @@ import re
 
 import discord
 
-from bot import jobs
-from bot.live import throttle
-from bot.live.responder import Responder
-from bot.worker import WorkerFailed
+from bot.chat import base
+from bot.chat.responder import Responder
+from bot.features.odds import jobs as odds_jobs
+from bot.worker.declaring import WorkerFailed
 
 
 async def has_chart(card):
@@ -126,13 +126,13 @@ async def test_a_fight_on_a_busy_host_owns_up_to_its_wider_margin(fight, no_char
         return job.load()(*args)
 
     monkeypatch.setattr(fight.bot.worker, "run", here)
-    monkeypatch.setattr(jobs, "_PATIENCE", -1)
+    monkeypatch.setattr(odds_jobs, "_PATIENCE", -1)
     card = await fight.gm("odds fight")
     assert "±98.0" in card and "busy" in card
 
 
 async def test_only_small_dice_take_the_quick_lane(table, no_charts):
-    for dice, job in {"4d6kh3": jobs.small_dice_odds, "3d6!": jobs.dice_odds}.items():
+    for dice, job in {"4d6kh3": odds_jobs.small_dice_odds, "3d6!": odds_jobs.dice_odds}.items():
         await table.ana("odds roll", dice=dice)
         assert table.bot.worker.known(job, dice, {}, None)
 
@@ -173,7 +173,7 @@ async def test_the_figures_arrive_whatever_becomes_of_the_chart(table, monkeypat
         assert chart.alt_text and not chart.private
 
     with monkeypatch.context() as patch:
-        patch.setattr(throttle, "PER_MINUTE", 0)
+        patch.setattr(base, "PER_MINUTE", 0)
         for command, options in {
             "odds wota": {"art": "8", "ap": 12, "target_ap": 8},
             "odds ap": {"art": "8"},

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from bot.live import pictures, throttle
-from bot.play import luck
+from bot.chat import base, pictures
+from bot.features.odds import luck
 
 # Each of these takes a turn from the caller's share of heavy work, and is followed by a chart.
 HEAVY = {
@@ -42,12 +42,12 @@ def charts(table, monkeypatch):
 @pytest.mark.parametrize("command", HEAVY)
 async def test_figures_arrive_while_three_charts_are_pending(gm, charts, command):
     begun, free = charts
-    seats = [gm.at(await gm.table.thread(f"side {number}")) for number in range(throttle.AT_ONCE)]
+    seats = [gm.at(await gm.table.thread(f"side {number}")) for number in range(base.AT_ONCE)]
     first, *_ = [await seat(command, **HEAVY[command]) for seat in seats]
-    assert len(begun) == throttle.AT_ONCE
+    assert len(begun) == base.AT_ONCE
     fourth = await seats[0](command, **HEAVY[command])
     assert fourth.text.splitlines()[0] == first.text.splitlines()[0]
-    assert len(begun) == throttle.AT_ONCE
+    assert len(begun) == base.AT_ONCE
     free.set()
     await gm.table.env.settle()
 
@@ -55,7 +55,7 @@ async def test_figures_arrive_while_three_charts_are_pending(gm, charts, command
 async def test_charts_use_none_of_the_minutes_figures(gm, charts, monkeypatch):
     begun, free = charts
     free.set()
-    monkeypatch.setattr(throttle, "PER_MINUTE", len(HEAVY))
+    monkeypatch.setattr(base, "PER_MINUTE", len(HEAVY))
     for _ in HEAVY:
         await gm("odds hilo")
     for command, options in HEAVY.items():

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.files import archive
-from bot.store import archives, schema, tables
-from bot.ui import exports
+from bot.core import erasure, schema, tables
+from bot.features.ownership import archive
+from bot.features.ownership import cards as ownership_cards
+from bot.features.ownership import rules as ownership
 from mechanics import Refusal
 
 SAMPLE = (Path(__file__).parents[1] / "promises" / "table-format-1.json").read_bytes()
@@ -79,10 +80,10 @@ def test_whatever_is_accepted_can_be_stored_and_shown(tmp_path):
                 head, parcels = archive.read(forged(place, rng.choice(values)))
             except Refusal:
                 continue
-            table_id = tables.create(db).id
-            archives.load(db, table_id, head)
+            table_id = ownership._stage(db, head, empty := tables.create(db).id, "ours")
             for parcel in parcels:
-                archives.load_parcel(db, table_id, parcel)
-            assert exports.export(path, table_id, "csv", 2**30)[0].attachments
+                ownership.add_parcel(db, table_id, parcel)
+            erasure.swap_table(db, empty, table_id)
+            assert ownership_cards.export(path, table_id, "csv", 2**30)[0].attachments
             accepted += 1
     assert accepted > 20

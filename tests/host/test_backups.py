@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from bot.core import schema
 from bot.host import NEEDS_A_PERSON, CannotRun, backups
-from bot.store import schema
 from tests.books import check_books
 from tests.store.spoiled import SPOILED, leave_in_log
 from tests.wire.load import Load

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.store import schema
+from bot.core import schema
 from tests.store.spoiled import SPOILED
 from tests.wire.application import GUILD_INSTALL, USER_INSTALL, Application
 

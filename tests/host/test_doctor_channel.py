@@ -1,16 +1,13 @@
 """`clatter doctor --channel`, as a host runs it."""
 
 import inspect
-import pkgutil
 import signal
 import sys
-from importlib import import_module
 
 import pytest
 
-from bot import ui
+from bot.chat.card import Card, render
 from bot.host import samples
-from bot.ui.card import Card, render
 from tests.discord_limits import TEXT, walk_components
 from tests.wire import mishaps, rest
 from tests.wire.rig import ANA, PATIENCE, until
@@ -20,13 +17,11 @@ FEW_CARDS = "tests.wire.entry_points:few_samples"
 # Each of these is a few lines, laid out as a card that is tried.
 NOT_TRIED = {
     "_attributes_card",
-    "_struck_out",
+    "_export",
     "closed_card",
+    "live_board",
     "export_card",
-    "first_gm_card",
     "forget_card",
-    "full_clocks_card",
-    "moved_card",
     "with_offer",
 }
 
@@ -76,11 +71,12 @@ async def test_it_tries_every_card_and_leaves_no_trace(rig, channel):
 
 
 def test_the_samples_hold_every_kind_of_card_and_one_at_both_limits(tmp_path):
-    modules = [import_module(f"bot.ui.{module.name}") for module in pkgutil.iter_modules(ui.__path__)]
+    modules = [module for name, module in sys.modules.items() if name.startswith("bot.features.")]
     drawers = {
         name
         for module in modules
         for name, function in inspect.getmembers(module, inspect.isfunction)
+        if function.__module__ == module.__name__
         if function.__annotations__.get("return") in (Card, list[Card], "Card", "list[Card]")
     }
     called = set()

@@ -10,9 +10,9 @@ import sys
 import pytest
 
 from bot import __version__
+from bot.core import schema
+from bot.features.dice import faces
 from bot.host import NEEDS_A_PERSON, TRY_AGAIN
-from bot.live import faces
-from bot.store import schema
 from tests.store.spoiled import SPOILED
 from tests.wire import mishaps
 from tests.wire.process import PROJECT_ROOT

@@ -3,10 +3,12 @@
 import pytest
 
 from bot import cli
+from bot.core import erasure
+from bot.core.transaction import Place
+from bot.features.pools import rules as pools
+from bot.features.saved import rules as saved
+from bot.features.tables import rules as tables_rules
 from bot.host import tables
-from bot.play import pools, saved, setup
-from bot.play.transaction import Place
-from bot.store import forgetting
 from tests.books import check_books
 from tests.store.played import ANA, act, connect, dump, exported, fill, stored_bytes, table_at
 
@@ -59,8 +61,8 @@ def test_prune_erases_only_idle_tables_and_only_when_told(db, clatter):
     age(db, 400)
     act(db, "Ben", saved.save, "Stab", "d4", channel=2)
     act(db, "Ben", pools.spend, 1, None, channel=3)
-    forgetting.request(db, ANA)
-    forgetting.step(db, idle, ANA)  # which is no use of the table
+    erasure.request_forgetting(db, ANA)
+    erasure.forget_step(db, idle, ANA)  # which is no use of the table
     before = dump(db)
     assert str(idle) in clatter("prune")
     assert "No table" in clatter("prune", "--idle", 401, "--erase")
@@ -74,7 +76,7 @@ def test_prune_erases_only_idle_tables_and_only_when_told(db, clatter):
 def test_a_named_table_is_overwritten_and_a_linked_channel_goes_home(db, clatter, tmp_path):
     own = table_at(db, 2).id
     fill(db)
-    act(db, "Mara", setup.link, Place(1), True, channel=2)
+    act(db, "Mara", tables_rules.link, Place(1), True, channel=2)
     clatter("prune", "--table", 1, "--erase")
     assert table_at(db, 2).id == own
     assert table_at(db, 1).last_entry == 0

@@ -3,8 +3,8 @@ from pathlib import PurePosixPath, PureWindowsPath
 import pytest
 
 from bot import cli
+from bot.core import schema
 from bot.host import NEEDS_A_PERSON, serving
-from bot.store import schema
 
 LINUX = r"""/dev/sda1 / ext4 rw 0 0
 systemd-1 /mnt/nas autofs rw 0 0

@@ -5,17 +5,20 @@ from contextlib import closing, contextmanager
 import discord
 import pytest
 
-from bot.model.entry import EntryRef, EntryView
-from bot.play import characters, history, rolls, saved, sessions, setup, waiting
-from bot.play.characters import Plan
-from bot.play.places import settle_table
-from bot.play.rolls import Request
-from bot.play.transaction import Caller, Place, Transaction
-from bot.store import entries, schema
-from bot.ui import actions
-from bot.ui.card import render
-from bot.ui.entries import entry_card
-from bot.ui.log import page_card
+from bot.chat import actions
+from bot.chat.card import render
+from bot.chat.entry_cards import entry_card
+from bot.core import log, schema, waiting
+from bot.core.entry import EntryRef, EntryView
+from bot.core.transaction import Caller, Place, Transaction, settle_table
+from bot.features.characters import rules as characters
+from bot.features.characters.rules import NewCharacter
+from bot.features.dice.throwing import Request
+from bot.features.history import rules as history
+from bot.features.history.cog import page_card
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import rules as sessions
+from bot.features.tables import rules as tables
 from mechanics import Refusal, games
 from tests.books import check_books
 from tests.dice import DESIGNERS_DICE, Dice
@@ -74,7 +77,7 @@ class Seat:
             self.tx = Transaction(db, self.caller, settle_table(db, self.caller.place), self.table.dice)
             changes = db.total_changes
             result = play(self.tx, *args, **kwargs)
-            self.tx.finish(changed=db.total_changes != changes)
+            log.finish(self.tx, changed=db.total_changes != changes)
         except BaseException:
             db.rollback()
             raise
@@ -90,16 +93,16 @@ class Seat:
     def roll(self, line, *faces, **request):
         """What `/roll` reads, with these faces loaded."""
         self.table.dice.load(*faces)
-        return self(saved.roll, line, Request(**request))
+        return self(rolls.roll_typed, line, Request(**request))
 
     def refused_roll(self, line, **request):
-        return self.refused(saved.roll, line, Request(**request))
+        return self.refused(rolls.roll_typed, line, Request(**request))
 
     def read_log(self, character=None, session=None):
         return page_card(self(history.first_page, character, session)).text
 
     def create(self, name, attributes=None, ap=None, **options):
-        return self(characters.create, Plan(name, attributes, ap, **options))
+        return self(characters.create, NewCharacter(name, attributes, ap, **options))
 
 
 class Table:
@@ -121,7 +124,7 @@ class Table:
         return self
 
     def rules(self, **wanted):
-        return self.gm(setup.set_rules, wanted)
+        return self.gm(tables.set_rules, wanted)
 
     def hit(self, target="Ogre", **request):
         """Kenji's blow of Intensity 9 and Duration 4, rolled at once by the GM."""
@@ -141,14 +144,14 @@ class Table:
     @property
     def waits(self):
         """The kind of each thing that holds up play."""
-        return [each.kind for each in self.gm(waiting.in_public)]
+        return [each.kind.id for each in self.gm(waiting.in_public)]
 
     @property
     def log(self):
-        return self.gm(lambda tx: list(entries.between(tx.db, tx.table.id)))
+        return self.gm(lambda tx: list(log.between(tx)))
 
     def entry(self, number):
-        return self.gm(Transaction.entry, number)
+        return self.gm(log.get, number)
 
 
 @contextmanager

@@ -4,8 +4,14 @@ from fractions import Fraction
 
 import pytest
 
-from bot.model.events.rolls import Roll
-from bot.play import attacks, characters, damage, follow_ups, pools, rolls, sessions, undo
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.dice.events import Roll
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import rules as sessions
+from bot.features.turns import rules as turns
 from mechanics.ap import Pool
 from tests.dice import DESIGNERS_DICE
 from tests.play.table import buttons, card, ref
@@ -13,10 +19,10 @@ from tests.play.table import buttons, card, ref
 
 def test_the_evade_is_the_defenders_and_nothing_is_charged_before_it(fight):
     declared = fight.ana.roll("wota 8 3", target="Sable")
-    assert [each.hit for each in declared.defences] == [Fraction(37, 64), Fraction(7, 16)]
+    assert [each.hit for each in declared.facts.defences] == [Fraction(37, 64), Fraction(7, 16)]
     assert fight.ap("Kenji") == 12
     assert "only Ben or a GM" in fight.ana.refused(attacks.defend, ref(declared), 0)
-    assert "Ana's" in fight.ben.refused(undo.withdraw, ref(declared))
+    assert "Ana's" in fight.ben.refused(attacks.withdraw, ref(declared))
     fight.dice.load(*DESIGNERS_DICE)
     fight.ben(attacks.defend, ref(declared), 1)
     assert fight.ap("Kenji") == 8
@@ -26,14 +32,14 @@ def test_the_evade_is_the_defenders_and_nothing_is_charged_before_it(fight):
 def test_evade_is_limited_by_the_cap_the_rhythm_and_the_purse(fight):
     fight.rules(evade_cap=20, evade_cost=4)
     declared = fight.ana.roll("wota 8 3", target="Sable")
-    assert [each.evade for each in declared.defences] == [0, 1, 2]
+    assert [each.evade for each in declared.facts.defences] == [0, 1, 2]
     fight.ben(pools.spend, 3, None)
     assert "1 at most" in fight.ben.refused(attacks.defend, ref(declared), 2)
     fight.ben(attacks.defend, ref(declared), 1)
     assert fight.ap("Sable") == 3
     assert fight.ana.roll("wota 2 1", target="Sable").standing(Roll)
     fight.rules(evade_cost=0)
-    assert len(fight.gm.roll("wota 50 50", target="Ogre").defences) == 21
+    assert len(fight.gm.roll("wota 50 50", target="Ogre").facts.defences) == 21
 
 
 def test_a_player_cannot_skip_the_defence(fight):
@@ -51,7 +57,7 @@ def test_a_typed_evade_has_no_cap_and_no_charge(fight):
 
 
 def test_cancelling_charges_nothing(fight):
-    cancelled = fight.ana(undo.withdraw, ref(fight.ana.roll("wota 8 3", target="Ogre")))
+    cancelled = fight.ana(attacks.withdraw, ref(fight.ana.roll("wota 8 3", target="Ogre")))
     assert "Cancelled by Ana" in cancelled.note
     assert (buttons(cancelled), fight.ap("Kenji"), fight.waits) == ([], 12, [])
 
@@ -98,7 +104,7 @@ def test_the_wounds_rule(fight, rule, refilled):
     fight.rules(wounds=rule)
     fight.gm(damage.by_hand, 9, "Ogre")
     fight.gm(pools.spend, 3, "Ogre")
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     assert fight.ap("Ogre") == refilled
 
 
@@ -113,18 +119,18 @@ def test_raising_a_pool_past_its_wounds_heals_as_much_and_says_so(fight):
 def test_any_damage_fells_the_spent_and_only_a_gm_revives(fight):
     fight.ana(pools.spend, 12, None)
     fight.gm(damage.by_hand, 1, "Kenji")
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     assert (fight.ap("Kenji"), fight.pool("Kenji").ko) == (0, True)
     assert "Only a GM can revive" in fight.ana.refused(pools.gain, 1, None)
     assert "Only a GM can revive" in fight.ana.refused(pools.set_pool, 1, None, None)
-    assert "Only a GM can refresh" in fight.ana.refused(pools.next_turn)
+    assert "Only a GM can refresh" in fight.ana.refused(turns.next_turn)
     fight.gm(pools.gain, 1, "Kenji")
     assert not fight.pool("Kenji").ko
 
 
 def test_unapplied_damage_outlasts_its_turn_and_expires_with_its_session(fight):
     blow = fight.hit()
-    _, board = fight.gm(pools.next_turn)
+    board = fight.gm(turns.next_turn)
     assert [ref(each.view) for each in board.waiting] == [ref(blow)]
     fight.gm(sessions.start, None, True)
     assert fight.waits == []
@@ -136,5 +142,5 @@ def test_a_secret_roll_deals_no_damage_until_revealed(fight, rule, left, waits):
     fight.rules(damage=rule)
     blow = fight.hit(secret=True)
     assert (buttons(blow), fight.ap("Ogre"), fight.waits) == (["Reveal", "Roll again", "Act"], 17, [])
-    fight.gm(follow_ups.reveal, ref(blow))
+    fight.gm(rolls.reveal, ref(blow))
     assert (fight.ap("Ogre"), fight.waits) == (left, waits)

@@ -2,9 +2,12 @@
 
 import pytest
 
-from bot.model.records import Person
-from bot.play import characters, damage, pools, rights
-from bot.play.characters import Plan
+from bot.core import rights
+from bot.core.records import Person
+from bot.features.characters import rules as characters
+from bot.features.characters.rules import NewCharacter
+from bot.features.dice import damage
+from bot.features.pools import rules as pools
 from mechanics.ap import Pool
 from tests.play.table import card
 
@@ -52,10 +55,10 @@ def test_names_are_unique_and_found_as_typed(table):
     for name in typed.values():
         ana.create(name)
     assert {words: found(ana, words) for words in typed} == typed
-    assert "already a character called Zoë" in table.ben.refused(characters.create, Plan("ZOE"))
+    assert "already a character called Zoë" in table.ben.refused(characters.create, NewCharacter("ZOE"))
     assert "Ken or Kenji" in ana.refused(rights.find, "ke")
-    assert "50 characters" in ana.refused(characters.create, Plan("x" * 51))
-    assert "blank" in ana.refused(characters.create, Plan("\u200b\u3164"))
+    assert "50 characters" in ana.refused(characters.create, NewCharacter("x" * 51))
+    assert "blank" in ana.refused(characters.create, NewCharacter("\u200b\u3164"))
     ana(characters.rename, "ZOË", "Zoë")
     assert found(ana, "zoe") == "ZOË"
 
@@ -107,7 +110,7 @@ def test_a_gift_does_not_displace_the_gms_active_npc(fight):
 
 def test_five_goblins_and_clearing_them_away(fight):
     gm = fight.gm
-    assert "Only a GM" in fight.ana.refused(characters.create, Plan("Goblin", count=5))
+    assert "Only a GM" in fight.ana.refused(characters.create, NewCharacter("Goblin", count=5))
     assert gm.create("Goblin", ap=3, count=5).private
     gm.create("Goblin", count=2)
     gm(damage.by_hand, 30, "Goblin 2, Kenji")
@@ -135,7 +138,7 @@ def test_sheets_as_people_type_them(table, typed, attributes, pool):
 
 
 def test_two_different_pools_are_refused(table):
-    assert "both 12 and 9" in table.ana.refused(characters.create, Plan("Kenji", "AP 12", 9))
+    assert "both 12 and 9" in table.ana.refused(characters.create, NewCharacter("Kenji", "AP 12", 9))
 
 
 def test_a_word_of_an_attribute_changes_it_and_the_card_says_which_were_added(table):

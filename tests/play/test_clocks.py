@@ -1,11 +1,18 @@
 import pytest
 
-from bot.play import board, clocks, follow_ups, history, sessions, undo
+from bot.core.visibility import Viewer
+from bot.features.board import rules as board
+from bot.features.clocks import rules as clocks
+from bot.features.history import rules as history
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import recap
+from bot.features.sessions import rules as sessions
+from bot.features.undo import rules as undo
 from tests.play.table import PRIVATE_THREAD, card, ref
 
 
 def values(seat):
-    return {clock.name: clock.value for clock in seat(clocks.listing)}
+    return {clock.name: clock.value for clock in seat(lambda tx: clocks.seen_by(Viewer(tx)))}
 
 
 def test_a_clock_stays_between_0_and_its_size_through_turns_and_sessions(fight):
@@ -16,7 +23,8 @@ def test_a_clock_stays_between_0_and_its_size_through_turns_and_sessions(fight):
     gm(clocks.tick, "Danger", -2)
     gm(sessions.start, None, True)
     assert values(fight.ana) == {"Danger": 4}
-    assert [clock.value for clock in gm(sessions.recap_of, "1").clocks] == [4]
+    assert [clock.value for clock in gm(lambda tx: clocks.in_session(Viewer(tx), 1, tx.table.era))] == [4]
+    assert len(gm(recap.recap_of, "1").remarks) == 1
 
 
 def test_only_gms_once_one_is_named(table):
@@ -55,8 +63,8 @@ def test_a_paid_cost_ticks_and_goes_back_with_its_roll(fight):
     fight.gm(clocks.add, "Danger", 6, on_cost=True)
     fight.gm(clocks.add, "Dawn", 6)
     paid, declined = (fight.ana.roll("hilo 3", 3, 3) for _ in range(2))
-    fight.ana(follow_ups.take, ref(paid), 0)
-    fight.ana(follow_ups.take, ref(declined), 1)
+    fight.ana(rolls.take_follow_up, ref(paid), 0)
+    fight.ana(rolls.take_follow_up, ref(declined), 1)
     assert values(fight.ana) == {"Danger": 1, "Dawn": 0}
     fight.gm(undo.undo, ref(paid))
     assert values(fight.ana) == {"Danger": 0, "Dawn": 0}
@@ -64,21 +72,21 @@ def test_a_paid_cost_ticks_and_goes_back_with_its_roll(fight):
 
 def test_a_secret_cost_ticks_only_once_it_is_revealed(fight):
     fight.gm(clocks.add, "Danger", 6, on_cost=True)
-    fight.ana(follow_ups.take, ref(fight.ana.roll("hilo 3", 3, 3, secret=True)), 0)
+    fight.ana(rolls.take_follow_up, ref(fight.ana.roll("hilo 3", 3, 3, secret=True)), 0)
     assert values(fight.gm) == {"Danger": 0}
-    fight.ana(follow_ups.reveal)
+    fight.ana(rolls.reveal)
     assert values(fight.gm) == {"Danger": 1}
 
 
 def test_a_hidden_clock_does_not_exist_for_players(fight):
     assert fight.gm(clocks.add, "Doom", 6, hidden=True, on_cost=True).private
-    card = fight.ana(follow_ups.take, ref(fight.ana.roll("hilo 3", 3, 3)), 0)
+    card = fight.ana(rolls.take_follow_up, ref(fight.ana.roll("hilo 3", 3, 3)), 0)
     assert values(fight.gm) == {"Doom": 1}
     seen = [
         card,
         fight.ana(history.first_page, None, None),
         fight.gm(board.current),
-        fight.gm(sessions.recap_of, None),
+        fight.gm(recap.recap_of, None),
     ]
     assert "Doom" not in repr([*seen, fight.ana(undo.undo)])
 
@@ -87,8 +95,8 @@ def test_a_hidden_clock_does_not_exist_for_players(fight):
 def test_a_cost_paid_in_a_private_thread_does_not_show_a_hidden_clock(fight, presser):
     fight.gm(clocks.add, "Doom", 6, hidden=True, on_cost=True)
     leap = ref(fight.ana.at(PRIVATE_THREAD).roll("hilo 3", 3, 3))
-    paid = getattr(fight, presser).at(PRIVATE_THREAD)(follow_ups.take, leap, 0)
-    assert (fight.gm(clocks.listing)[0].value, paid.private) == (1, False)
+    paid = getattr(fight, presser).at(PRIVATE_THREAD)(rolls.take_follow_up, leap, 0)
+    assert (fight.gm(lambda tx: clocks.seen_by(Viewer(tx)))[0].value, paid.private) == (1, False)
     assert "Doom" not in repr((paid, card(paid)))
 
 

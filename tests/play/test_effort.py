@@ -2,9 +2,10 @@
 
 import pytest
 
-from bot.model.events.rolls import Roll
-from bot.play import calls, turns
-from bot.play.rolls import Request
+from bot.features.calls import rules as calls
+from bot.features.dice.events import Roll
+from bot.features.dice.throwing import Request
+from bot.features.turns import rules as turns
 
 
 @pytest.fixture

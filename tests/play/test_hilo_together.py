@@ -2,10 +2,18 @@
 
 import pytest
 
-from bot.model.events.rolls import Roll
-from bot.play import calls, characters, contests, follow_ups, rights, saved, sessions, undo, waiting
-from bot.play.rolls import Request
-from bot.play.views import Ambiguous
+from bot.core import rights, waiting
+from bot.core.views import Ambiguous
+from bot.features.attacks import rules as attacks
+from bot.features.calls import rules as calls
+from bot.features.characters import rules as characters
+from bot.features.contests import rules as contests
+from bot.features.dice.events import Roll
+from bot.features.dice.throwing import Request
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import recap
+from bot.features.sessions import rules as sessions
+from bot.features.undo import rules as undo
 from tests.play.table import buttons, ref
 
 
@@ -22,12 +30,14 @@ def test_each_rolls_once_and_a_missing_attribute_is_asked_for(fight):
     fight.dice.load(3, 3, 4, 4)
     fight.ana(calls.answer, called)
     assert "already rolled" in fight.ana.refused(calls.answer, called)
-    assert [who.name for who in fight.ana(waiting.in_public)[0].missing] == ["Sable"]
+    assert [who.name for who in fight.ana(calls.still_to_roll, fight.ana(waiting.in_public)[0].root)] == [
+        "Sable"
+    ]
     with pytest.raises(calls.NeedsNumbers) as asked:
         fight.ben(calls.answer, called)
     assert asked.value.lacking == ["Daring"]
     assert totals(fight.ben(calls.answer, called, 0, ["5"])) == {"Kenji": 8, "Sable": 12}
-    assert [(each.kind, each.owners) for each in fight.ana(waiting.in_public)] == [("choice", [2, 3])]
+    assert [(each.kind.id, each.owners) for each in fight.ana(waiting.in_public)] == [("choice", [2, 3])]
 
 
 def test_someone_with_two_characters_picks_and_someone_with_none_rolls_as_themselves(fight):
@@ -56,8 +66,8 @@ def test_a_cost_on_a_call_is_its_rollers_own(fight):
     called = call(fight, "3")
     fight.dice.load(3, 3, 3, 3)
     fight.gm(calls.roll_for_the_rest, called)
-    assert "No roll of yours" in fight.cleo.refused(follow_ups.take, called, 0)
-    card = fight.ben(follow_ups.take, called, 0)
+    assert "No roll of yours" in fight.cleo.refused(rolls.take_follow_up, called, 0)
+    card = fight.ben(rolls.take_follow_up, called, 0)
     assert [roll.cost_paid for _, roll in card.standing(Roll)] == [False, True]
 
 
@@ -77,7 +87,7 @@ def test_the_higher_total_wins_and_a_tie_goes_to_who_opposes(fight, faces, won):
 
 def test_an_opposed_roll_is_cancelled_or_goes_stale(fight):
     first, second = (ref(fight.ana(contests.challenge, "3", Request(target="Ogre"))) for _ in range(2))
-    fight.ana(undo.withdraw, first)
+    fight.ana(attacks.withdraw, first)
     fight.gm(characters.delete, "Kenji")
     assert "been deleted" in fight.gm(contests.oppose, second, "3").note
     assert not any(isinstance(entry.event, Roll) for entry in fight.log)
@@ -85,28 +95,28 @@ def test_an_opposed_roll_is_cancelled_or_goes_stale(fight):
 
 def test_a_blind_roll_is_for_gms_until_one_reveals_it(fight):
     blind = ref(fight.ana.roll("hilo 3", 3, 3, blind=True))
-    for play, more in ((follow_ups.peek, ()), (follow_ups.reveal, ())):
+    for play, more in ((rolls.peek, ()), (rolls.reveal, ())):
         assert "Only a GM" in fight.ana.refused(play, blind, *more)
-    assert "blind" in fight.ana.refused(follow_ups.take, blind, 0)
-    assert fight.gm(follow_ups.peek, blind).private
-    assert totals(fight.gm(follow_ups.reveal, blind)) == {"Kenji": 9}
-    assert fight.ana(follow_ups.take, blind, 0).entry.event.cost_paid
+    assert "blind" in fight.ana.refused(rolls.take_follow_up, blind, 0)
+    assert fight.gm(rolls.peek, blind).private
+    assert totals(fight.gm(rolls.reveal, blind)) == {"Kenji": 9}
+    assert fight.ana(rolls.take_follow_up, blind, 0).entry.event.cost_paid
 
 
 def test_a_blind_roll_needs_a_gm_and_must_cost_nothing(table):
-    assert "has none" in table.ana.refused(saved.roll, "d6", Request(blind=True))
-    assert "give it away" in table.gm.refused(saved.roll, "wota 8 3", Request(blind=True))
+    assert "has none" in table.ana.refused(rolls.roll_typed, "d6", Request(blind=True))
+    assert "give it away" in table.gm.refused(rolls.roll_typed, "wota 8 3", Request(blind=True))
 
 
 def test_a_cost_is_named_before_or_after_the_choice_and_the_recap_lists_those_paid(fight):
     early, late, declined = (ref(fight.ana.roll("hilo 3", 3, 3)) for _ in range(3))
-    assert "Only a GM" in fight.ana.refused(follow_ups.name_cost, early, "Nothing")
+    assert "Only a GM" in fight.ana.refused(rolls.name_cost, early, "Nothing")
     for roll, words in ((early, "The rope frays"), (declined, "Never paid")):
-        fight.gm(follow_ups.name_cost, roll, words)
+        fight.gm(rolls.name_cost, roll, words)
     for roll, place in ((early, 0), (late, 0), (declined, 1)):
-        fight.ana(follow_ups.take, roll, place)
-    fight.gm(follow_ups.name_cost, late, "A guard wakes")
-    assert fight.ben(sessions.recap_of, None).costs == [
+        fight.ana(rolls.take_follow_up, roll, place)
+    fight.gm(rolls.name_cost, late, "A guard wakes")
+    assert fight.ben(recap.recap_of, None).costs == [
         ("Kenji", "The rope frays"),
         ("Kenji", "A guard wakes"),
     ]
@@ -131,8 +141,8 @@ def test_an_ambiguous_attribute_holds_up_only_the_character_who_has_it(fight):
 
 def test_a_cost_named_after_the_session_is_in_its_recap_and_no_other(fight):
     leap = ref(fight.ana.roll("hilo 3", 3, 3))
-    fight.ana(follow_ups.take, leap, 0)
+    fight.ana(rolls.take_follow_up, leap, 0)
     fight.gm(sessions.start, "The Tower", True)
-    fight.gm(follow_ups.name_cost, leap, "The rope frays")
-    assert fight.ana(sessions.recap_of, "The Crypt").costs == [("Kenji", "The rope frays")]
-    assert fight.ana(sessions.recap_of, "The Tower").costs == []
+    fight.gm(rolls.name_cost, leap, "The rope frays")
+    assert fight.ana(recap.recap_of, "The Crypt").costs == [("Kenji", "The rope frays")]
+    assert fight.ana(recap.recap_of, "The Tower").costs == []

@@ -2,7 +2,14 @@
 
 import pytest
 
-from bot.play import attacks, clocks, damage, follow_ups, pools, undo, waiting
+from bot.core import waiting
+from bot.core.visibility import Viewer
+from bot.features.attacks import rules as attacks
+from bot.features.clocks import rules as clocks
+from bot.features.dice import damage
+from bot.features.rolls import rules as rolls
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from tests.dice import DESIGNERS_DICE
 from tests.play.table import ref
 
@@ -20,7 +27,7 @@ def test_after_apply_the_damage_goes_and_the_roll_is_offered(fight):
     fight.gm(damage.apply, ref(blow))
     undone = fight.gm(undo.undo)
     assert (fight.ap("Kenji", "Ogre"), undone.rest) == ((8, 17), ref(blow))
-    assert [each.kind for each in fight.gm(waiting.in_public)] == ["damage"]
+    assert [each.kind.id for each in fight.gm(waiting.in_public)] == ["damage"]
     fight.gm(undo.undo, undone.rest)
     assert fight.ap("Kenji") == 12
 
@@ -36,10 +43,10 @@ def test_damage_that_was_applied_anew_is_not_restored_on_top(fight):
 def test_a_choice_is_taken_back_with_its_tick_and_needs_no_gm(fight):
     fight.gm(clocks.add, "Danger", 6, on_cost=True)
     leap = fight.ana.roll("hilo 3", 3, 3)
-    fight.ana(follow_ups.take, ref(leap), 0)
+    fight.ana(rolls.take_follow_up, ref(leap), 0)
     fight.ana(undo.undo)
-    assert fight.gm(clocks.listing)[0].value == 0
-    assert fight.ana(follow_ups.take, ref(leap), 1).entry.event.result.id == "Failure (cost declined)"
+    assert fight.gm(lambda tx: clocks.seen_by(Viewer(tx)))[0].value == 0
+    assert fight.ana(rolls.take_follow_up, ref(leap), 1).entry.event.result.id == "Failure (cost declined)"
 
 
 def test_asking_twice_makes_one_request(fight):
@@ -77,7 +84,7 @@ def test_a_player_redoes_the_undo_that_a_gm_allowed(fight):
 
 
 def test_next_turn_goes_back_and_on_again(fight):
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     undone = fight.gm(undo.undo)
     assert (undone.notes, fight.gm.tx.table.turn) == (["Back to turn 1"], 1)
     assert (fight.gm(undo.undo, ref(undone.view)).notes, fight.gm.tx.table.turn) == (["On to turn 2"], 2)
@@ -86,7 +93,7 @@ def test_next_turn_goes_back_and_on_again(fight):
 @pytest.mark.parametrize("place", [0, 1])
 def test_a_choice_on_a_secret_roll_is_taken_back_in_private(fight, place):
     leap = fight.ana.roll("hilo 3", 3, 3, secret=True)
-    fight.ana(follow_ups.take, ref(leap), place)
+    fight.ana(rolls.take_follow_up, ref(leap), place)
     log = fight.ben.read_log()
     asked_again = fight.ana(undo.undo)
     assert (asked_again.private, asked_again.entry.event.result) == (True, leap.entry.event.result)
@@ -96,6 +103,6 @@ def test_a_choice_on_a_secret_roll_is_taken_back_in_private(fight, place):
 def test_a_clock_that_a_reveal_ticked_is_not_the_players_own_deed(fight):
     fight.gm(clocks.add, "Danger", 6, on_cost=True)
     leap = ref(fight.ana.roll("hilo 3", 3, 3, secret=True))
-    fight.ana(follow_ups.take, leap, 0)
-    fight.ana(follow_ups.reveal, leap)
+    fight.ana(rolls.take_follow_up, leap, 0)
+    fight.ana(rolls.reveal, leap)
     assert fight.ana(undo.undo).entry.event.entries == [leap.number]

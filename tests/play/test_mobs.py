@@ -4,8 +4,16 @@ from fractions import Fraction
 
 import pytest
 
-from bot.model.events.rolls import Roll
-from bot.play import attacks, characters, damage, groups, pools, rolls, sessions, undo, waiting
+from bot.core import groups, waiting
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.dice import damage, throwing
+from bot.features.dice.events import Roll
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import recap
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from mechanics import games
 from mechanics.ap import Pool
 from tests.play.table import ref
@@ -58,7 +66,7 @@ def test_each_pays_for_itself_the_spent_are_skipped_and_it_stops_when_the_target
 def test_the_prompt_counts_the_whole_group(mob):
     mob.gm(pools.set_pool, 4, None, "Kenji")
     (one, _), (two, _) = (
-        mob.gm.roll("wota 2 1", character=who, target="Kenji").defences
+        mob.gm.roll("wota 2 1", character=who, target="Kenji").facts.defences
         for who in ("Goblin 1", "gob 1, gob 2")
     )
     assert (one.ko, two.hit, two.damage, two.ko) == (0, Fraction(7, 16), (1, 4), Fraction(1, 64))
@@ -86,7 +94,7 @@ def test_one_undo_takes_a_groups_change_back(mob, deed):
 
 def test_a_recap_folds_a_group_and_leaves_out_the_idle(mob):
     mob.gm(damage.by_hand, 6, "Goblin 1, Goblin 2")
-    (line,) = mob.gm(sessions.recap_of, None).lines
+    (line,) = mob.gm(recap.recap_of, None).lines
     assert (line.name, line.taken, line.fallen, line.steps[-1][1]) == ("Goblin ×2", 12, 2, 0)
 
 
@@ -121,7 +129,7 @@ def test_healing_gives_back_damage_and_never_what_was_spent(fight):
     fight.ana.roll("wota 4 2", *STAB, target="Sable", effect="heal")
     assert fight.pool("Sable") == Pool(6, 10)
     assert "needs a target" in fight.ana.refused(
-        rolls.roll, games.read("wota 4 2"), rolls.Request(effect="heal")
+        rolls.roll, games.read("wota 4 2"), throwing.Request(effect="heal")
     )
 
 
@@ -154,7 +162,7 @@ def test_the_house_rules(fight):
     fight.hit()
     fight.gm(damage.by_hand, 3, "Kenji")
     assert fight.pool("Kenji") == Pool(0, 12, 3, ko=False, debt=3)
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     assert fight.pool("Kenji") == Pool(6, 12, 3)
     fight.gm(damage.by_hand, 9, "Kenji")
     assert fight.pool("Kenji").ko

@@ -6,21 +6,19 @@ import re
 
 import pytest
 
-from bot.play import (
-    board,
-    calls,
-    clocks,
-    follow_ups,
-    history,
-    panel,
-    saved,
-    sessions,
-    suggestions,
-    undo,
-    views,
-)
-from bot.play.rolls import Request
-from bot.ui.entries import entry_card
+from bot.chat.entry_cards import entry_card
+from bot.core import views
+from bot.features.board import rules as board
+from bot.features.calls import rules as calls
+from bot.features.clocks import rules as clocks
+from bot.features.dice import cog as dice_cog
+from bot.features.dice.throwing import Request
+from bot.features.history import rules as history
+from bot.features.odds import luck
+from bot.features.panel import rules as panel
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import recap
+from bot.features.undo import rules as undo
 from mechanics import Refusal
 from tests.play.table import open_table, ref
 
@@ -48,32 +46,32 @@ def shown_to_ana(path, seed, unseen_seed):
             cards.append(
                 see(
                     rng.choice([ana, gm]),
-                    saved.roll,
+                    rolls.roll_typed,
                     line,
                     Request("Kenji", blind=True),
                     with_unseen_dice=True,
                 )
             )
-            secret = see(ben, saved.roll, "hilo 3", Request(secret=True), with_unseen_dice=True)
+            secret = see(ben, rolls.roll_typed, "hilo 3", Request(secret=True), with_unseen_dice=True)
             with contextlib.suppress(Refusal):
-                ben(follow_ups.take, ref(secret), 0)
+                ben(rolls.take_follow_up, ref(secret), 0)
             cards.append(gm(calls.call, "3", None, None, Request(blind=True)))
             see(ana, calls.answer, ref(cards[-1]), with_unseen_dice=True)
-            see(ana, saved.roll, "hilo 3", Request())
+            see(ana, rolls.roll_typed, "hilo 3", Request())
             card = ref(rng.choice(cards))
-            for play, *more in ((follow_ups.take, 0), (follow_ups.reveal,), (follow_ups.peek,), (undo.undo,)):
+            for play, *more in ((rolls.take_follow_up, 0), (rolls.reveal,), (rolls.peek,), (undo.undo,)):
                 see(ana, play, card, *more)
             shown.append(entry_card(ana(views.of_card, card), {}))
             for play, *more in (
                 (history.first_page, None, None),
                 (history.first_page, "Sable", None),
-                (history.luck_of, None, None),
-                (sessions.recap_of, None),
+                (luck.luck_of, None, None),
+                (recap.recap_of, None),
                 (board.current,),
                 (panel.open_for,),
-                (suggestions.undoable, ""),
-                (suggestions.revealable, ""),
-                (suggestions.dice_lines, "", None, False),
+                (undo.undoable, ""),
+                (rolls.revealable, ""),
+                (dice_cog.dice_lines, "", None, False),
             ):
                 see(ana, play, *more)
         truth = [entry.event for entry in table.log]

@@ -3,9 +3,12 @@
 import pytest
 from msgspec.structs import replace
 
-from bot.model.records import NO_TARGET
-from bot.play import characters, damage, panel, turns
-from bot.store import receipts
+from bot.core import receipts
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.panel import rules as panel
+from bot.features.panel.rules import NO_TARGET
+from bot.features.turns import rules as turns
 from tests.dice import DESIGNERS_DICE
 
 

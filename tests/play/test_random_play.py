@@ -6,44 +6,39 @@ from collections import Counter
 
 import pytest
 
-from bot.files import archive
-from bot.model.entry import EntryView
-from bot.model.events import AnyEvent
-from bot.model.events.pools import Landing
-from bot.model.events.rolls import Roll
-from bot.model.events.table import SessionEnd, SessionStart
-from bot.model.events.undo import Undo
-from bot.play import (
-    attacks,
-    board,
-    calls,
-    characters,
-    clocks,
-    contests,
-    damage,
-    follow_ups,
-    history,
-    panel,
-    pools,
-    rolls,
-    saved,
-    sessions,
-    setup,
-    turns,
-    undo,
-    views,
-    waiting,
-)
-from bot.play.rolls import Request
-from bot.play.transaction import Transaction
-from bot.store import entries
-from bot.ui import exports
-from bot.ui.board import board_card
-from bot.ui.log import page_card
-from bot.ui.panel import panel_card
-from bot.ui.roll_buttons import ApplyDamage
-from bot.ui.sessions import recap_card
-from bot.ui.undo import undone_card
+from bot.core import features, log, views, waiting
+from bot.core.entry import EntryView
+from bot.core.events import Undo
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from bot.features.attacks import rules as attacks
+from bot.features.board import rules as board
+from bot.features.board.cog import board_card
+from bot.features.calls import rules as calls
+from bot.features.characters import rules as characters
+from bot.features.clocks import rules as clocks
+from bot.features.contests import rules as contests
+from bot.features.dice import damage
+from bot.features.dice.damage import Landing
+from bot.features.dice.events import Roll
+from bot.features.dice.throwing import Request
+from bot.features.history import rules as history
+from bot.features.history.cog import page_card
+from bot.features.ownership import archive
+from bot.features.ownership import cards as ownership_cards
+from bot.features.panel import rules as panel
+from bot.features.panel.cog import panel_card
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.rolls.buttons import ApplyDamage
+from bot.features.sessions import recap
+from bot.features.sessions import rules as sessions
+from bot.features.sessions.cards import recap_card
+from bot.features.sessions.rules import SessionEnd, SessionStart
+from bot.features.tables import rules as tables
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
+from bot.features.undo.cog import undone_card
 from mechanics import Refusal
 from tests.play.table import PRIVATE_THREAD, card, faults, offers, ref
 
@@ -60,7 +55,7 @@ RULES = {
 ANSWERS = {
     "evade": (attacks.defend, 0),
     "damage": (damage.apply,),
-    "choice": (follow_ups.take, 0),
+    "choice": (rolls.take_follow_up, 0),
     "oppose": (contests.oppose, "3"),
     "call": (calls.answer,),
     "undo": (undo.answer, True, 0),
@@ -68,9 +63,7 @@ ANSWERS = {
 
 
 def redo(tx):
-    return undo.undo(
-        tx, next((e.number for e in entries.of_kind(tx.db, tx.table.id, "undo", newest_first=True)), 0)
-    )
+    return undo.undo(tx, next((e.number for e in log.of_kind(tx, Undo, newest_first=True)), 0))
 
 
 def command(rng, last):
@@ -80,17 +73,17 @@ def command(rng, last):
     how = rng.choice([{}, {}, {}, {"evade": 1}, {"secret": True}, {"effect": "heal"}, {"effect": "none"}])
     unseen = rng.choice([{}, {}, {"secret": True}, {"blind": True}])
     weighted = [
-        (10, saved.roll, f"wota 6 {rng.randint(1, 4)}", Request(mine, target=one, **how)),
-        (4, saved.roll, rng.choice(["hilo 3", "hilo Daring", "2d6"]), Request(mine, **unseen)),
+        (10, rolls.roll_typed, f"wota 6 {rng.randint(1, 4)}", Request(mine, target=one, **how)),
+        (4, rolls.roll_typed, rng.choice(["hilo 3", "hilo Daring", "2d6"]), Request(mine, **unseen)),
         (2, contests.challenge, "3", Request(mine, target=one)),
         (2, calls.call, "Daring", None, mine, Request(blind=rng.random() < 0.3)),
         (2, lambda tx: panel.act(tx, panel.open_for(tx).choices, last, rng.choice([None, 2]))),
-        (1, follow_ups.reveal),
+        (1, rolls.reveal),
         (2, pools.spend, amount, one),
         (3, pools.gain, amount, mine),
         (3, pools.set_pool, rng.randint(0, 14), None, mine),
         (2, damage.by_hand, amount, who),
-        (4, pools.next_turn),
+        (4, turns.next_turn),
         (1, pools.refill, one),
         (2, turns.finish, mine),
         (1, turns.set_order, rng.choice(["d20", "Sable, all imps"])),
@@ -102,7 +95,7 @@ def command(rng, last):
         (4, undo.undo),
         (8, undo.undo, max(last - rng.randint(0, 6), 1)),
         (2, redo),
-        (3, setup.set_rules, {rule: rng.choice(RULES[rule])}),
+        (3, tables.set_rules, {rule: rng.choice(RULES[rule])}),
         (1, characters.set_attributes, f"Daring {amount}", mine),
         (2, characters.hide, who, rng.random() < 0.7),
         (0.1, characters.delete, who),
@@ -118,22 +111,22 @@ def press(rng, table):
     if rolled and (not found or rng.random() < 0.3):
         on = rng.choice(rolled)
         return rng.choice(
-            [(rolls.again, on, False), (follow_ups.reveal, on), (follow_ups.name_cost, on, "A rope frays")]
+            [(rolls.again, on, False), (rolls.reveal, on), (rolls.name_cost, on, "A rope frays")]
         )
     if not found:
-        return (pools.next_turn,)
+        return (turns.next_turn,)
     asked = rng.choice(found)
     on, stance = ref(asked.root), rng.randint(0, 1)
     return rng.choice(
         {
             "evade": [(attacks.defend, on, stance)] * 4
-            + [(attacks.defend, on, "safest", True), (undo.withdraw, on)],
+            + [(attacks.defend, on, "safest", True), (attacks.withdraw, on)],
             "damage": [(damage.apply, on)],
-            "choice": [(follow_ups.take, ref(asked.view), stance)],
+            "choice": [(rolls.take_follow_up, ref(asked.view), stance)],
             "oppose": [(contests.oppose, on, "3")],
             "call": [(calls.answer, on, 0, ["3"] * stance), (calls.roll_for_the_rest, on), (calls.close, on)],
             "undo": [(undo.answer, on, bool(stance), 0)],
-        }[asked.kind]
+        }[asked.kind.id]
     )
 
 
@@ -165,7 +158,7 @@ def what_if(seat, play, *args):
     def tried(tx):
         with tx.trial() as trial:
             play(trial, *args)
-            return list(entries.between(tx.db, tx.table.id, tx.table.last_entry + 1))
+            return list(log.between(tx, tx.table.last_entry + 1))
 
     with contextlib.suppress(Refusal):
         return seat(tried)
@@ -209,10 +202,17 @@ def check_undo_and_redo(tx):
     """A GM can take back the newest entry, and put everything as it was."""
 
     def state(tx):
-        asked = [(each.kind, each.root.number) for each in waiting.in_public(tx)]
-        return tx.roster(), clocks.listing(tx), tx.table.turn, tx.table.rules, turns.current(tx), asked
+        asked = [(each.kind.id, each.root.number) for each in waiting.in_public(tx)]
+        return (
+            tx.roster(),
+            clocks.seen_by(Viewer(tx)),
+            tx.table.turn,
+            tx.table.rules,
+            turns.current(tx),
+            asked,
+        )
 
-    newest, before = tx.entry(tx.table.last_entry), state(tx)
+    newest, before = log.get(tx, tx.table.last_entry), state(tx)
     if isinstance(newest.event, SessionStart | SessionEnd):
         return
     with tx.trial() as trial:
@@ -236,7 +236,7 @@ async def test_the_books_always_balance(fight, seed):
             cards = cards_of(seat(*(press(rng, fight) if rng.random() < 0.4 else command(rng, last))))
         except Refusal:
             continue
-        changed = [fight.ana(views.of_card, fight.entry(number)) for number in seat.tx.outdated_cards()]
+        changed = [fight.ana(views.of_card, fight.entry(number)) for number in log.outdated_cards(seat.tx)]
         cards += [card(view) for view in changed if view.entries]
         cards += [board_card(seat(board.current), live=True), panel_card(seat(panel.open_for), None, {}, 1)]
         cards.append(page_card(seat(history.first_page, None, None)))
@@ -247,10 +247,10 @@ async def test_the_books_always_balance(fight, seed):
         gm.at(seat.caller.place)(check_undo_and_redo)
         checked += check_panels(fight, [gm, fight.ana, fight.ben])
     assert {"evade", "damage", "choice", "offer"} <= set(checked)
-    assert faults(recap_card(gm(sessions.recap_of, None))) == []
-    log = fight.log
-    assert len({type(entry.event) for entry in log}) >= len(AnyEvent.__args__) * 3 // 4
-    assert any(isinstance(entry.event, Undo) and entry.event.redo for entry in log)
+    assert faults(recap_card(gm(recap.recap_of, None))) == []
+    played = fight.log
+    assert len({type(entry.event) for entry in played}) >= len(features.events()) * 3 // 4
+    assert any(isinstance(entry.event, Undo) and entry.event.redo for entry in played)
     # The import's own checks follow every pool through the log, wounds and K.O. included.
-    (exported,) = exports.export(fight.path, gm.tx.table.id, "json", 2**30)
+    (exported,) = ownership_cards.export(fight.path, gm.tx.table.id, "json", 2**30)
     assert archive.read(exported.attachments[0].content)[1]

@@ -2,8 +2,12 @@
 
 import pytest
 
-from bot.model.records import Person
-from bot.play import characters, follow_ups, pools, rolls, saved, sessions
+from bot.core.records import Person
+from bot.features.characters import rules as characters
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.saved import rules as saved
+from bot.features.sessions import recap
 from tests.dice import DESIGNERS_DICE
 from tests.play.table import buttons, card, ref
 
@@ -27,11 +31,11 @@ def test_nothing_needs_setting_up(table):
 )
 def test_the_hilo_choice_is_the_rollers_and_is_made_once(fight, place, result):
     leap = ref(fight.ana.roll("hilo 3", 3, 3))
-    assert "Ana's" in fight.ben.refused(follow_ups.take, leap, place)
-    assert buttons(fight.ana(follow_ups.take, leap, place)) == ["Name the cost", "Roll again"]
-    assert "has been decided" in fight.ana.refused(follow_ups.take, leap, 1 - place)
+    assert "Ana's" in fight.ben.refused(rolls.take_follow_up, leap, place)
+    assert buttons(fight.ana(rolls.take_follow_up, leap, place)) == ["Name the cost", "Roll again"]
+    assert "has been decided" in fight.ana.refused(rolls.take_follow_up, leap, 1 - place)
     assert result in fight.ben.read_log()
-    assert fight.ben(sessions.recap_of, None).lines[0].results == {result: 1}
+    assert fight.ben(recap.recap_of, None).lines[0].results == {result: 1}
 
 
 def test_a_shortfall_and_being_spent(fight):

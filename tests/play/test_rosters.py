@@ -1,9 +1,11 @@
 """What an imported roster does to the table."""
 
+from bot.core import rights
+from bot.core.transaction import Place
+from bot.features.dice import damage
+from bot.features.rosters import rules as rosters
+from bot.features.rosters.cog import import_card
 from bot.files.roster import reading, writing
-from bot.play import damage, rights, rosters
-from bot.ui.characters import import_card
-from tests.play.table import Place
 
 
 def sheet(*lines):

@@ -1,7 +1,14 @@
 """Sessions, recaps and the log."""
 
-from bot.play import attacks, characters, damage, follow_ups, history, pools, sessions
-from bot.ui.sessions import recap_charts
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.history import rules as history
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import recap
+from bot.features.sessions import rules as sessions
+from bot.features.sessions.cards import recap_charts
 from tests.dice import DESIGNERS_DICE
 from tests.play.table import ref
 
@@ -18,7 +25,7 @@ def test_sessions_refill_unless_told_not_to_and_are_found_as_typed(fight):
     gm(sessions.start, None, True)
     assert fight.ap("Kenji") == 12
     for typed in ("crypt", "1", "#1", "#1 The Crypt"):
-        assert [line.taken for line in fight.ana(sessions.recap_of, typed).lines] == [99]
+        assert [line.taken for line in fight.ana(recap.recap_of, typed).lines] == [99]
     assert "Only a GM" in fight.ana.refused(sessions.end)
     gm(sessions.end)
     assert "No session is open" in gm.refused(sessions.end)
@@ -30,7 +37,7 @@ def test_a_recap_marks_characters_as_that_session_left_them(fight):
     fight.ana(pools.spend, 1, None)
     fight.gm(sessions.start, None, True)
     fight.gm(damage.by_hand, 99, "Kenji")
-    lines = fight.ana(sessions.recap_of, "1").lines
+    lines = fight.ana(recap.recap_of, "1").lines
     assert {line.name: line.pool.ko for line in lines} == {"Sable": True, "Kenji": False}
 
 
@@ -40,7 +47,7 @@ def test_a_player_who_sets_up_midway_is_one_line_of_the_recap(fight):
     cleo(pools.set_pool, 10, None, None)
     cleo.roll("d6")
     cleo(pools.spend, 3, None)
-    (line,) = fight.gm(sessions.recap_of, None).lines
+    (line,) = fight.gm(recap.recap_of, None).lines
     assert (line.name, line.rolls, line.results.total(), line.spent) == ("Cleo", 2, 2, 3)
 
 
@@ -48,7 +55,7 @@ def test_a_large_cast_gets_several_charts(fight):
     for name in "ABCDEFGHIJ":
         fight.gm.create(name, ap=4, npc=True)
         fight.gm(pools.spend, 1, name)
-    assert len(recap_charts(fight.gm(sessions.recap_of, None))) == 2
+    assert len(recap_charts(fight.gm(recap.recap_of, None))) == 2
 
 
 def test_the_log_has_pages_and_filters(fight):
@@ -81,7 +88,7 @@ def test_each_line_of_the_log_says_what_happened(fight):
     assert "AP 12 → 8" in logged() and "Poison" not in logged()
     leap = ref(fight.ana.roll("hilo 3", 3, 3, label="Leap"))
     assert "Leap" in logged()
-    fight.gm(follow_ups.name_cost, leap, "The rope frays")
+    fight.gm(rolls.name_cost, leap, "The rope frays")
     assert "The rope frays" in logged()
     fight.hit(label="Uppercut")
     assert "Uppercut" in logged()

@@ -2,14 +2,22 @@
 
 import pytest
 
-from bot.model.event import Forgotten
-from bot.model.events.pools import Gain, Spend
-from bot.model.records import Choices, Person
-from bot.play import calls, characters, damage, groups, panel, pools, rights, turns, undo
-from bot.play.characters import Plan, add_instead, set_attributes
-from bot.play.rolls import Request
-from bot.play.views import Outdated
-from bot.play.visibility import Viewer
+from bot.core import groups, rights, views
+from bot.core.entry import Forgotten
+from bot.core.records import Person
+from bot.core.views import Outdated
+from bot.core.visibility import Viewer
+from bot.features.calls import rules as calls
+from bot.features.characters import rules as characters
+from bot.features.characters.rules import NewCharacter, add_instead, set_attributes
+from bot.features.dice import damage
+from bot.features.dice.throwing import Request
+from bot.features.panel import rules as panel
+from bot.features.panel.rules import Choices
+from bot.features.pools import rules as pools
+from bot.features.pools.rules import Gain, Spend
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from mechanics.ap import Pool
 from tests.play.table import ref
 
@@ -33,7 +41,7 @@ def test_a_step_changes_each_characters_own_value(fight):
 def test_a_step_needs_a_value_and_keeps_to_the_limit(fight):
     assert "Sable" in fight.gm.refused(set_attributes, "Daring+=1", "Kenji, Sable")
     assert "9,999" in fight.ana.refused(set_attributes, "Daring+=9997", None)
-    fight.cleo.refused(characters.create, Plan("Pip", "Wits+=1"))
+    fight.cleo.refused(characters.create, NewCharacter("Pip", "Wits+=1"))
     assert sheet(fight) == {"Fighting": 8, "Daring": 3}
 
 
@@ -137,8 +145,8 @@ def test_adding_instead_is_for_whoever_may_change_the_sheet(fight):
 
 def test_an_offer_neither_shows_an_npcs_sheet_nor_outlives_a_forgotten_player(fight):
     entry = fight.gm(set_attributes, "Smash +1, Fighting +1", "Ogre, Kenji").entry
-    assert fight.ben(lambda tx: Viewer(tx).entry(entry)).event.signed == {1: {"Fighting": 1}}
-    assert entry.event.erased(Forgotten(fight.ana.id, frozenset([1])), entry).signed == {}
+    assert fight.ben(lambda tx: views.seen(Viewer(tx), entry)).event.signed == {1: {"Fighting": 1}}
+    assert entry.event.erased(Forgotten(fight.ana.tx, fight.ana.id, frozenset([1])), entry).signed == {}
 
 
 @pytest.mark.parametrize("name", ["PA", "HP"])

@@ -1,7 +1,17 @@
 """Orders of play that are easy to get wrong."""
 
-from bot.play import attacks, characters, clocks, contests, damage, follow_ups, pools, saved, undo
-from bot.play.rolls import Request
+from bot.core.visibility import Viewer
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.clocks import rules as clocks
+from bot.features.contests import rules as contests
+from bot.features.dice import damage
+from bot.features.dice.throwing import Request
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.saved import rules as saved
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from mechanics.ap import Pool
 from tests.dice import DESIGNERS_DICE
 from tests.play.table import ref
@@ -10,7 +20,7 @@ from tests.play.table import ref
 def test_stalling_an_evade_does_not_help_either(fight):
     fight.ben(pools.spend, 2, None)
     declared = fight.ana.roll("wota 8 3", target="Sable")
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     fight.dice.load(*DESIGNERS_DICE)
     fight.ben(damage.apply, ref(fight.ben(attacks.defend, ref(declared), 1)))
     assert fight.pool("Sable").ko
@@ -18,7 +28,7 @@ def test_stalling_an_evade_does_not_help_either(fight):
 
 def test_a_bare_undo_takes_back_a_cancel(fight):
     declared = fight.ana.roll("wota 8 3", target="Sable")
-    fight.ana(undo.withdraw, ref(declared))
+    fight.ana(attacks.withdraw, ref(declared))
     fight.ana(undo.undo)
     assert not fight.entry(declared.entry.number).undone_by
 
@@ -32,9 +42,9 @@ def test_a_bare_undo_does_not_reach_past_a_declined_request(fight):
 
 def test_a_cost_paid_at_a_full_clock_counts_once_another_is_undone(fight):
     fight.gm(clocks.add, "Danger", 1, on_cost=True)
-    first, _ = (fight.ana(follow_ups.take, ref(fight.ana.roll("hilo 3", 3, 3)), 0) for _ in range(2))
+    first, _ = (fight.ana(rolls.take_follow_up, ref(fight.ana.roll("hilo 3", 3, 3)), 0) for _ in range(2))
     fight.gm(undo.undo, ref(first))
-    assert fight.gm(clocks.listing)[0].value == 1
+    assert fight.gm(lambda tx: clocks.seen_by(Viewer(tx)))[0].value == 1
 
 
 def test_the_opposers_roll_holds_none_of_the_challengers_words(fight):
@@ -70,6 +80,6 @@ def test_a_groups_chances_count_only_the_evades_that_can_be_paid_for(fight):
     fight.rules(evade_cap=2, evade_cost=2)
     fight.gm.create("Goblin", "Stab 4", 6, count=3)
     fight.gm(pools.set_pool, 5, None, "Kenji")
-    defences = fight.gm.roll("wota Stab 3", character="all goblins", target="Kenji").defences
+    defences = fight.gm.roll("wota Stab 3", character="all goblins", target="Kenji").facts.defences
     assert len(defences) == 3
     assert all(defence.ko <= defence.hit for defence in defences)

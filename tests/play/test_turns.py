@@ -1,4 +1,8 @@
-from bot.play import characters, damage, pools, turns, undo
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.pools import rules as pools
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 
 
 def names(cast):
@@ -16,7 +20,7 @@ def test_anyone_acts_until_spent_fallen_or_done(fight):
     fight.ana(turns.finish)
     assert turns.moved_on(fight.ana.tx).to_act == []
     assert "already over" in fight.ana.refused(turns.finish)
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     assert len(fight.ana(turns.current).to_act) == 3
     fight.gm(undo.undo)
     assert fight.ana(turns.current).to_act == []
@@ -69,6 +73,6 @@ def test_an_order_and_its_end_are_undone(fight):
 
 
 def test_a_button_from_an_earlier_turn_does_nothing(fight):
-    fight.gm(pools.next_turn, (1, 1))
-    assert "now turn 2" in fight.gm.refused(pools.next_turn, (1, 1))
+    fight.gm(turns.next_turn, (1, 1))
+    assert "now turn 2" in fight.gm.refused(turns.next_turn, (1, 1))
     assert "now turn 2" in fight.ana.refused(turns.finish_in, 1, 1, 0)

@@ -2,8 +2,16 @@
 
 import pytest
 
-from bot.model.records import Person
-from bot.play import attacks, characters, damage, follow_ups, pools, rights, rolls, sessions, undo
+from bot.core import rights
+from bot.core.records import Person
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.dice import damage
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.sessions import recap
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
 from mechanics.ap import Pool
 from tests.dice import DESIGNERS_DICE
 from tests.play.table import ref
@@ -22,7 +30,7 @@ def test_undoing_a_roll_gives_back_its_charge_its_evade_and_its_damage(fight):
     _, undone = gm(undo.answer, asked, True, 0)
     assert (fight.pool("Kenji"), fight.pool("Sable")) == (Pool(12, 12), Pool(10, 10))
     assert gm.read_log().count(f"~~ undone by #{undone.view.entry.number}") == 2
-    assert gm(sessions.recap_of, None).lines == []
+    assert gm(recap.recap_of, None).lines == []
     assert "already been undone" in gm.refused(undo.undo, attack.number + 1)
 
 
@@ -35,9 +43,9 @@ def test_nothing_more_can_be_done_with_an_undone_roll(fight):
         (damage.apply, attack),
         (rolls.again, attack, False),
         (rolls.again, leap, True),
-        (follow_ups.take, leap, 0),
-        (follow_ups.name_cost, leap, "The rope frays"),
-        (follow_ups.reveal, leap),
+        (rolls.take_follow_up, leap, 0),
+        (rolls.name_cost, leap, "The rope frays"),
+        (rolls.reveal, leap),
     ):
         assert "already been undone" in gm.refused(*press)
 
@@ -81,7 +89,7 @@ def test_only_the_ap_really_taken_come_back(fight):
     [
         (pools.set_pool, 3, 20, "Kenji"),
         (pools.gain, 9, "Kenji"),
-        (pools.next_turn,),
+        (turns.next_turn,),
         (pools.refill, "Kenji"),
         (characters.set_attributes, "daring 1, Wits 2", "Kenji"),
         (characters.unset_attribute, "Daring", "Kenji"),
@@ -89,7 +97,7 @@ def test_only_the_ap_really_taken_come_back(fight):
         (characters.assign, "Kenji", None),
         (characters.hide, "Ogre", True),
         (characters.delete, "Kenji"),
-        (characters.create, characters.Plan("Goblin", ap=4, count=3)),
+        (characters.create, characters.NewCharacter("Goblin", ap=4, count=3)),
     ],
 )
 def test_every_kind_of_change_comes_back_exactly(fight, deed):
@@ -109,7 +117,7 @@ def test_every_kind_of_change_comes_back_exactly(fight, deed):
     ("later", "pool"),
     [
         ((pools.set_pool, 1, None, "Kenji"), Pool(1, 12)),
-        ((pools.next_turn,), Pool(12, 12)),
+        ((turns.next_turn,), Pool(12, 12)),
         ((pools.gain, 3, "Kenji"), Pool(12, 12)),
         ((damage.by_hand, 8, "Kenji"), Pool(4, 12, 8)),
     ],

@@ -5,9 +5,17 @@ import random
 
 import pytest
 
-from bot.model.events.undo import Undo
-from bot.play import characters, clocks, damage, pools, replay, sessions, setup, undo
-from bot.play.undo import NeedsConfirming
+from bot.core import replay
+from bot.core.events import Undo
+from bot.features.characters import rules as characters
+from bot.features.clocks import rules as clocks
+from bot.features.dice import damage
+from bot.features.pools import rules as pools
+from bot.features.sessions import recap
+from bot.features.tables import rules as tables
+from bot.features.turns import rules as turns
+from bot.features.undo import rules as undo
+from bot.features.undo.rules import NeedsConfirming
 from mechanics import Refusal
 from mechanics.ap import Pool
 from tests.play.table import open_table, ref
@@ -34,8 +42,8 @@ def random_deed(rng):
             lambda t: t.gm(pools.set_pool, amount, maximum, who),
             lambda t: t.gm(damage.by_hand, amount, who),
             lambda t: t.gm(pools.refill, who),
-            lambda t: t.gm(pools.next_turn),
-            lambda t: t.gm(setup.set_rules, rule),
+            lambda t: t.gm(turns.next_turn),
+            lambda t: t.gm(tables.set_rules, rule),
         ]
     )
 
@@ -78,7 +86,7 @@ def test_a_shortfall_is_charged_once_there_is_room(fight):
 
 def test_a_hit_is_undone_after_a_refresh_and_gives_back_its_wounds(fight):
     hit = fight.gm(damage.by_hand, 5, "Ogre")
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     fight.gm(undo.undo, hit.entry.number)
     assert fight.pool("Ogre") == Pool(17, 17)
 
@@ -86,7 +94,7 @@ def test_a_hit_is_undone_after_a_refresh_and_gives_back_its_wounds(fight):
 def test_undoing_a_ko_lets_later_refreshes_count(fight):
     fight.ana(pools.spend, 10, None)
     hit = fight.gm(damage.by_hand, 5, "Kenji")
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     fight.gm(undo.undo, hit.entry.number)
     assert fight.pool("Kenji") == Pool(12, 12)
 
@@ -138,12 +146,12 @@ def test_a_deleted_newcomer_comes_back_whole(fight):
 def test_a_rule_change_is_the_thing_undone(fight):
     fight.rules(evade_cap=2)
     fight.gm(undo.undo)
-    assert (fight.gm(setup.show).rules.evade_cap, fight.character("Ogre").name) == (1, "Ogre")
+    assert (fight.gm(tables.show).rules.evade_cap, fight.character("Ogre").name) == (1, "Ogre")
 
 
 @pytest.mark.parametrize(
     "drastic",
-    [lambda t: t.gm.create("Imp", npc=True), lambda t: t.gm(pools.next_turn)],
+    [lambda t: t.gm.create("Imp", npc=True), lambda t: t.gm(turns.next_turn)],
     ids=["a character", "a turn"],
 )
 @pytest.mark.parametrize(
@@ -165,7 +173,7 @@ def test_undone_entries_leave_the_recaps_chart(fight):
     mistake = fight.ana(pools.set_pool, 40, None, None)
     fight.ana(pools.spend, 3, None)
     fight.ana(undo.undo, mistake.entry.number)
-    (line,) = fight.gm(sessions.recap_of, None).lines
+    (line,) = fight.gm(recap.recap_of, None).lines
     assert [ap for _, ap in line.steps] == [12, 9]
 
 
@@ -173,7 +181,7 @@ def test_undone_entries_leave_the_recaps_chart(fight):
 def test_stalling_never_helps(fight, blows, ko):
     fight.gm(pools.set_pool, 10, 40, "Ogre")
     waiting = [fight.hit() for _ in range(blows)]
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     for blow in waiting:
         fight.gm(damage.apply, ref(blow))
     assert fight.pool("Ogre").ko == ko
@@ -182,7 +190,7 @@ def test_stalling_never_helps(fight, blows, ko):
 def test_a_late_ko_is_still_one_when_the_log_is_replayed(fight):
     fight.ben(pools.spend, 2, None)
     blow = fight.hit("Sable")
-    fight.gm(pools.next_turn)
+    fight.gm(turns.next_turn)
     nothing = fight.ben(pools.gain, 1, None)
     fight.ben(damage.apply, ref(blow))
     fight.gm(undo.undo, nothing.entry.number)
@@ -197,11 +205,11 @@ def test_an_undo_far_back_does_not_make_later_ones_too_large(fight, early):
     first, blow = ref(gm(*early)), ref(fight.hit())
     for _ in range(100):
         gm(pools.set_pool, 4, None, "all rats")
-        gm(pools.next_turn)
+        gm(turns.next_turn)
     gm(undo.undo, first)
     gm(damage.apply, blow)
     assert fight.ap("Ogre", "Sable") == (8, 10)
     gm(pools.set_pool, 4, None, "all rats")
-    gm(pools.next_turn)
+    gm(turns.next_turn)
     gm(undo.undo)
     assert (gm.tx.table.turn, fight.ap("Rat 38")) == (101, 4)

@@ -2,9 +2,14 @@
 
 import pytest
 
-from bot.play import attacks, damage, panel, pools, undo, waiting
-from bot.ui.panel import panel_card
-from bot.ui.roll_buttons import ApplyDamage
+from bot.core import waiting
+from bot.features.attacks import rules as attacks
+from bot.features.dice import damage
+from bot.features.panel import rules as panel
+from bot.features.panel.cog import panel_card
+from bot.features.pools import rules as pools
+from bot.features.rolls.buttons import ApplyDamage
+from bot.features.undo import rules as undo
 from tests.play.table import offers, ref
 
 BITE = (4, 1, 6, 6)  # 2d4 + 2d6: Intensity 4, Duration 1
@@ -46,12 +51,12 @@ def test_many_questions_for_one_player_hide_nobody_elses_and_each_is_reached_in_
     rats.hit("Sable")
     for number in range(1, 41):
         rats.gm.roll("wota Bite 2", character=f"Rat {number}", target="Kenji")
-    assert [rats.ben.id] in [each.owners for each in rats.gm(waiting.in_public)[: waiting.MOST_ON_A_BOARD]]
+    assert [rats.ben.id] in [each.owners for each in rats.gm(waiting.in_public)[: waiting.MOST_IN_PUBLIC]]
     assert offered(rats.ben) == [9]
     rats.dice.load(*BITE * 40)
     while asked := rats.ana(waiting.for_caller):
         first, _ = asked[0]
-        rats.ana(attacks.defend if first.kind == "evade" else damage.apply, ref(first.root), 0)
+        rats.ana(attacks.defend if first.kind.id == "evade" else damage.apply, ref(first.root), 0)
     assert (rats.ap("Kenji"), rats.waits) == (500 - 4 - 160, ["damage"])
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
+from bot.core import registrations, schema
 from bot.host import CannotRun
 from bot.practice.databases import practice_database
-from bot.store import registrations, schema
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import json
 import re
 import sqlite3
 from contextlib import closing
+from dataclasses import replace as changed
 from pathlib import Path
 
 import discord
@@ -13,10 +14,11 @@ import pytest
 from msgspec.structs import replace
 
 import mechanics
-from bot.files import archive
-from bot.model.entry import Entry
-from bot.store import archives, entries, schema
-from bot.ui import actions
+from bot.chat import actions
+from bot.core import log, schema, tables
+from bot.core.store import Scope
+from bot.features.ownership import archive
+from bot.features.ownership import rules as ownership
 from mechanics import hilo, wota
 
 HERE = Path(__file__).parent
@@ -47,7 +49,7 @@ def restore_sample(path, name="database-1.sql", people=None):
 
 def whole(path, table_id):
     with closing(schema.connect(path)) as db:
-        return replace(archives.read(db, table_id), entries=list(entries.between(db, table_id)))
+        return changed(ownership.read_head(db, table_id), entries=list(log.between(Scope(db, table_id))))
 
 
 async def restored(table, name):
@@ -121,8 +123,10 @@ def test_the_second_database_and_the_second_export_are_read_whole_and_alike(tmp_
     stored = whole(tmp_path / "old.db", actions.parse(SECOND_BUTTONS["Act"]).table)
     content = sample("table-format-2.json")
     head, parcels = archive.read(content.encode())
-    log = [entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[Entry])]
-    assert replace(head, entries=log) == stored
+    entries = [
+        entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[log.entry_type()])
+    ]
+    assert changed(head, entries=entries) == stored
     assert holds(json.loads(archive.write(stored, stored.entries))["table"], json.loads(content)["table"])
 
 
@@ -147,12 +151,15 @@ def test_the_first_database_and_the_first_export_are_read_whole_and_alike(tmp_pa
     migrated = whole(tmp_path / "old.db", 1)
     content = (HERE / "table-format-1.json").read_bytes()
     head, parcels = archive.read(content)
-    log = [entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[Entry])]
+    entries = [
+        entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[log.entry_type()])
+    ]
     old = json.loads(content)["table"]
 
+    parts = msgspec.to_builtins({"rules": head.rules, "turn": head.turn, **head.records})
     for part, was in old.items():
-        assert part == "entries" or holds(msgspec.to_builtins(getattr(head, part)), was)
-    for entry, was in zip(log, old["entries"], strict=True):
+        assert part == "entries" or holds(parts[part], was)
+    for entry, was in zip(entries, old["entries"], strict=True):
         kept = {key: was[key] for key in ("number", "at", "user_id", "character", "undone_by") if key in was}
         assert holds(msgspec.to_builtins(entry), kept | {"event": {"kind": was["kind"]}})
         assert holds(msgspec.json.decode(msgspec.json.encode(entry.changes)), was.get("changes", []))
@@ -167,21 +174,24 @@ def test_the_first_database_and_the_first_export_are_read_whole_and_alike(tmp_pa
             assert event.result.id == was.get("choice", roll["result"])
 
     # The database holds the same play at another time, and then three entries and a declaration more.
-    assert [replace(entry, at=log[0].at) for entry in migrated.entries[: len(log)]] == log
-    assert [entry.event.waits for entry in migrated.entries[len(log) :]] == [
+    assert [replace(entry, at=entries[0].at) for entry in migrated.entries[: len(entries)]] == entries
+    assert [entry.event.waits for entry in migrated.entries[len(entries) :]] == [
         None,
         "damage",
         "choice",
         "evade",
     ]
-    kenji, *others = migrated.characters
-    assert head == replace(
+    kenji, *others = migrated[tables.CHARACTERS]
+    assert head == changed(
         migrated,
         entries=[],
-        characters=[replace(kenji, pool=migrated.entries[len(log)].changes[0].before), *others],
-        sessions=[replace(migrated.sessions[0], started_at=log[0].at)],
+        records=migrated.records
+        | {
+            "characters": [replace(kenji, pool=migrated.entries[len(entries)].changes[0].before), *others],
+            "sessions": [replace(migrated.records["sessions"][0], started_at=entries[0].at)],
+        },
     )
-    assert archive.read(archive.write(migrated, migrated.entries))[0] == replace(migrated, entries=[])
+    assert archive.read(archive.write(migrated, migrated.entries))[0] == changed(migrated, entries=[])
 
 
 def holds(new, old):

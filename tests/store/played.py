@@ -2,13 +2,21 @@
 
 from contextlib import closing
 
-from bot.files import archive
-from bot.model.records import Gm, Posted
-from bot.play import characters, clocks, ownership, pools, saved, sessions, setup
-from bot.play.places import settle_table
-from bot.play.rolls import Request
-from bot.play.transaction import Caller, Place, Transaction
-from bot.store import archives, boards, cards, entries, schema
+from bot.core import log, posts, schema
+from bot.core.posts import Posted
+from bot.core.records import Gm
+from bot.core.store import Scope
+from bot.core.transaction import Caller, Place, Transaction, settle_table
+from bot.features.characters import rules as characters
+from bot.features.clocks import rules as clocks
+from bot.features.dice.throwing import Request
+from bot.features.ownership import archive
+from bot.features.ownership import rules as ownership
+from bot.features.pools import rules as pools
+from bot.features.rolls import rules as rolls
+from bot.features.saved import rules as saved
+from bot.features.sessions import rules as sessions
+from bot.features.tables import rules as tables
 
 IDS = {"Mara": 7001001, "Anastasia": 7002002, "Ben": 7003003}
 ANA = IDS["Anastasia"]
@@ -33,7 +41,7 @@ def act(db, name, play, *args, channel=1):
         tx = Transaction(db, caller(name, channel), settle_table(db, Place(channel)), lambda sides: 1)
         changes = db.total_changes
         result = play(tx, *args)
-        tx.finish(changed=db.total_changes != changes)
+        log.finish(tx, changed=db.total_changes != changes)
         return result
 
 
@@ -48,17 +56,17 @@ def fill(db, channel=1, whispers=1):
         return act(db, name, *call, channel=channel)
 
     do("Mara", sessions.start, "The Crypt", True)
-    do("Mara", setup.name_gm, Gm(ANA))
+    do("Mara", tables.name_gm, Gm(ANA))
     do("Mara", clocks.add, "Alarm", 4)
-    do("Ben", characters.create, characters.Plan("Sable", ap=10))
-    do("Anastasia", characters.create, characters.Plan("Kenji", "Daring 3", ap=12))
+    do("Ben", characters.create, characters.NewCharacter("Sable", ap=10))
+    do("Anastasia", characters.create, characters.NewCharacter("Kenji", "Daring 3", ap=12))
     do("Anastasia", saved.save, "Zap", "2d6+Daring")
     for _ in range(whispers):
-        do("Anastasia", saved.roll, "d6+Daring", Request(label="Whisper"))
+        do("Anastasia", rolls.roll_typed, "d6+Daring", Request(label="Whisper"))
     do("Ben", pools.spend, 1, None)
     table_id = table_at(db, channel).id
-    boards.save(db, table_id, Posted(channel, 99))
-    cards.save(db, table_id, 1, Posted(channel, 98))
+    posts.save_board(db, table_id, Posted(channel, 99))
+    posts.save_card(Scope(db, table_id), 1, Posted(channel, 98))
     db.execute("INSERT OR REPLACE INTO sightings VALUES (?, 97, ?, 0)", (table_id, ANA))
     db.execute("INSERT OR REPLACE INTO panels VALUES (?, ?, '{}')", (table_id, ANA))
     db.execute("INSERT INTO clock_notices VALUES (?, ?, 3)", (table_id, ANA))
@@ -66,7 +74,7 @@ def fill(db, channel=1, whispers=1):
 
 
 def exported(db, table_id):
-    return archive.write(archives.read(db, table_id), entries.between(db, table_id))
+    return archive.write(ownership.read_head(db, table_id), log.between(Scope(db, table_id)))
 
 
 def begin_import(db, source, channel, process="ours"):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import closing
 
-from bot.store import schema
+from bot.core import schema
 
 _PAGE = 4096
 _DIE_AFTER = (

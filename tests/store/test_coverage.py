@@ -2,8 +2,8 @@
 
 import re
 
-from bot.play import ownership
-from bot.store import erasure, forgetting, imports
+from bot.core import erasure
+from bot.features.ownership import rules as ownership
 from tests.store.played import ANA, IDS, act, begin_import, fill, table_at
 
 ABOUT_NO_TABLE = {
@@ -44,7 +44,7 @@ def test_an_export_brings_back_every_sql_table(bare):
     original = fill(bare)
     copy, parcels = begin_import(bare, original, channel=2)
     for parcel in parcels:
-        imports.add_parcel(bare, copy, parcel)
+        ownership.add_parcel(bare, copy, parcel)
     assert mentioning(bare, copy) == contents(bare).keys() - NOT_EXPORTED.keys()
     for name in mentioning(bare, copy) - {"tables"}:
         query = f"SELECT * FROM {name} WHERE table_id = ?"
@@ -54,7 +54,7 @@ def test_an_export_brings_back_every_sql_table(bare):
 
 def test_a_wipe_clears_every_sql_table(bare):
     table_id = fill(bare)
-    forgetting.request(bare, IDS["Ben"])
+    erasure.request_forgetting(bare, IDS["Ben"])
     assert mentioning(bare, table_id) == contents(bare).keys() - ABOUT_NO_TABLE.keys()
     act(bare, "Mara", ownership.wipe, table_at(bare).last_entry, table_at(bare).revision)
     while erasure.purge_step(bare, table_id):
@@ -64,9 +64,9 @@ def test_a_wipe_clears_every_sql_table(bare):
 
 def test_forgetting_reaches_every_sql_table(bare):
     table_id = fill(bare)
-    forgetting.request(bare, ANA)
+    erasure.request_forgetting(bare, ANA)
     before = contents(bare)
-    while forgetting.step(bare, table_id, ANA):
+    while erasure.forget_step(bare, table_id, ANA):
         pass
     changed = {name for name, rows in contents(bare).items() if rows != before[name]}
     assert changed >= before.keys() - NOT_FORGOTTEN.keys()

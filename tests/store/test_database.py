@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.store import database, receipts, schema
-from bot.store.database import Database, Unavailable
+from bot.core import database, receipts, schema
+from bot.core.database import Database, Unavailable
 from mechanics.errors import Refusal
 
 ENDLESS = "WITH RECURSIVE up(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM up) SELECT max(n) FROM up"

@@ -5,13 +5,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.live import scans
-from bot.live.maintenance import Maintenance
-from bot.live.throttle import Throttle
-from bot.play import history, scanning, sessions
-from bot.play.transaction import Transaction
-from bot.store.database import Database
-from bot.worker import Worker
+from bot.chat import answering
+from bot.chat.answering import Answering
+from bot.chat.base import Throttle
+from bot.chat.maintenance import Maintenance
+from bot.core import scanning
+from bot.core.database import Database
+from bot.core.transaction import Transaction
+from bot.features.history import rules as history
+from bot.features.odds import luck
+from bot.features.sessions import recap
+from bot.worker.queues import Worker
 from mechanics import Refusal
 from tests.store.played import act, caller, fill, table_at
 
@@ -26,24 +30,31 @@ async def bot(bare, path):
     await db.close()
 
 
-def scan(bot, play, *args, channel=1):
-    def begin(db):
-        return Transaction(db, caller("Ben", channel), table_at(db, channel), None)
+class Asking(Answering):
+    """Ben, with no interaction to answer."""
 
-    return scans.run(bot, begin, scanning.Call(play, args, {}))
+    def __init__(self, bot, channel):
+        self.bot, self.channel = bot, channel
+
+    def _transaction(self, db, settle):
+        return Transaction(db, caller("Ben", self.channel), table_at(db, self.channel), None)
+
+
+def scan(bot, play, *args, channel=1):
+    return Asking(bot, channel).scan(play, *args)
 
 
 async def test_the_worker_reads_what_the_bot_would(bot, bare, monkeypatch):
-    monkeypatch.setattr(scans, "_HERE", 0)
-    monkeypatch.setattr(scans, "_IN_THE_WORKER", [(scanning.short_scan, 0), (scanning.short_scan, 60)])
+    monkeypatch.setattr(answering, "_HERE", 0)
+    monkeypatch.setattr(answering, "_IN_THE_WORKER", [(scanning.short_scan, 0), (scanning.short_scan, 60)])
     for call in (
-        (history.luck_of, None, None),
-        (sessions.recap_of, None),
+        (luck.luck_of, None, None),
+        (recap.recap_of, None),
         (history.first_page, "Kenji", None),
     ):
         assert await scan(bot, *call) == act(bare, "Ben", *call)
     with pytest.raises(Refusal, match="Nobody"):
-        await scan(bot, history.luck_of, "Nobody", None)
+        await scan(bot, luck.luck_of, "Nobody", None)
 
 
 async def test_a_table_has_one_place_in_the_queue_and_short_reads_need_none(bot, bare, monkeypatch):
@@ -57,14 +68,14 @@ async def test_a_table_has_one_place_in_the_queue_and_short_reads_need_none(bot,
         return "done"
 
     monkeypatch.setattr(bot.worker, "run", run)
-    monkeypatch.setattr(scans, "_HERE", 0)
-    long = [asyncio.create_task(scan(bot, history.luck_of, None, None)) for _ in range(9)]
+    monkeypatch.setattr(answering, "_HERE", 0)
+    long = [asyncio.create_task(scan(bot, luck.luck_of, None, None)) for _ in range(9)]
     await asked.wait()
-    long.append(asyncio.create_task(scan(bot, history.luck_of, None, None, channel=2)))
+    long.append(asyncio.create_task(scan(bot, luck.luck_of, None, None, channel=2)))
     while not bot.throttle.queue(scanning.short_scan.name, second).locked():
         await asyncio.sleep(0.01)
-    monkeypatch.setattr(scans, "_HERE", 60)
-    assert (await scan(bot, sessions.recap_of, None, channel=2)).session.name == "The Crypt"
+    monkeypatch.setattr(answering, "_HERE", 60)
+    assert (await scan(bot, recap.recap_of, None, channel=2)).session.name == "The Crypt"
     go_on.set()
     await asyncio.gather(*long)
     assert served[:2] == [first, second]

@@ -5,7 +5,9 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from bot.store import behind, schema, sightings
+from bot.core import posts, schema, tables
+from bot.core.records import Sighting
+from bot.core.store import Scope
 from tests.store.spoiled import SPOILED, leave_in_log
 
 
@@ -114,5 +116,5 @@ def test_an_upgrade_knows_who_has_played_in_a_private_thread_and_redraws_recent_
         db.execute("INSERT INTO boards VALUES (5, ?, 6)", (table_id,))
     schema.prepare(path)
     with closing(sqlite3.connect(path)) as db:
-        assert sightings.latest_first(db, table_id, 77) == [user_id]
-        assert behind.listing(db) == [(table_id, behind.BOARDS, 5)]
+        assert tables.SIGHTINGS.all(Scope(db, table_id)) == [Sighting(77, user_id, 0)]
+        assert posts.behind(db) == [(table_id, posts.BOARDS, 5)]

@@ -9,7 +9,6 @@ from math import exp
 import pytest
 from PIL import Image
 
-from bot import jobs
 from bot.charts import (
     BandArea,
     BandChart,
@@ -27,8 +26,9 @@ from bot.charts import (
 from bot.charts import draw as charts_draw
 from bot.charts.canvas import TONES
 from bot.charts.draw import MOST_BARS, UNSEEN, bins_for, draw, lay_out, staircase
-from bot.ui.card import Colour
-from bot.ui.odds import pool_sizes
+from bot.charts.jobs import draw_chart
+from bot.chat.card import Colour
+from bot.features.odds import wota_answers
 from bot.worker.queues import Worker
 from mechanics import hilo, wota
 from mechanics.ap import Rules
@@ -159,7 +159,7 @@ CHARTS = {
     "most splits": lambda: splits(50, [1, 2, 3, 4, 6, 8, 9, 10, 12, 20, 30, 40, 50]),
     "fight": lambda: fight([*AWKWARD_NAMES, "W" * 50] + ["Goblin 1"] * 5, 0.6, 0.1),
     "walkover": lambda: fight(["Kenji", "Rat"], 1, 0),
-    "pool sizes": lambda: pool_sizes.answer(survey(50, 9, Rules())).chart,
+    "pool sizes": lambda: wota_answers.for_pool_sizes(survey(50, 9, Rules())).chart,
     "luck": lambda: luck(1),
     "one tally": lambda: LuckChart(AWKWARD_NAMES[2], luck(1).tallies[:1]),
     "long luck": lambda: luck(9_000),
@@ -286,7 +286,7 @@ async def test_the_worker_draws_without_a_home_and_despite_a_matplotlibrc(tmp_pa
         monkeypatch.delenv(name, raising=False)
     worker = Worker()
     try:
-        png = await worker.run(jobs.draw_chart, bands(3))
+        png = await worker.run(draw_chart, bands(3))
     finally:
         await worker.close()
     assert png == draw(bands(3))

@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from PIL import Image, ImageChops
 
-from bot.ui.face_art import draw_all
+from bot.charts.face_art import draw_all
 
 
 @pytest.fixture(scope="module")

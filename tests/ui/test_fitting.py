@@ -3,7 +3,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.ui.card import Attachment, Button, Card, Listing, Menu, render
+from bot.chat.card import Attachment, Button, Card, Listing, Menu, render
 from tests.discord_limits import TEXT, walk_components
 from tests.play.table import faults
 

@@ -4,7 +4,8 @@ from itertools import product
 import pytest
 
 from bot import text
-from bot.ui.odds import PHONE_WIDTH, hilo, pool_sizes, splits, wota
+from bot.features.odds import answers, wota_answers
+from bot.features.odds.answers import PHONE_WIDTH
 from mechanics import advice
 from mechanics.ap import Pool, Rules
 from mechanics.pool_sizes import survey
@@ -25,12 +26,12 @@ def test_text_and_chart_give_the_same_chances(art, rules):
     pools = [None, Pool(0, 0), Pool(5, 12, wounds=3)]
     for attacker, target, stance in product(pools, pools, ("ask", "safest", 1)):
         comparison = advice.compare(Matchup(art, attacker, target, rules, stance))
-        check_fit(every := splits.answer(comparison))
+        check_fit(every := wota_answers.for_splits(comparison))
         deciding = every.chart.measures[0]
         assert f"**Rhythm {every.chart.rows[deciding.best]}** is best" in every.text
         assert art == 1 or f"**{deciding.texts[deciding.best]}**" in every.text
         for rhythm in {0, art // 2, art}:
-            check_fit(one := wota.answer(comparison, rhythm))
+            check_fit(one := wota_answers.for_one_split(comparison, rhythm))
             for panel in one.chart.panels:
                 if panel.marked:
                     share = sum(panel.chances[value] for value in panel.marked)
@@ -42,15 +43,15 @@ def test_text_and_chart_give_the_same_chances(art, rules):
 @pytest.mark.parametrize(("art", "rules"), list(product((1, 9, 10, 50), RULES)))
 def test_every_art_fits_a_phone(art, rules):
     comparison = advice.compare(Matchup(art, Pool(9999, 9999), Pool(art, 9999), rules))
-    check_fit(splits.answer(comparison))
-    check_fit(wota.answer(comparison, comparison.best))
-    check_fit(pool_sizes.answer(survey(art, comparison.best, rules)))
+    check_fit(wota_answers.for_splits(comparison))
+    check_fit(wota_answers.for_one_split(comparison, comparison.best))
+    check_fit(wota_answers.for_pool_sizes(survey(art, comparison.best, rules)))
 
 
 @pytest.mark.parametrize("trait", [-99, -20, -10, 0, 14, 30, 99])
 def test_every_trait_fits_a_phone(trait):
-    check_fit(hilo.answer(trait))
-    check_fit(opposed := hilo.opposed_answer(trait, 3))
+    check_fit(answers.for_hilo(trait))
+    check_fit(opposed := answers.for_opposed_hilo(trait, 3))
     assert (
         opposed.chart.panels[0].marked_as.removeprefix("Win ") in text.unmarked(opposed.text).splitlines()[0]
     )

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot import text
-from bot.ui import card
+from bot.chat import card
 from mechanics import names
 from tests.discord_limits import message_faults
 
@@ -36,7 +36,7 @@ def test_typed_text_renders_as_itself(typed):
     paragraph, inline, _ = MarkdownIt().enable("strikethrough").parse(text.safe(typed))
     assert paragraph.type == "paragraph_open"
     assert [(part.type, part.content.replace("\u200b", "")) for part in inline.children] == [("text", typed)]
-    assert card.unmarked(text.safe(typed)) == typed
+    assert text.unmarked(text.safe(typed)) == typed
 
 
 @pytest.mark.parametrize(
@@ -70,4 +70,4 @@ def test_a_long_card_fits_and_loses_nothing(line):
     components = rendered["view"].to_components()
     assert message_faults({"flags": 1 << 15, "components": components}, [(file.filename, 1)]) == []
     assert components[0]["components"][0]["content"].count("```") % 2 == 0
-    assert file.fp.read().decode("utf-8-sig") == card.unmarked(long.text)
+    assert file.fp.read().decode("utf-8-sig") == text.unmarked(long.text)

@@ -4,17 +4,17 @@ import os
 import sys
 
 from bot import cli
-from bot.store import schema
+from bot.core import schema
 
 BOARD_INTERVAL = 0.2
 
 
 def brisk():
     """With less of the waiting that tests would only sit through."""
-    from bot.live import timeouts, upkeep
+    from bot.chat import requests, upkeep
 
     upkeep.INTERVAL, upkeep.RETRY = BOARD_INTERVAL, 5 * BOARD_INTERVAL
-    timeouts.SECONDS = float(os.environ.get("REQUEST_SECONDS", timeouts.SECONDS))
+    requests.SECONDS = float(os.environ.get("REQUEST_SECONDS", requests.SECONDS))
     return cli.main()
 
 
@@ -27,9 +27,9 @@ def next_release():
 
 def reworded():
     """With one command described differently."""
-    from bot.cogs.help import Help
+    from bot.features.help.cog import HelpCog
 
-    Help.help.description = "In other words"
+    HelpCog.help.description = "In other words"
     return cli.main()
 
 
@@ -41,11 +41,11 @@ def listing_imports():
 
 def few_samples():
     """With two cards for `doctor --channel` to try, one of them with a chart."""
+    from bot.chat.card import Card
+    from bot.features.odds import answers
     from bot.host import samples
-    from bot.ui.card import Card
-    from bot.ui.odds import hilo
 
-    odds = hilo.answer(3)
+    odds = answers.for_hilo(3)
     few = [
         samples.Sample("Words", Card("Words")),
         samples.Sample("Odds", Card("Odds"), [(odds.chart, "Odds")]),

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
 
-from bot.live import faces
+from bot.features.dice import faces
 from tests.books import check_books
 from tests.wire.process import running_bot
 from tests.wire.server import LoopbackDiscord, eventually

@@ -9,7 +9,7 @@ import time
 import uuid
 from pathlib import Path
 
-from bot.worker import Lane, job
+from bot.worker.declaring import Lane, job
 from mechanics.errors import Refusal
 
 LANE = Lane(niceness=10, most_jobs=3, idle_seconds=60)
@@ -83,16 +83,16 @@ def wait_for(marker):
 
 
 def modules():
-    import bot.jobs  # noqa: F401
+    import bot.features.odds.jobs  # noqa: F401
 
     return set(sys.modules)
 
 
 def opened_by_drawing(charts):
     """Gives the modules and files that a process's first charts load inside their deadline."""
-    from bot import jobs
+    from bot.charts.jobs import draw_chart
 
-    draw, loaded = jobs.draw_chart.load(), []
+    draw, loaded = draw_chart.load(), []
     sys.addaudithook(lambda event, details: event in ("import", "open") and loaded.append(str(details[0])))
     for chart in charts:
         draw(chart)
@@ -100,7 +100,7 @@ def opened_by_drawing(charts):
 
 
 def set_patience(seconds):
-    from bot import jobs
+    from bot.features.odds import jobs
 
     jobs._PATIENCE = seconds
 

@@ -5,8 +5,10 @@ import signal
 import pytest
 from msgspec.structs import replace
 
-from bot.files import archive
-from bot.store import archives, entries
+from bot.core.log import between
+from bot.core.store import Scope
+from bot.features.ownership import archive
+from bot.features.ownership import rules as ownership
 from tests.store import played
 from tests.wire.rig import ANA, GM, replies, until
 from tests.wire.world import User
@@ -16,7 +18,7 @@ from tests.wire.world import User
 def long_export(tmp_path_factory):
     with played.connect(tmp_path_factory.mktemp("long") / "source.db") as db:
         table_id = played.fill(db)
-        head, log = archives.read(db, table_id), list(entries.between(db, table_id))
+        head, log = ownership.read_head(db, table_id), list(between(Scope(db, table_id)))
     log += [replace(log[-2], number=n) for n in range(len(log) + 1, 5001)]
     return "table.json", archive.write(head, log)
 

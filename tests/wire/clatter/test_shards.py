@@ -4,8 +4,8 @@ import asyncio
 import re
 from contextlib import asynccontextmanager
 
-from bot.live import faces
-from bot.store import schema
+from bot.core import schema
+from bot.features.dice import faces
 from tests.wire.rig import ANA, GM, PATIENCE, logged, number_of, replies, until
 
 # It cannot be applied twice, and takes long enough for the other process to arrive meanwhile.

@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from bot.store import schema
+from bot.core import schema
 from tests.wire import mishaps
 from tests.wire.load import Load
 from tests.wire.rig import ANA, PATIENCE, logged, replies, reply, reply_so_far, timed_stop, until

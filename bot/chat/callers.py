@@ -1,0 +1,99 @@
+"""Discord's people and channels as plain values."""
+
+from typing import Any
+
+import discord
+from discord import ChannelType, app_commands
+
+from bot.chat import internals
+from bot.chat.mentions import ServerRole
+from bot.core.records import Person
+from bot.core.transaction import Caller, Place
+from mechanics import limits, names
+from mechanics.errors import Refusal
+
+Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+def caller_of(interaction: discord.Interaction[Any]) -> Caller:
+    if interaction.channel is None:
+        raise Refusal("Discord did not say which channel this is, so I cannot tell the table. Try again.")
+    if isinstance(interaction.channel, discord.Thread) and _awaits_its_server(interaction):
+        raise Refusal("I am still connecting to this server, so nothing was changed. Try again in a moment.")
+    user = interaction.user
+    role_ids = [*internals.role_ids(user), user.guild.id] if isinstance(user, discord.Member) else []
+    place = place_of(interaction.channel, interaction.guild)
+    return Caller(user.id, name_of(user), place, interaction.permissions.manage_channels, frozenset(role_ids))
+
+
+def _awaits_its_server(interaction: discord.Interaction[Any]) -> bool:
+    """Until its channels arrive a thread's parent is unknown, and the thread would get its own table."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    return guild is not None and guild.unavailable and not guild.channels
+
+
+def place_of(channel: Any, guild: discord.Guild | None) -> Place:
+    if not isinstance(channel, discord.Thread | app_commands.AppCommandThread):
+        return Place(channel.id)
+    parent = guild.get_channel(channel.parent_id) if guild else None
+    shares_table = parent is not None and parent.type not in (ChannelType.forum, ChannelType.media)
+    return Place(
+        channel.id, channel.parent_id if shares_table else None, channel.type is ChannelType.private_thread
+    )
+
+
+def name_of(user: discord.User | discord.Member) -> str:
+    name = names.tidy(user.display_name)[: limits.NAME]
+    return name if names.fold(name) else user.name
+
+
+def person_of(user: discord.User | discord.Member | None) -> Person | None:
+    if user is not None and user.bot:
+        raise Refusal(f"{name_of(user)} is a bot. Pick a person.")
+    return Person(user.id, name_of(user)) if user else None
+
+
+def names_in(interaction: discord.Interaction[Any]) -> dict[int, str]:
+    """Return the names of the people in a command's options, or of whoever caused the pressed card."""
+    origin = interaction.message and interaction.message.interaction_metadata
+    found = [origin.user] if origin else [value for _, value in interaction.namespace]
+    return {who.id: name_of(who) for who in found if isinstance(who, discord.User | discord.Member)}
+
+
+def roles_of(interaction: discord.Interaction[Any]) -> dict[int, ServerRole]:
+    """Return the server's roles, which are unknown where the bot is no member of it."""
+    pings_any = interaction.app_permissions.mention_everyone
+    return {
+        role.id: ServerRole(role.name, (role.mentionable or pings_any) and not role.is_default())
+        for role in (interaction.guild.roles if interaction.guild and bot_is_present(interaction) else ())
+    }
+
+
+def bot_is_present(interaction: discord.Interaction[Any]) -> bool:
+    """Whether the bot can reach this channel by itself. A user's own install only answers interactions."""
+    if interaction.guild_id is None:
+        return not interaction.context.private_channel
+    # Not the kind of install, which misleads when the commands were added without the bot.
+    return interaction.client.get_guild(interaction.guild_id) is not None
+
+
+def answers_are_hidden(interaction: discord.Interaction[Any]) -> bool:
+    """Whether Discord shows every answer to the caller alone, as a server may ask of a user's install."""
+    if interaction.guild_id is None or bot_is_present(interaction) or interaction.is_guild_integration():
+        return False
+    return not interaction.permissions.use_external_apps
+
+
+def bot_can_edit(interaction: discord.Interaction[Any]) -> bool:
+    """Whether the bot can keep a message here up to date."""
+    guild, channel = interaction.guild, interaction.channel
+    if guild and channel and channel.type is ChannelType.private_thread and not guild.get_thread(channel.id):
+        return False  # commands arrive from private threads that the bot has not joined, and so cannot see
+    return bot_is_present(interaction) and (guild is None or interaction.app_permissions.view_channel)
+
+
+def bot_can_post(interaction: discord.Interaction[Any]) -> bool:
+    """Whether the bot could post here by itself, were the interaction to expire."""
+    may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
+    allowed = may.send_messages_in_threads if in_thread else may.send_messages
+    return bot_can_edit(interaction) and (interaction.guild_id is None or allowed)

@@ -1,0 +1,316 @@
+"""A message as data, and its translation into Discord's components, within Discord's limits."""
+
+import io
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from enum import IntEnum
+from itertools import chain
+from typing import Any, ClassVar
+
+import discord
+import msgspec
+from discord import ui
+
+from bot.text import clipped, length, unmarked
+
+TEXT_LIMIT = 4000
+_COMPONENT_LIMIT = 40
+_ALT_LIMIT = 1024
+_DROPPED_NOTE = "-# Some buttons or menus did not fit."
+_OVERFLOW_NOTE = "\n-# Too long for one message: the whole of it is in the file."
+_MOST = 25
+_CONTENTS = -1  # the page that lists the others
+
+
+class Colour(IntEnum):
+    """Only ever repeats what the words say."""
+
+    PLAIN = 0x7289A8
+    GOOD = 0x009E73
+    MIXED = 0xE69F00
+    BAD = 0xD55E00
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    label: str
+    custom_id: str
+    style: discord.ButtonStyle = discord.ButtonStyle.secondary
+
+
+class Press(msgspec.Struct, frozen=True, array_like=True):
+    """The state of a button, a menu or a form. Its id is its verb and then its fields."""
+
+    verb: ClassVar[str]
+
+    table: int  # 0 for whichever the channel now plays at
+
+    @property
+    def id(self) -> str:
+        fields = (int(value) if isinstance(value, bool) else value for value in msgspec.structs.astuple(self))
+        return ":".join(map(str, (self.verb, *fields)))
+
+    def button(self, label: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary) -> Button:
+        return Button(label, self.id, style)
+
+
+@dataclass(frozen=True, slots=True)
+class Menu:
+    prompt: str
+    custom_id: str
+    options: Mapping[str, str]  # value -> label
+    chosen: str | None = None
+
+
+Row = str | Menu | Sequence[Button]
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """Items of which a card shows as many as fit, and then `more`. An earlier listing gets its room first."""
+
+    items: Sequence[Sequence[Row]]
+    more: str
+
+
+@dataclass(frozen=True, slots=True)
+class Attachment:
+    name: str
+    content: bytes
+    alt_text: str = ""  # given for pictures, which are then shown in the card
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    text: str
+    colour: Colour = Colour.PLAIN
+    buttons: Sequence[Button] = ()
+    attachments: Sequence[Attachment] = ()
+    private: bool = False
+    replaces: bool = False  # takes the place of the message whose button was pressed
+    closed: bool = False  # It already says that its entry is undone or called off.
+    news: str = ""  # what a ping says; an edit notifies nobody, so after one this is posted by itself
+    rows: Sequence[Row | Listing] = ()  # between the text and the buttons
+    pings: Mapping[str, str] = field(default_factory=dict)  # its mentions, with their names: see mentions.py
+
+    @property
+    def file_bytes(self) -> int:
+        return sum(len(file.content) for file in self.attachments)
+
+    def quiet(self) -> "Card":
+        """Return the card with names in place of its mentions."""
+        words = self.text
+        for mention, name in self.pings.items():
+            words = words.replace(mention, name)
+        return replace(self, text=words, pings={})
+
+    def without_news(self) -> "Card":
+        return replace(self, news="")
+
+    def with_news(self, line: str) -> "Card":
+        """With one more thing for the table to hear of."""
+        words = self.text if self.replaces else f"{self.text}\n{line}".strip()
+        return replace(self, text=words, news=f"{self.news}\n{line}".strip())
+
+    def away(self, origin: str) -> "Card":
+        """With buttons and menus that know that they are not on their entry's own card."""
+        return replace(
+            self, buttons=away(self.buttons, origin), rows=[_row_away(row, origin) for row in self.rows]
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    label: str
+    example: str = ""
+    value: str = ""
+    required: bool = True
+    longest: int = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Form:
+    title: str
+    custom_id: str
+    fields: Sequence[Field]
+
+
+_Part = Row | Attachment  # one child of a card's container; a row of buttons here has five at most
+
+
+def render(card: Card, editing: bool = False) -> dict[str, Any]:
+    """Arguments for discord.py's send or edit. Files are used up by one attempt, so each renders afresh."""
+    parts = _fitted(card)
+    view = ui.LayoutView(timeout=None)
+    view.add_item(ui.Container(*map(_component, parts), accent_colour=card.colour.value))
+    view.stop()  # presses are routed by their ids, so discord.py need not remember the view
+    files = [
+        discord.File(
+            io.BytesIO(part.content), part.name, description=clipped(part.alt_text, _ALT_LIMIT) or None
+        )
+        for part in parts
+        if isinstance(part, Attachment)
+    ]
+    arguments = {"view": view, "allowed_mentions": allowed_mentions(card)}
+    if editing:  # the message may be a ping's plain text, which a card cannot have
+        return arguments | {"attachments": files, "content": None}
+    return arguments | {"files": files} if files else arguments
+
+
+def allowed_mentions(card: Card) -> discord.AllowedMentions:
+    """These are always given, because an edit does not take the client's own setting."""
+    users = [discord.Object(mention[2:-1]) for mention in card.pings if "&" not in mention]
+    roles = [discord.Object(mention[3:-1]) for mention in card.pings if "&" in mention]
+    return discord.AllowedMentions(
+        everyone=False, users=users or False, roles=roles or False, replied_user=False
+    )
+
+
+def away(buttons: Sequence[Button], origin: str) -> list[Button]:
+    return [replace(button, custom_id=f"{origin}/{button.custom_id}") for button in buttons]
+
+
+def render_form(form: Form) -> ui.Modal:
+    modal = ui.Modal(title=form.title, custom_id=form.custom_id, timeout=None)
+    for place, asked in enumerate(form.fields):
+        box: ui.TextInput[ui.Modal] = ui.TextInput(
+            custom_id=f"field{place}",
+            placeholder=asked.example or None,
+            default=asked.value or None,
+            required=asked.required,
+            max_length=asked.longest,
+        )
+        modal.add_item(ui.Label(text=clipped(asked.label, 45), component=box))
+    modal.stop()
+    return modal
+
+
+def paged(
+    prompt: str, custom_id: str, options: Mapping[str, str], chosen: str | None, page: int | None
+) -> Menu:
+    """That page, or else the one with the chosen option. Any option is at most two picks further."""
+    if len(options) <= _MOST:
+        return Menu(prompt, custom_id, options, chosen)
+    items = list(options.items())
+    pages = [dict(items[start : start + _MOST - 1]) for start in range(0, len(items), _MOST - 1)]
+    if page == _CONTENTS:
+        spans = [list(each.values()) for each in pages]
+        return Menu(
+            prompt, custom_id, {f"page{n}": f"{labels[0]} … {labels[-1]}" for n, labels in enumerate(spans)}
+        )
+    if page is None:
+        page = next((number for number, each in enumerate(pages) if chosen in each), 0)
+    page = min(page, len(pages) - 1)
+    other = 1 - page if len(pages) == 2 else _CONTENTS
+    return Menu(prompt, custom_id, pages[page] | {f"page{other}": "More…"}, chosen)
+
+
+def page_of(picked: str) -> int | None:
+    """The page that was asked for, if the pick was not one of the options themselves."""
+    return int(picked.removeprefix("page")) if picked.startswith("page") else None
+
+
+def _row_away(row: Row | Listing, origin: str) -> Row | Listing:
+    if isinstance(row, Menu):
+        return replace(row, custom_id=f"{origin}/{row.custom_id}")
+    return row if isinstance(row, str | Listing) else away(row, origin)
+
+
+def _fitted(card: Card) -> list[_Part]:
+    """Lay a card out so that Discord takes it. Listings give way first, then the last controls and text."""
+    listings = [row for row in card.rows if isinstance(row, Listing)]
+    if _fits(parts := _laid_out(card, [len(each.items) for each in listings])):
+        return parts
+    shown = [0] * len(listings)
+    for place, listing in enumerate(listings):
+        counts = range(len(listing.items), 0, -1)
+        tries = (n for n in counts if _fits(_laid_out(card, [*shown[:place], n, *shown[place + 1 :]])))
+        shown[place] = next(tries, 0)
+    if _fits(parts := _laid_out(card, shown)):
+        return parts
+    if _count(parts) >= _COMPONENT_LIMIT:
+        while _count(parts) > _COMPONENT_LIMIT - 2:  # for the note, and for a file of the text
+            parts.pop()
+        parts.append(_DROPPED_NOTE)
+    if _fits(parts):
+        return parts
+    whole = "\n".join(part for part in _laid_out(card.quiet(), shown) if isinstance(part, str))
+    first, *rest = _shortened(parts)
+    return [first, Attachment("clatter.txt", unmarked(whole).encode("utf-8-sig")), *rest]
+
+
+def _laid_out(card: Card, shown: Sequence[int]) -> list[_Part]:
+    """Return a card's parts from top to bottom, with so many items of each listing."""
+    # A picture goes after the first paragraph, so that on a phone it is not below a screenful of tables.
+    has_picture = any(file.alt_text for file in card.attachments)
+    lead, _, rest = card.text.partition("\n\n") if has_picture else (card.text, "", "")
+    rows: list[_Part] = [lead, *card.attachments, rest]
+    counts = iter(shown)
+    for row in (*card.rows, card.buttons):
+        if isinstance(row, Listing):
+            count = next(counts)
+            rows += (*chain(*row.items[:count]), row.more if row.items[count:] else "")
+        else:
+            rows.append(row)
+    parts: list[_Part] = []
+    for part in filter(None, rows):
+        if isinstance(part, str) and parts and isinstance(parts[-1], str):
+            parts[-1] += "\n" + part
+        elif isinstance(part, str | Menu | Attachment):
+            parts.append(part)
+        else:
+            parts += (part[start : start + 5] for start in range(0, len(part), 5))
+    return parts
+
+
+def _fits(parts: Sequence[_Part]) -> bool:
+    words = "".join(part for part in parts if isinstance(part, str))
+    return length(words) <= TEXT_LIMIT and _count(parts) <= _COMPONENT_LIMIT
+
+
+def _count(parts: Sequence[_Part]) -> int:
+    """Count components as Discord does: the container too, and each row as well as what it holds."""
+    held = (
+        0 if isinstance(part, str | Attachment) else 1 if isinstance(part, Menu) else len(part)
+        for part in parts
+    )
+    return 1 + len(parts) + sum(held)
+
+
+def _shortened(parts: Sequence[_Part]) -> list[_Part]:
+    """Share the room out among the texts. The short ones stay whole, and the longest says that it is cut."""
+    texts = sorted((length(part), place, part) for place, part in enumerate(parts) if isinstance(part, str))
+    result, room = list(parts), TEXT_LIMIT - length(_OVERFLOW_NOTE)
+    for left, (size, place, words) in zip(range(len(texts), 0, -1), texts, strict=True):
+        words = words if size <= room // left else _opening(words, room // left)
+        result[place] = words + _OVERFLOW_NOTE * (left == 1)
+        room -= length(words)
+    return result
+
+
+def _opening(text: str, room: int) -> str:
+    """As many whole lines as fit, so that no markup is cut in half."""
+    opening = clipped(text, room - 4).rpartition("\n")[0].rstrip() or "…"
+    return opening + ("\n```" if opening.count("```") % 2 else "")
+
+
+def _component(part: _Part) -> ui.Item[ui.LayoutView]:
+    if isinstance(part, str):
+        return ui.TextDisplay(part)
+    if isinstance(part, Attachment):
+        link, alt_text = f"attachment://{part.name}", clipped(part.alt_text, _ALT_LIMIT)
+        return (
+            ui.MediaGallery(discord.MediaGalleryItem(link, description=alt_text))
+            if alt_text
+            else ui.File(link)
+        )
+    if isinstance(part, Menu):
+        options = [
+            discord.SelectOption(label=clipped(label, 100), value=value, default=value == part.chosen)
+            for value, label in part.options.items()
+        ]
+        prompt = clipped(part.prompt, 150)
+        return ui.ActionRow(ui.Select(custom_id=part.custom_id, placeholder=prompt, options=options))
+    return ui.ActionRow(
+        *(ui.Button(label=clipped(b.label, 80), custom_id=b.custom_id, style=b.style) for b in part)
+    )

@@ -1,0 +1,108 @@
+"""Options that several commands share: their descriptions and their suggestions."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Callable, Coroutine, Sequence
+from dataclasses import dataclass
+from sqlite3 import Connection
+from typing import Any, TypeVar
+
+from discord import app_commands
+from discord.app_commands import Choice, Range
+
+from bot.chat.base import Interaction
+from bot.chat.callers import caller_of
+from bot.core import suggestions
+from bot.core.entry import EntryView
+from bot.core.transaction import Transaction, find_table
+from bot.text import clipped, length, unmarked
+from mechanics import limits, names
+from mechanics.errors import Refusal
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Ap = Range[int, 0, limits.AP]
+Amount = Range[int, 1, limits.AP]
+
+_PATIENCE = 2.0  # suggestions cannot be deferred
+_CHOICE_LIMIT = 100
+
+
+@dataclass(frozen=True)
+class Option:
+    """An option's description, and the function that suggests values for it, as a mapping to their labels.
+
+    `suggest` takes the transaction, what has been typed, and the value of each other option that it `reads`.
+    """
+
+    description: str
+    suggest: Callable[..., dict[Any, str]]
+    reads: Sequence[str] = ()
+
+
+def options(**described: str | Option) -> Callable[[T], T]:
+    """Describe a command's options, and give suggestions to those that have them."""
+
+    def decorate(command: T) -> T:
+        words = {name: o if isinstance(o, str) else o.description for name, o in described.items()}
+        suggesting = {name: _autocomplete(o) for name, o in described.items() if isinstance(o, Option)}
+        return app_commands.autocomplete(**suggesting)(app_commands.describe(**words)(command))
+
+    return decorate
+
+
+def character(fits: suggestions.Fits, description: str = "Who, if not your active character") -> Option:
+    return Option(description, lambda tx, typed: suggestions.characters(tx, typed, fits))
+
+
+def characters(fits: suggestions.Fits, description: str = "Who, if not your active character") -> Option:
+    """One, a group or a list."""
+    words = f"{description}; or several: Goblin *, or Kenji, Sable"
+    return Option(words, lambda tx, typed: suggestions.characters_and_groups(tx, typed, fits))
+
+
+def entry_number(typed: str | int | None) -> int | None:
+    """From `41`, `#41` or a suggestion's label. A client with an old list of commands sends a number."""
+    if typed is None:
+        return None
+    if found := re.fullmatch(r"#(\d{1,18})(?:\s.*)?|(\d{1,18})", names.plain(str(typed)[: limits.LABEL])):
+        return int(found[1] or found[2])
+    raise Refusal(f"{names.quoted(str(typed))} is not an entry's number. Type one from /log, like 41.")
+
+
+def entry(offer: Callable[[Transaction, str], EntryView], description: str) -> Option:
+    def suggest(tx: Transaction, typed: str) -> dict[str, str]:
+        view = offer(tx, typed)
+        return {str(e.number): f"#{e.number} {unmarked(view.words(e))}" for e in view.entries}
+
+    return Option(description, suggest)
+
+
+def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any, Any, list[Choice[Any]]]]:
+    async def autocomplete(interaction: Interaction, typed: Any) -> list[Choice[Any]]:
+        def work(db: Connection) -> dict[Any, str]:
+            caller, filled = caller_of(interaction), interaction.namespace
+            tx = Transaction(db, caller, find_table(db, caller.place), interaction.client.roll_die)
+            others = (getattr(filled, name) or None for name in option.reads)
+            return option.suggest(tx, str(typed)[: limits.EXPRESSION], *others)
+
+        try:
+            offers = await asyncio.wait_for(interaction.client.db.read(work), _PATIENCE)
+        except (Refusal, TimeoutError):
+            return []
+        except Exception:
+            log.exception("Suggestions failed")
+            return []
+        fitting = [(value, label) for value, label in offers.items() if length(str(value)) <= _CHOICE_LIMIT]
+        return [
+            Choice(name=clipped(label, _CHOICE_LIMIT), value=value)
+            for value, label in fitting[: suggestions.MOST]
+        ]
+
+    return autocomplete
+
+
+ACTOR = character(suggestions.own)
+ACTORS = characters(suggestions.own)

@@ -1,0 +1,133 @@
+"""Telling Discord our commands, when they or their place have changed."""
+
+import contextlib
+import hashlib
+import json
+import logging
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+
+from bot.chat import requests
+from bot.chat.base import BaseBot
+from bot.config import SettingsError
+from bot.core import registrations
+from bot.core.registrations import EVERYWHERE
+
+log = logging.getLogger(__name__)
+
+# For the board and for late replies:
+# View Channel, Send Messages, Send Messages in Threads, Embed Links and Attach Files.
+PERMISSIONS = discord.Permissions(274877959168)
+_AUTHORIZE = "https://discord.com/oauth2/authorize?client_id="
+_MOST_SERVERS_SEARCHED = 100  # each costs a request
+
+
+def invite_links(application: discord.AppInfo) -> dict[str, str]:
+    links = {"Add Clatter to a server": _server_link(application.id)}
+    if allows_user_install(application):
+        links["Add Clatter to your account"] = (
+            f"{_AUTHORIZE}{application.id}&scope=applications.commands&integration_type=1"
+        )
+    return links
+
+
+def allows_user_install(application: discord.AppInfo) -> bool:
+    return application.user_integration_config is not None
+
+
+def payload(bot: BaseBot, guild_id: int | None) -> list[dict[str, Any]]:
+    commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    # Discord rejects a kind of install that the application has not switched on, and any kind on one server.
+    everywhere = bot.application is not None and allows_user_install(bot.application)
+    reach = (
+        {"integration_types": [0, 1], "contexts": [0, 1, 2]}
+        if everywhere
+        else {"integration_types": [0], "contexts": [0, 1]}
+    )
+    return [command | (dict.fromkeys(reach) if guild_id else reach) for command in commands]
+
+
+def offers_user_install(commands: Sequence[Any]) -> bool:
+    return any(1 in (command.get("integration_types") or ()) for command in commands)
+
+
+def outline(commands: Sequence[Any]) -> dict[str, Any]:
+    """Names and nesting: the part of a list of commands that Discord gives back just as it was sent."""
+    return {command["name"]: outline(command.get("options") or []) for command in commands}
+
+
+async def register(bot: BaseBot, guild_id: int | None) -> bool:
+    """Returns whether there was any need to."""
+    application_id, scope = bot.application_id, guild_id or EVERYWHERE
+    assert application_id
+    commands = payload(bot, guild_id)
+    digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
+    known = await bot.db.read(lambda db: registrations.known(db, application_id))
+    if known == {scope: digest} and await _still_listed(bot, scope, commands):
+        return False
+    # Noted first, so that a start cut short still knows where commands may be listed.
+    await bot.db.write(lambda db: registrations.save(db, application_id, scope, ""))
+    try:
+        note_ids(bot, await _overwrite(bot, scope, commands))
+    except (discord.Forbidden, discord.NotFound):
+        raise SettingsError(
+            "Clatter is not in the server that DISCORD_GUILD_ID names: correct it, or add it there with "
+            f"{_server_link(application_id)}"
+        ) from None
+    for other in {EVERYWHERE, *known} - {scope}:
+        await _withdraw(bot, other)
+    await bot.db.write(lambda db: registrations.save(db, application_id, scope, digest))
+    log.info(
+        "Registered %d commands %s", len(commands), f"in server {guild_id}" if guild_id else "everywhere"
+    )
+    return True
+
+
+async def withdraw_strays(bot: BaseBot, guild_id: int | None) -> None:
+    """Clear commands that were registered in one server by a Clatter with another database."""
+    assert bot.application_id
+    if len(bot.guilds) > _MOST_SERVERS_SEARCHED:
+        return
+    for other in {guild.id for guild in bot.guilds} - {guild_id or EVERYWHERE}:
+        with contextlib.suppress(*requests.FAILURES):
+            if await bot.http.get_guild_commands(bot.application_id, other):
+                await _overwrite(bot, other, [])
+
+
+async def _withdraw(bot: BaseBot, scope: int) -> None:
+    application_id = bot.application_id
+    assert application_id
+    # The bot may have left that server, and its commands with it.
+    with contextlib.suppress(discord.Forbidden, discord.NotFound):
+        await _overwrite(bot, scope, [])
+    await bot.db.write(lambda db: registrations.remove(db, application_id, scope))
+
+
+async def _overwrite(bot: BaseBot, scope: int, commands: list[Any]) -> list[Any]:
+    assert bot.application_id
+    if scope == EVERYWHERE:
+        return await bot.http.bulk_upsert_global_commands(bot.application_id, commands)
+    return await bot.http.bulk_upsert_guild_commands(bot.application_id, scope, commands)
+
+
+async def _still_listed(bot: BaseBot, scope: int, commands: list[Any]) -> bool:
+    """Another copy of the bot may have replaced them, and a server drops them when the bot is removed."""
+    assert bot.application_id
+    listed = await bot.http.get_global_commands(bot.application_id)
+    if scope != EVERYWHERE:
+        try:
+            listed = [] if listed else await bot.http.get_guild_commands(bot.application_id, scope)
+        except (discord.Forbidden, discord.NotFound):
+            return False
+    note_ids(bot, listed)
+    return outline(listed) == outline(commands)
+
+
+def note_ids(bot: BaseBot, listed: Sequence[Any]) -> None:
+    bot.command_ids = {command["name"]: str(command["id"]) for command in listed}
+
+
+def _server_link(application_id: int) -> str:
+    return f"{_AUTHORIZE}{application_id}&scope=bot+applications.commands&permissions={PERMISSIONS.value}"

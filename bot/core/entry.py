@@ -1,0 +1,242 @@
+"""An entry of the log: an envelope round one event, and what every kind of event must say about itself."""
+
+from __future__ import annotations
+
+from abc import abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, Self
+
+from typing_extensions import TypeVar
+
+from bot import text
+from bot.core.records import Audience, Change, Character, Count, Id, Record, TableRules, Time
+from bot.core.store import Scope
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from mechanics.ap import Pool
+from mechanics.errors import Refusal
+
+K = TypeVar("K")
+
+
+class InTheWay(Refusal):
+    """Why an entry cannot be undone or restored, and the later entries that are the cause."""
+
+    def __init__(self, sentence: str, entries: Iterable[Entry] = ()) -> None:
+        super().__init__(sentence)
+        self.entries = list(entries)
+
+
+@dataclass(frozen=True, slots=True)
+class Forgotten:
+    """Somebody who has asked to be erased, and their characters at one table."""
+
+    scope: Scope
+    user_id: int
+    characters: frozenset[int]
+
+    def owns(self, entry: Entry) -> bool:
+        return entry.user_id == self.user_id or entry.character in self.characters
+
+
+class Event(Record, frozen=True, tag_field="kind"):
+    """What happened in an entry. The core reverses, hides and erases its changes to characters.
+
+    Every kind writes the four abstract methods. The rest have defaults that suit most kinds.
+    """
+
+    undo_is_for_gms: ClassVar[bool] = False
+    undo_asks_first: ClassVar[bool] = False  # A bare /undo asks, if there has been other play since.
+    reverses_sheets: ClassVar[bool] = True
+    edits_sheets: ClassVar[bool] = False  # For an NPC, the answer is then the GM's alone.
+    names_characters: ClassVar[bool] = (
+        False  # Those that it makes were named by hand, not after their player.
+    )
+    starts_turn: ClassVar[bool] = False
+    replayed_for_all: ClassVar[bool] = False  # It may matter to a pool that it did not change.
+    refills: ClassVar[bool] = False  # A late blow also lands on the pool as it was before this.
+    lands_late: ClassVar[bool] = False  # It may be such a blow: see `late_blow`.
+
+    @abstractmethod
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        """Take back, or with `redo` do again, what it did to anything but characters.
+
+        May return a line for the undo's card. Raises InTheWay.
+        """
+
+    @abstractmethod
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        """Return as much as a player may know, or None if for them it never happened.
+
+        Fields that are not declared visible are blanked afterwards.
+        """
+
+    @abstractmethod
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        """Return the event without anything that the person typed or was called."""
+
+    @abstractmethod
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        """Return the event's line in the log."""
+
+    def details(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        """Return the small print under the event's line in the log."""
+        return ""
+
+    def milestone(self, view: EntryView, entry: Entry) -> str:
+        """Return what the table should hear of at once, even if the card that shows it is out of sight."""
+        return ""
+
+    def withheld(self, entry: Entry, in_its_thread: bool) -> Event | None:
+        """Return what stands in for the event outside its audience, if that is more than "a secret entry"."""
+        return None
+
+    def is_automatic(self, entry: Entry) -> bool:
+        """Return whether it followed from a rule, so that a bare `/undo` passes over it."""
+        return False
+
+    def children_reversed(self, tx: Transaction, entry: Entry) -> None:
+        """Bring the entry up to date after some of its children were undone or restored. Raises InTheWay."""
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        """Return the pool after this event, when the log is replayed; None if it could not have happened."""
+        raise NotImplementedError(f"{self.kind} moves a pool without saying how")
+
+    def late_blow(self, entry: Entry) -> tuple[int, int] | None:
+        """Return the damage that it deals, and the earlier entry since which that has been due."""
+        return None
+
+    def fault(self, entry: Entry) -> str:
+        """Return what is wrong with it, if it is imported and could never have been made."""
+        return ""
+
+    @property
+    def kind(self) -> str:
+        return str(self.__struct_config__.tag)
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        """The characters that it names, besides the entry's own and those that it changed."""
+        return ()
+
+    @property
+    def waits(self) -> str | None:
+        """The id of the `Wait` that somebody has yet to answer."""
+        return None
+
+    @property
+    def undo_needs_approval(self) -> bool:
+        """Whether a player's undo waits for a GM's press."""
+        return False
+
+    @property
+    def listed(self) -> bool:
+        """Whether `/log` and a bare `/undo` count it as something done."""
+        return True
+
+    @property
+    def has_live_card(self) -> bool:
+        """Whether its card is remembered, to be linked to and edited when the entry changes."""
+        return False
+
+    @property
+    def refills_everyone(self) -> bool:
+        return False
+
+    @property
+    def touches_every_pool(self) -> bool:
+        """Whether undoing it can change pools that it did not change itself."""
+        return self.refills_everyone
+
+
+class Plain(Event, frozen=True):
+    """A kind of event that only changes characters, and holds nothing that a person typed."""
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        return None
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        return self if entry.changes else None
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return self
+
+
+# The log is decoded with the union of every feature's events in this place.
+_E = TypeVar("_E", bound=Event, default=Event, covariant=True)
+
+
+class Entry(Record, Generic[_E], frozen=True):
+    number: Count
+    at: Time
+    event: _E
+    user_id: Id | None = None  # whose it is; None once forgotten
+    pressed_by: Id | None = None  # who set it off, if that was somebody else
+    character: Count | None = None  # as whom
+    parent: Count | None = None  # the entry whose card shows this one, and whose undo takes this one too
+    continues: bool = False  # made by the same command or press as the entry before
+    audience: Audience = Audience()
+    undone_by: Count | None = None
+    changes: tuple[Change, ...] = ()
+
+    @property
+    def ref(self) -> EntryRef:
+        return EntryRef(self.number, self.at)
+
+    @property
+    def involved(self) -> list[int]:
+        own = [] if self.character is None else [self.character]
+        return [*own, *self.event.named, *(change.character for change in self.changes)]
+
+
+@dataclass(frozen=True, slots=True)
+class EntryRef:
+    """How a button names an entry. The time tells it from one with that number after a restored backup."""
+
+    number: int
+    at: int
+
+
+@dataclass(frozen=True, slots=True)
+class EntryView:
+    """Some entries and the names in them, holding only what their reader may see."""
+
+    table_id: int
+    era: int
+    entries: Sequence[Entry]
+    cast: Mapping[int, Character]
+    people: Mapping[int | None, str]
+    private: bool = False  # for the caller alone
+    facts: Any = None  # What a card needs besides the log: see `views.card_facts`.
+    rules: TableRules = field(default_factory=TableRules)
+    note: str = ""
+    older: int = 0  # the last entry from before the command or press that is being answered
+    reader: int = 0  # who gave it
+    reader_is_gm: bool = False
+
+    @property
+    def entry(self) -> Entry:
+        return self.entries[0]
+
+    def standing(self, kind: type[K]) -> list[tuple[Entry, K]]:
+        """The entries of one kind that are not undone."""
+        return [(e, e.event) for e in self.entries if isinstance(e.event, kind) and not e.undone_by]
+
+    def waiting(self, entry: Entry) -> bool:
+        return bool(entry.event.waits) and not entry.undone_by and entry.number > self.era
+
+    def is_readers(self, who: Character) -> bool:
+        """Whether the person being answered plays them, and so need not be called for them."""
+        return self.reader_is_gm if who.npc else who.owner_id == self.reader
+
+    def name(self, character: int) -> str:
+        return text.safe(self.cast[character].name)
+
+    def who(self, entry: Entry) -> str:
+        return (
+            text.safe(self.people[entry.user_id]) if entry.character is None else self.name(entry.character)
+        )
+
+    def words(self, entry: Entry, in_full: bool = False) -> str:
+        return entry.event.words(self, entry, in_full)

@@ -1,0 +1,144 @@
+"""How a feature tells the core what it adds. `bot/features/__init__.py` lists the features."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal
+
+from msgspec import structs
+
+from bot.core import tables
+from bot.core.entry import Entry, EntryView, Event, Plain
+from bot.core.records import Character, Record, TableRules
+from bot.core.store import R, Store
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer, classes_in, secret_fields
+
+Lines = Iterable[str]
+
+
+class Wait(ABC):
+    """A kind of question that play waits for. An event asks it by giving its id as `waits`."""
+
+    id: ClassVar[str]
+    rank: ClassVar[int]  # The lowest is listed first.
+    # The column with the character whose answer it is; None if only `owners` can tell.
+    about: ClassVar[Literal["target", "character"] | None] = None
+    # A SQL condition on the entry `asking`, so that questions which have been answered are not even loaded.
+    unanswered: ClassVar[str] = "TRUE"
+    holds_up_others: ClassVar[bool] = True
+
+    def live(self, tx: Transaction, asking: list[Entry]) -> list[Entry]:
+        """Return those of one card's entries that can still be answered."""
+        return asking
+
+    @abstractmethod
+    def owners(self, tx: Transaction, entry: Entry) -> Iterable[int | None]:
+        """Return the people whose answer it is, with None for a GM."""
+
+    @abstractmethod
+    def words(self, tx: Transaction, view: EntryView) -> str:
+        """Return what is asked, without whose answer it is."""
+
+
+@dataclass(frozen=True, slots=True)
+class Notice:
+    """Something that the caller is told in private, after the answer to whatever they did."""
+
+    text: str
+    note_told: Callable[[Transaction], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Archive:
+    """Everything at one table, as an export holds it."""
+
+    rules: TableRules
+    turn: int
+    records: Mapping[str, list[Any]]  # by the name of each exported store
+    entries: Sequence[Entry] = ()
+
+    def __getitem__(self, store: Store[R]) -> list[R]:
+        return self.records[store.name]
+
+
+def _no_lines(*_: object) -> Lines:
+    return ()
+
+
+def _nothing(*_: object) -> None:
+    pass
+
+
+@dataclass(frozen=True, kw_only=True)
+class Feature:
+    """What a feature adds. Its events and stores each state their own part in undo, export and erasure."""
+
+    events: Sequence[type[Event]] = ()
+    stores: Sequence[Store[Any]] = ()
+    waits: Sequence[Wait] = ()
+
+    # These give its lines on cards that other features draw.
+    board: Callable[[Viewer], Lines] = _no_lines
+    panel: Callable[[Viewer], Lines] = _no_lines
+    sheet: Callable[[Viewer, Character], Lines] = _no_lines  # It is asked only if the viewer sees the sheet.
+    recap: Callable[[Viewer, int, int], Lines] = _no_lines  # It takes the session's first and last entry.
+    roll: Callable[[EntryView], Lines] = _no_lines  # What came of the rolls on a card.
+    transcript: Callable[[Archive], Lines] = _no_lines
+    help: Mapping[str, str] = field(default_factory=dict)  # by topic
+
+    news: Callable[[Transaction], Lines] = _no_lines  # What the table should hear after any change.
+    notice: Callable[[Transaction], Notice | None] = _nothing
+    switched: Callable[[Transaction, int], None] = _nothing  # This person has picked an active character.
+    faults: Callable[[Archive], Lines] = _no_lines  # What is wrong with its part of an imported table.
+
+    def __post_init__(self) -> None:
+        for kind in self.events:
+            _check_duties(kind)
+
+
+INSTALLED: list[Feature] = []
+
+
+def stores() -> list[Store[Any]]:
+    """Return every store, each after those that its records may refer to."""
+    return [*tables.STORES, *(store for feature in INSTALLED for store in feature.stores)]
+
+
+def exported() -> list[Store[Any]]:
+    return [store for store in stores() if store.exported]
+
+
+def events() -> list[type[Event]]:
+    return [kind for feature in INSTALLED for kind in feature.events]
+
+
+def waits() -> list[Wait]:
+    """Return every kind of question, the most pressing first."""
+    return sorted((wait for feature in INSTALLED for wait in feature.waits), key=lambda wait: wait.rank)
+
+
+def _check_duties(kind: type[Event]) -> None:
+    for name in vars(Event):
+        if getattr(getattr(kind, name), "__isabstractmethod__", False):
+            raise TypeError(f"{kind.__name__} must have a method called {name}")
+    if kind.erased is Plain.erased and _holds_text(kind):
+        raise TypeError(f"{kind.__name__} holds text, so it must say how that is erased")
+    _check_visibility(kind)
+
+
+def _parts(record: type[Record]) -> list[type]:
+    return [part for field in structs.fields(record) for part in classes_in(field.type)]
+
+
+def _holds_text(record: type[Record]) -> bool:
+    return any(part is str or (issubclass(part, Record) and _holds_text(part)) for part in _parts(record))
+
+
+def _check_visibility(record: type[Record]) -> None:
+    _, holders = secret_fields(record, with_sheet=True)
+    secret_fields(record, with_sheet=False)
+    for field_ in structs.fields(record):
+        for part in classes_in(field_.type) if field_.name in holders else ():
+            if issubclass(part, Record):
+                _check_visibility(part)

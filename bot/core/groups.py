@@ -1,0 +1,95 @@
+"""Several characters at once: `all goblins`, `Goblin *` or `Kenji, Sable`."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from bot.core import rights
+from bot.core.records import Character
+from bot.core.rights import Which
+from bot.core.transaction import Transaction
+from mechanics import limits, names
+from mechanics.errors import Refusal
+
+_NUMBERED = re.compile(r"(.*\S)\s+\d+")
+_GROUP = re.compile(r"all\s+(?:the\s+)?(.+)|(.+?)\s*\*", re.IGNORECASE)
+_PART = re.compile(r' *("(?:[^"]|"")+"(?= *(?:[,、]|$))|[^,、]+)')
+_COMMA = re.compile(" ?[,、] ?")
+_SINGULARS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
+
+
+def stem(who: Character) -> str | None:
+    """The name of the group that a character is in: Goblin, for Goblin 2."""
+    numbered = _NUMBERED.fullmatch(who.name)
+    return numbered[1] if numbered else None
+
+
+def among(cast: Iterable[Character]) -> dict[str, list[Character]]:
+    """The groups among these characters, by stem."""
+    found: dict[str, list[Character]] = {}
+    spelt: dict[str, str] = {}
+    for who in cast:
+        if name := stem(who):
+            found.setdefault(spelt.setdefault(names.fold(name), name), []).append(who)
+    return found
+
+
+def in_a_list(name: str) -> str:
+    """Return a name as it is typed in a list, where one with a comma needs quotes."""
+    return '"' + name.replace('"', '""') + '"' if _COMMA.search(names.plain(name)) else name
+
+
+def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Character]:
+    """Return whoever is meant, once each. An exact name wins over a group or a list."""
+    if isinstance(typed, int):
+        return [rights.find(tx, typed)]
+    # The roster is loaded once, because a list may name all of it.
+    cast = {who.name: who for who in rights.known(tx)}
+    mobs = among(cast.values())
+    exact = {names.fold(f"{name} *"): members for name, members in mobs.items()}
+    exact |= {names.fold(name): [who] for name, who in cast.items()}
+
+    def look_up(part: str) -> list[Character]:
+        if names.fold(part) not in exact and len(part) > 2 and part[0] == part[-1] == '"':
+            part = part[1:-1].replace('""', '"')
+        if found := exact.get(names.fold(part)):
+            return found
+        if (group := _GROUP.fullmatch(part)) and not names.matches(part, cast):
+            return mobs[_group_name(names.fold(group[1] or group[2]), mobs)]
+        return [rights.pick(tx, part, cast, prefer_own)]
+
+    plain = names.plain(typed)
+    parts = [part.strip() for part in _PART.findall(plain) if part.strip()]
+    if len(parts) < 2 or names.fold(rights.LABEL.sub("", plain)) in exact:
+        return look_up(plain)
+    if len(parts) > limits.CHARACTERS:
+        raise Refusal(f"A list can have {limits.CHARACTERS} names at most; this one has {len(parts):,}.")
+    with_commas = {name: key for name in cast if "," in (key := _joined(name))}
+    for pair in pairwise(parts):
+        key = _joined(",".join(pair)).rstrip(" *")
+        for name in [name for name, joined in with_commas.items() if key in joined]:
+            if any(names.matches(part, cast) != [name] for part in pair):
+                raise Refusal(
+                    f"{names.quoted(', '.join(pair))} could be two names, or part of {names.quoted(name)}. "
+                    f"Put each name in quotes: {in_a_list(name)} for that one, "
+                    f'or "{pair[0]}", "{pair[1]}" for the two.'
+                )
+    return list({who.number: who for part in parts for who in look_up(part)}.values())
+
+
+def _joined(text: str) -> str:
+    """Spell every comma alike, and put a space before each word so that a search starts at one."""
+    return " " + _COMMA.sub(", ", names.fold(text))
+
+
+def _group_name(word: str, known: Iterable[str]) -> str:
+    forms = [word, *(word.removesuffix(plural) + one for plural, one in _SINGULARS if word.endswith(plural))]
+    form = next((form for form in forms if names.matches(form, known)), word)
+    return names.pick("group", form, known, "A group is characters with numbers, like Goblin 1 and Goblin 2.")
+
+
+def controlled(tx: Transaction, typed: Which | None) -> list[Character]:
+    """Those named, for all of whom the caller must be able to act; or else their active character."""
+    if typed is None:
+        return [rights.required_actor(tx, None)]
+    return [rights.controlled(tx, who) for who in find(tx, typed, prefer_own=True)]

@@ -1,0 +1,153 @@
+"""Taking entries back or restoring them, with all that follows for the characters."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from bot.core import log, replay, views
+from bot.core.entry import Entry, InTheWay
+from bot.core.events import AboutEntries, Undo
+from bot.core.records import PAIRED, Audience, Change, Character, Reason
+from bot.core.transaction import Transaction, Update
+from bot.core.visibility import Viewer
+from mechanics import limits, names
+from mechanics.errors import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Reversal:
+    entry: Entry  # the new one, which records it
+    roots: list[Entry]  # those that were asked for
+    moved: list[Entry]  # and everything that came of them
+    notes: dict[int, str]  # what each says of its own reversal
+
+
+def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = None) -> Reversal:
+    """Undo these entries; or if one is an undo, do the opposite to the entries that it is about.
+
+    `answers` is the request or the declaration on whose card Allow undo or Cancel was pressed.
+    """
+    first, redo = asked[0], False
+    if isinstance(first.event, Undo):
+        asked, redo = [log.get(tx, number) for number in first.event.entries], not first.event.redo
+        log.amend(tx, first, undone_by=tx.table.last_entry + 1)
+    try:
+        return _reverse(tx, list(asked), first.number if redo else None, answers)
+    except InTheWay as cause:
+        numbers = [f"#{entry.number}" for entry in views.all_seen(Viewer(tx), cause.entries)]
+        way = f" In the way: {names.listed(list(dict.fromkeys(numbers)))}." if numbers else ""
+        raise Refusal(
+            f"#{asked[0].number} cannot be {'restored' if redo else 'undone'}. {cause}{way}"
+        ) from None
+
+
+def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers: Entry | None) -> Reversal:
+    """`restoring` is the number of the undo whose entries are to come back."""
+    redo = restoring is not None
+    for root in roots:
+        if root.undone_by != restoring:
+            views.not_undone(root)
+            raise Refusal(f"#{root.number} has already been restored.")
+        if redo and root.parent and log.get(tx, root.parent).undone_by:
+            raise InTheWay(f"#{root.number} came of #{root.parent}, which has been undone since.")
+    moved = [entry for root in roots for entry in log.family(tx, root) if entry.undone_by == restoring]
+    if len(moved) > replay.MOST_STEPS:
+        raise InTheWay("Too much came of it for me to take back at once.")
+    moved.sort(key=lambda entry: entry.number, reverse=not redo)
+    for entry in moved:
+        log.amend(tx, entry, undone_by=None if redo else tx.table.last_entry + 1)
+    notes = {entry.number: entry.event.reverse(tx, entry, redo) or "" for entry in moved}
+    for parent in [log.get(tx, number) for number in {root.parent for root in roots if root.parent}]:
+        parent.event.children_reversed(tx, parent)
+    updates = _updates(tx, moved, redo)
+    _require_room(tx, updates)
+    # In the thread of what it undoes, or it would tell that secret.
+    audience = Audience(thread_id=roots[0].audience.thread_id or tx.caller.place.thread_id)
+    # An undo that a GM allows is its asker's, who may then redo it.
+    user_id = answers.user_id if answers and isinstance(answers.event, AboutEntries) else tx.caller.user_id
+    undo = Undo([root.number for root in roots], redo, is_answer=answers is not None)
+    record = log.record(tx, undo, *updates, audience=audience, user_id=user_id)
+    return Reversal(record, roots, moved, notes)
+
+
+def _updates(tx: Transaction, moved: list[Entry], redo: bool) -> list[Update]:
+    cast = {change.character for entry in moved for change in entry.changes}
+    if any(entry.event.touches_every_pool for entry in moved):
+        cast |= {who.number for who in tx.roster() if who.pool}
+    first = min(entry.number for entry in moved)
+    replays = replay.since(tx, cast, first)
+    sheets = {number: tx.character(number) for number in sorted(cast)}
+
+    def later(number: int, is_cause: Callable[[Change], object]) -> list[Entry]:
+        return [
+            entry
+            for entry in replays[number].played
+            if entry.number > moved[0].number and not entry.undone_by and not isinstance(entry.event, Undo)
+            if any(change.character == number and is_cause(change) for change in entry.changes)
+        ]
+
+    def in_the_way(sentence: str, number: int, causes: list[Entry]) -> InTheWay:
+        return InTheWay(sentence.format(Viewer(tx).character(number).name), causes)
+
+    for number in sheets:
+        # Only what this undo would break: the log of an older release may not replay exactly.
+        if broken := [entry for entry in replays[number].impossible[number] if entry.number >= first]:
+            raise in_the_way("What {} has been through since depends on it.", number, broken)
+    for entry in moved:
+        for change in entry.changes:
+            number = change.character
+            deleted = sheets[number].deleted and number not in replays[number].forgotten
+            if change.reason is Reason.DAMAGE and deleted and entry.user_id:
+                causes = later(number, lambda change: change.deleted)
+                raise in_the_way("{} has been deleted since.", number, causes)
+            if entry.event.reverses_sheets:
+                if (sheet := _sheet(sheets[number], change, redo)) is None:
+                    causes = later(number, lambda change: change != change.pool_only)
+                    raise in_the_way("{} has been changed since.", number, causes)
+                sheets[number] = sheet
+    updates = []
+    for number, sheet in sheets.items():
+        now, after = tx.character(number), replace(sheet, pool=replays[number].pools[number])
+        if after != now:
+            updates.append(
+                Update(
+                    now,
+                    after,
+                    Reason.UNDO if after.pool != now.pool or after.deleted != now.deleted else None,
+                )
+            )
+    return updates
+
+
+def _sheet(who: Character, change: Change, redo: bool) -> Character | None:
+    """With the change taken back or made again; None if what it changed has been changed since."""
+    for name in PAIRED:
+        if pair := getattr(change, name):
+            if getattr(who, name) != pair[not redo]:
+                return None
+            who = replace(who, **{name: pair[redo]})
+    spelt = {names.fold(name): value for name, value in who.attributes.items()}
+    if any(spelt.get(names.fold(name)) != pair[not redo] for name, pair in change.attributes.items()):
+        return None
+    values = who.attributes | {name: pair[redo] for name, pair in change.attributes.items()}
+    who = replace(who, attributes={name: value for name, value in values.items() if value is not None})
+    return None if who.hidden and not who.npc else who
+
+
+def _require_room(tx: Transaction, updates: list[Update]) -> None:
+    roster = {who.number: who for who in tx.roster()} | {
+        update.after.number: update.after for update in updates
+    }
+    living = [who for who in roster.values() if not who.deleted]
+    if len(living) > limits.CHARACTERS:
+        raise InTheWay(f"A table holds {limits.CHARACTERS} characters at most: delete some first.")
+    if any(len(who.attributes) > limits.ATTRIBUTES for who in living):
+        raise InTheWay(f"A character can have {limits.ATTRIBUTES} attributes at most: remove one first.")
+    bearers = Counter(names.fold(who.name) for who in living)
+    for update in updates:
+        if not update.after.deleted and bearers[names.fold(update.after.name)] > 1:
+            raise InTheWay(
+                f"Another character is now called {update.after.name}: rename or delete them first."
+            )

@@ -1,0 +1,169 @@
+"""Which character is meant, and what the caller may do."""
+
+import re
+import zlib
+from collections.abc import Iterable, Mapping
+
+from bot.core import tables
+from bot.core.entry import Entry
+from bot.core.records import Character, Gm
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from mechanics import names
+from mechanics.ap import Pool
+from mechanics.errors import Refusal
+
+Which = str | int  # a character's name as it was typed, or their number
+LABEL = re.compile(r" \((K\.O\.|spent)\)$")  # A recalled command holds a suggestion's label.
+
+
+class NeedsConsent(Refusal):
+    """Somebody who already plays at this table must agree before `gm` is named."""
+
+    def __init__(self, table_id: int, gm: Gm) -> None:
+        super().__init__(
+            "This table has no GM yet, and other people play here. One of them must agree first."
+        )
+        self.table_id = table_id
+        self.gm = gm
+
+
+def known(tx: Transaction) -> list[Character]:
+    """The characters that exist for the caller."""
+    viewer = Viewer(tx)
+    return [who for who in tx.roster() if viewer.sees(who)]
+
+
+def labelled(who: Character) -> str:
+    return who.name + (" (K.O.)" if who.ko else " (spent)" if who.pool and who.pool.spent else "")
+
+
+def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> Character:
+    by_name = {character.name: character for character in known(tx)}
+    if isinstance(typed, int):
+        if found := next((who for who in by_name.values() if who.number == typed), None):
+            return found
+        raise Refusal("That character is no longer at the table.")
+    return pick(tx, typed, by_name, prefer_own)
+
+
+def pick(tx: Transaction, typed: str, by_name: Mapping[str, Character], prefer_own: bool) -> Character:
+    if LABEL.search(typed) and not names.matches(typed, by_name):
+        typed = LABEL.sub("", typed)
+    if prefer_own:
+        own = [name for name in names.matches(typed, by_name) if tx.may_act_for(by_name[name])]
+        if len(own) == 1:
+            return by_name[own[0]]
+    return by_name[names.pick("character", typed, by_name, "Make one with /char create.")]
+
+
+def active(tx: Transaction) -> Character | None:
+    if tx.person is None or tx.person.active is None:
+        return None
+    character = tx.character(tx.person.active)
+    if not character.deleted and tx.may_act_for(character):
+        return character
+    # It was deleted or handed over. Rolling under their own name instead would go uncharged.
+    left = [who for who in tx.roster() if who.owner_id == tx.caller.user_id]
+    return left[0] if len(left) == 1 else None
+
+
+def actor(tx: Transaction, typed: Which | None) -> Character | None:
+    """The named character, or else the active one."""
+    return active(tx) if typed is None else controlled(tx, find(tx, typed, prefer_own=True))
+
+
+def required_actor(tx: Transaction, typed: Which | None) -> Character:
+    if character := actor(tx, typed):
+        return character
+    raise Refusal(
+        "You have no active character here. Name one with the character option, "
+        "pick one with /char use, or make one with /char create."
+    )
+
+
+def controlled(tx: Transaction, character: Character) -> Character:
+    if not tx.may_act_for(character):
+        raise Refusal(f"Only {whose(tx, character)} can act for {character.name}.")
+    return character
+
+
+def whose(tx: Transaction, character: Character) -> str:
+    return "a GM" if character.npc else f"{tx.name_of(character.owner_id)} or a GM"
+
+
+def pool_of(who: Character) -> Pool:
+    if who.pool is None:
+        raise Refusal(f"{who.name} has no AP pool yet. Give them one with /ap set, like: /ap set amount:12")
+    return who.pool
+
+
+def key_of(name: str) -> int:
+    """A name as a number that fits in a button's id."""
+    return zlib.crc32(name.encode())
+
+
+def keyed(known: Iterable[str], key: int) -> str | None:
+    return next((name for name in known if key_of(name) == key), None)
+
+
+def require_able(tx: Transaction, who: Character) -> None:
+    """For an action that costs AP."""
+    if who.ko:
+        advice = "/ap gain or /ap set revives them." if tx.is_gm or not tx.gms else "Ask a GM to revive them."
+        raise Refusal(f"{who.name} is K.O.'d and cannot act. {advice}")
+    if not who.able:
+        raise Refusal(f"{who.name} is spent (0 AP) until the next turn begins.")
+
+
+def require_shown(tx: Transaction, target: Character) -> None:
+    if not Viewer(tx).sees(target):
+        raise Refusal("That roll's target is no longer at the table.")
+    if target.hidden:
+        raise Refusal(
+            f"{target.name} is hidden, and this would name them. Use /char hide hidden:False first."
+        )
+
+
+def is_roller(tx: Transaction, entry: Entry) -> bool:
+    owner_id = None if entry.character is None else tx.character(entry.character).owner_id
+    return tx.caller.user_id in (entry.user_id, owner_id)
+
+
+def require_roller(tx: Transaction, entry: Entry) -> None:
+    if not is_roller(tx, entry) and not tx.is_gm:
+        raise Refusal(f"This roll is {tx.name_of(entry.user_id)}'s. Only they or a GM can press that.")
+
+
+def require_gm(tx: Transaction, refusal: str) -> None:
+    if not tx.is_gm:
+        advice = "/table show says who is." if tx.gms else "This table has none yet: see /table gm."
+        raise Refusal(f"{refusal} {advice}")
+
+
+def require_gm_if_named(tx: Transaction, refusal: str) -> None:
+    if tx.gms:
+        require_gm(tx, refusal)
+
+
+def may_name_first_gm(tx: Transaction) -> bool:
+    return tx.caller.manages or tables.stakeholders(tx.db, tx.table.id) <= {tx.caller.user_id}
+
+
+def require_or_become_gm(tx: Transaction, refusal: str) -> None:
+    """For what only a GM does. At a table with no named GM, doing it makes the caller one."""
+    if tx.gms:
+        return require_gm(tx, refusal)
+    caller = Gm(tx.caller.user_id)
+    if not may_name_first_gm(tx):
+        raise NeedsConsent(tx.table.id, caller)
+    add_gm(tx, caller)
+    tx.became_gm = True
+
+
+def add_gm(tx: Transaction, gm: Gm) -> None:
+    """A first GM may be named from a thread or another channel; the table's own must still hear of it."""
+    if not tx.gms and (home := tables.home_channel(tx.db, tx.table.id)):
+        tx.first_gms[home] = gm
+    tables.GMS.save(tx, gm)
+    tx.gms = tables.GMS.all(tx)

@@ -1,0 +1,176 @@
+"""One person at one table for the length of one transaction, and which table that is."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from sqlite3 import Connection
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.core import store, tables
+from bot.core.posts import Posted
+from bot.core.records import Character, Gm, Person, Reason, Table
+from bot.core.store import Scope
+from mechanics import limits
+from mechanics.dice import RollDie, roll_die
+from mechanics.errors import Refusal
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    channel_id: int
+    parent_id: int | None = None  # the channel whose table a thread shares
+    private: bool = False  # a private thread
+
+    @property
+    def thread_id(self) -> int | None:
+        return self.channel_id if self.private else None
+
+
+@dataclass(frozen=True, slots=True)
+class Caller:
+    user_id: int
+    name: str
+    place: Place
+    manages: bool = False  # has Manage Channels at that place
+    role_ids: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Update:
+    """A character before and after. `reason` is given whenever the pool is touched, even to no effect."""
+
+    before: Character
+    after: Character
+    reason: Reason | None = None
+
+
+class Transaction(Scope):
+    def __init__(
+        self, db: Connection, caller: Caller, table: Table, roll_die: RollDie, quota: int = limits.QUOTA
+    ) -> None:
+        super().__init__(db, table.id)
+        self.caller = caller
+        self.table = table
+        self.roll_die = roll_die
+        self.quota = quota  # the bytes that the table's log may reach
+        self.began_after = table.last_entry
+        self.written: dict[int, Any] = {}  # The entries that `bot.core.log` has added or amended, by number.
+        self.became_gm = False  # this transaction made the caller the table's GM
+        self.first_gms: dict[int, Gm] = {}  # by the home channel of each table that got one
+        self.board_outdated = False
+        self.replaced_boards: list[Posted] = []
+        self.is_play = True  # False for what neither a wipe's export nor an undo need care about
+        self._characters: dict[int, Character] = {}
+
+    @cached_property
+    def gms(self) -> list[Gm]:
+        return tables.GMS.all(self)
+
+    @property
+    def is_gm(self) -> bool:
+        caller = self.caller
+        return caller.manages or any(
+            gm.id in caller.role_ids if gm.is_role else gm.id == caller.user_id for gm in self.gms
+        )
+
+    @cached_property
+    def person(self) -> Person | None:
+        return tables.PEOPLE.get(self, self.caller.user_id)
+
+    @property
+    def fullness(self) -> int:
+        """How much of its quota the table has used, in percent."""
+        return 100 * self.table.size // self.quota
+
+    def may_act_for(self, character: Character) -> bool:
+        return character.owner_id == self.caller.user_id or self.is_gm
+
+    def name_of(self, user_id: int | None) -> str:
+        if user_id == self.caller.user_id:
+            return self.caller.name
+        person = tables.PEOPLE.get(self, user_id) if user_id else None
+        return person.name if person else "Someone"
+
+    def character(self, number: int) -> Character:
+        if number not in self._characters:
+            (self._characters[number],) = tables.CHARACTERS.all(self, number=number)
+        return self._characters[number]
+
+    def save_character(self, character: Character) -> None:
+        """Store a character. Only `log.record` may, so that a pool always equals the sum of its log."""
+        tables.CHARACTERS.save(self, character)
+        self._characters[character.number] = character
+        self.board_outdated = True
+
+    def roster(self) -> list[Character]:
+        """Everyone at the table, hidden NPCs included."""
+        living = tables.living(self)
+        self._characters.update((character.number, character) for character in living)
+        return living
+
+    def introduce(self) -> Person:
+        """Keep the caller's current name, for the log."""
+        if self.person is None or self.person.name != self.caller.name:
+            active = self.person.active if self.person else None
+            self.save_person(Person(self.caller.user_id, self.caller.name, active))
+        assert self.person
+        return self.person
+
+    def save_person(self, person: Person) -> None:
+        tables.PEOPLE.save(self, person)
+        if person.user_id == self.caller.user_id:
+            self.person = person
+
+    def save_table(self, **fields: Any) -> None:
+        self.table = replace(self.table, **fields)
+        tables.save(self.db, self.table)
+        self.board_outdated = True
+
+    @contextmanager
+    def trial(self) -> Iterator["Transaction"]:
+        """Give a transaction to try something in. Everything done in it is taken back."""
+        with store.trial(self.db):
+            yield Transaction(self.db, self.caller, self.table, self.roll_die, self.quota)
+
+
+def find_table(db: Connection, place: Place) -> Table:
+    """The table that a place plays at, or an empty one. Stores nothing."""
+    table = tables.at_place(db, place.channel_id)
+    if table is None and place.parent_id:
+        table = tables.at_place(db, place.parent_id)
+    return table or Table()
+
+
+def settle_table(db: Connection, place: Place) -> Table:
+    """The table that a place plays at. From now on, it changes only by a link."""
+    if table := tables.at_place(db, place.channel_id):
+        return table
+    table = settle_table(db, Place(place.parent_id)) if place.parent_id else tables.create(db)
+    tables.set_place(db, place.channel_id, table.id, own_table_id=None if place.parent_id else table.id)
+    return table
+
+
+def table_of_card(db: Connection, caller: Caller, table_id: int) -> tuple[Caller, Table]:
+    """A button acts at the table that posted it, even if its channel has since moved to another."""
+    here = find_table(db, caller.place)
+    if here.id == table_id:
+        return caller, here
+    table = tables.get(db, table_id)
+    # The first release counted its ids, so after a restore one may have gone to a stranger's table.
+    ours = (
+        table_id >= tables.RANDOM_IDS_FROM
+        or tables.own_table_id(db, caller.place.channel_id) == table_id
+        or tables.PEOPLE.get(Scope(db, table_id), caller.user_id)
+    )
+    if table is None or not ours:
+        raise Refusal("This card belongs to a table that has since been wiped.")
+    return Caller(caller.user_id, caller.name, caller.place, False, caller.role_ids), table
+
+
+def as_nobody(db: Connection, table_id: int) -> Transaction | None:
+    """For redrawing a table's messages when nobody is asking."""
+    table = tables.get(db, table_id)
+    return Transaction(db, Caller(0, "", Place(0)), table, roll_die) if table else None

@@ -1,0 +1,148 @@
+"""Entries as one reader may see them, and finding the entry that a person means."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import singledispatch
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot.core import log
+from bot.core.entry import Entry, EntryRef, EntryView, Event, K
+from bot.core.events import AboutEntries, Withheld
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from mechanics.errors import Refusal
+
+
+def is_backstage(tx: Transaction, entry: Entry) -> bool:
+    """Whether the answer to a change is for its GM alone: it sets up NPCs, or concerns something hidden."""
+    if entry.event.refills_everyone:
+        return False
+    cast = [tx.character(change.character) for change in entry.changes]
+    setting_up = entry.event.edits_sheets and any(who.npc for who in cast)
+    return setting_up or any(who.hidden for who in cast) or seen(Viewer(tx, public=True), entry) is None
+
+
+def knows_of(viewer: Viewer, number: int) -> bool:
+    return seen(viewer, log.get(viewer.tx, number)) is not None
+
+
+def seen(viewer: Viewer, entry: Entry) -> Entry | None:
+    """Return as much of an entry as the reader may see, or None if they may not know of it at all."""
+    if viewer.is_gm:
+        return entry
+    if entry.character is not None and viewer.hides(entry.character, entry.number):
+        return None
+    changes = tuple(
+        viewer.fields_of(change, change.character)
+        for change in entry.changes
+        if not viewer.hides(change.character, entry.number)
+    )
+    entry = replace(entry, changes=changes)
+    if (event := entry.event.shown(viewer, entry)) is None:
+        return None
+    if isinstance(event, AboutEntries):
+        if not (known := [number for number in event.entries if knows_of(viewer, number)]):
+            return None
+        event = replace(event, entries=known)
+    event = viewer.fields_of(event, entry.character)
+    if viewer.admits(entry.audience, entry.user_id):
+        return replace(entry, event=event)
+    stand_in = event.withheld(entry, viewer.is_in_thread_of(entry.audience)) or Withheld(event.listed)
+    # Its AP stay, because pools are public anyway and sums over the log need them.
+    return replace(entry, event=stand_in, changes=tuple(change.pool_only for change in changes))
+
+
+def all_seen(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
+    return (shown for entry in entries if (shown := seen(viewer, entry)))
+
+
+def of_entries(viewer: Viewer, entries: Iterable[Entry], **more: Any) -> EntryView:
+    """What they may see of these entries, with the names in them."""
+    tx, shown = viewer.tx, list(all_seen(viewer, entries))
+    cast = {number: viewer.character(number) for entry in shown for number in entry.involved}
+    user_ids = {entry.user_id for entry in shown} | {who.owner_id for who in cast.values()}
+    user_ids.update(*(change.owner_id or () for entry in shown for change in entry.changes))
+    people = {user_id: tx.name_of(user_id) for user_id in user_ids}
+    return EntryView(
+        tx.table.id,
+        tx.table.era,
+        shown,
+        cast,
+        people,
+        rules=tx.table.rules,
+        older=tx.began_after,
+        reader=tx.caller.user_id,
+        reader_is_gm=tx.is_gm,
+        **more,
+    )
+
+
+class Outdated(Refusal):
+    """A button that no longer applies, so its card should be drawn again."""
+
+
+class Ambiguous(Refusal):
+    """A button that could mean several things. `choices` has the fields that tell which, by label."""
+
+    def __init__(self, question: str, choices: Mapping[str, Mapping[str, int]]) -> None:
+        super().__init__(question)
+        self.choices = choices
+
+
+def numbered(tx: Transaction, number: int) -> Entry:
+    if not 0 < number <= tx.table.last_entry or not knows_of(Viewer(tx), number):
+        raise Refusal(f"There is no entry #{number} at this table. /log lists them.")
+    return log.get(tx, number)
+
+
+def referred(tx: Transaction, ref: EntryRef) -> Entry:
+    entry = log.find(tx, ref.number)
+    if entry is None or entry.at != ref.at:
+        raise Refusal(f"Entry #{ref.number} is no longer in this table's log.")
+    return entry
+
+
+def not_undone(entry: Entry) -> Entry:
+    if entry.undone_by:
+        raise Outdated(f"#{entry.number} has already been undone, by #{entry.undone_by}.")
+    return entry
+
+
+def pressed(tx: Transaction, ref: EntryRef, kind: type[K]) -> tuple[Entry, K]:
+    """The entry that a button names, which must still stand."""
+    entry = not_undone(referred(tx, ref))
+    if not isinstance(entry.event, kind):
+        raise Refusal(f"Entry #{ref.number} is no longer in this table's log.")
+    return entry, entry.event
+
+
+def of_change(tx: Transaction, entry: Entry) -> EntryView:
+    """For the answer to the command that made this entry."""
+    private = is_backstage(tx, entry)
+    return of_entries(Viewer(tx, public=not private), [entry], private=private)
+
+
+def of_card(
+    tx: Transaction, entry: Entry | EntryRef, note: str = "", peek: bool = False, with_working: bool = True
+) -> EntryView:
+    """Return the card that shows an entry: its oldest ancestor, and everything that came of that."""
+    root = log.root(tx, referred(tx, entry) if isinstance(entry, EntryRef) else log.get(tx, entry.number))
+    family = card_entries(root.event, tx, root)
+    viewer = Viewer(tx) if peek else Viewer.of_card(tx, root.audience, root.user_id, root.character)
+    facts = card_facts(root.event, viewer, family, with_working)
+    return of_entries(
+        viewer, family, private=peek or root.audience.readers == "author", facts=facts, note=note
+    )
+
+
+@singledispatch
+def card_entries(event: Event, tx: Transaction, root: Entry) -> list[Entry]:
+    """Return the entries on the card of one that has no parent. A feature may register its own kinds."""
+    return log.family(tx, root)
+
+
+@singledispatch
+def card_facts(event: Event, viewer: Viewer, family: list[Entry], with_working: bool) -> object:
+    """Return what a card needs that its entries do not hold. A feature may register its own kinds."""
+    return None

@@ -1,0 +1,121 @@
+"""The one place that decides who may see what."""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Self, TypeVar, get_args
+
+from msgspec import NODEFAULT, structs
+
+from bot.core import tables
+from bot.core.records import Audience, Character, Record
+from bot.core.transaction import Transaction
+
+R = TypeVar("R", bound=Record)
+
+
+class Viewer:
+    """The caller as a reader, or with `public`, everyone in the caller's channel."""
+
+    def __init__(self, tx: Transaction, public: bool = False) -> None:
+        self.tx = tx
+        self.is_gm = not public and tx.is_gm
+        self._user_id = None if public else tx.caller.user_id
+        self._thread_id = tx.caller.place.thread_id
+        self._last_seen: dict[int, tuple[int, str]] = {}
+        self._sees_hidden_npcs = self.is_gm
+
+    @classmethod
+    def of_card(cls, tx: Transaction, audience: Audience, author: int | None, character: int | None) -> Self:
+        """Return whoever has an entry's own card before them: a secret's author, or else its channel."""
+        viewer = cls(tx, public=True)
+        viewer._thread_id = audience.thread_id
+        if audience.readers == "author":
+            viewer._user_id = author
+        by_gm = tx.is_gm or (character is not None and tx.character(character).npc)
+        viewer._sees_hidden_npcs = bool(audience.thread_id) or (audience.readers == "author" and by_gm)
+        return viewer
+
+    def sees(self, who: Character) -> bool:
+        """Return whether this reader may know that the character exists."""
+        return not who.hidden or self._sees_hidden_npcs
+
+    def sees_sheet(self, who: Character) -> bool:
+        return self.is_gm or not who.npc
+
+    def hides(self, character: int, entry: int) -> bool:
+        """Return whether an entry may not name a character. What was public before an NPC hid stays so."""
+        return not self.sees(self.tx.character(character)) and entry >= self._hiding(character)[0]
+
+    def character(self, number: int) -> Character:
+        """Return the character as this reader may see it. A hidden NPC keeps only its last public name."""
+        who = self.tx.character(number)
+        return self.fields_of(who, number) if self.sees(who) else Character(number, self._hiding(number)[1])
+
+    def fields_of(self, record: R, character: int | None = None) -> R:
+        """Return a record with only the fields that are declared visible. It may be about a character."""
+        if self.is_gm:
+            return record
+        visible: R = _visible(record, character is None or self.sees_sheet(self.tx.character(character)))
+        return visible
+
+    def admits(self, audience: Audience, author_id: int | None) -> bool:
+        """Return whether this reader is in an entry's audience."""
+        if self.is_gm or (self._user_id and author_id == self._user_id and not audience.blind):
+            return True
+        return not audience.secret and self.is_in_thread_of(audience)
+
+    def is_in_thread_of(self, audience: Audience) -> bool:
+        """Return False outside the private thread of an entry, which even a GM may be unable to open."""
+        return audience.thread_id in (None, self._thread_id)
+
+    def _hiding(self, number: int) -> tuple[int, str]:
+        """Return the entry since which an NPC has been hidden, and their name until then."""
+        if number not in self._last_seen:
+            since, name = 0, self.tx.character(number).name
+            for entry, change in tables.changes_to(self.tx, number):
+                name = change.name[0] if change.name else name
+                if change.hidden:
+                    since = entry
+                    break
+            self._last_seen[number] = since, name if since else "Someone"
+        return self._last_seen[number]
+
+
+@cache
+def secret_fields(record: type[Record], with_sheet: bool) -> tuple[dict[str, Any], list[str]]:
+    """Return what stands in for each secret field, and the visible fields that hold records of their own."""
+    marks = {"public", "on sheet"} if with_sheet else {"public"}
+    blanks, holders = {}, []
+    for field in structs.fields(record):
+        if marks.intersection(getattr(field.type, "__metadata__", ())):
+            if any(issubclass(part, Record) for part in classes_in(field.type)):
+                holders.append(field.name)
+        elif field.required:
+            raise TypeError(
+                f"{record.__name__}.{field.name} must be Public, or have a default to hide behind"
+            )
+        else:
+            blanks[field.name] = (
+                field.default if field.default_factory is NODEFAULT else field.default_factory()
+            )
+    return blanks, holders
+
+
+def classes_in(annotation: Any) -> Iterator[type]:
+    """Yield each class that a type names, such as `str` and `int` for `dict[str, int]`."""
+    if isinstance(annotation, type):
+        yield annotation
+    for part in get_args(annotation):
+        yield from classes_in(part)
+
+
+def _visible(value: Any, with_sheet: bool) -> Any:
+    if isinstance(value, list | tuple):
+        return type(value)(_visible(each, with_sheet) for each in value)
+    if isinstance(value, dict):
+        return {key: _visible(each, with_sheet) for key, each in value.items()}
+    if not isinstance(value, Record):
+        return value
+    blanks, holders = secret_fields(type(value), with_sheet)
+    changed = blanks | {name: _visible(getattr(value, name), with_sheet) for name in holders}
+    return structs.replace(value, **changed) if changed else value

@@ -1,0 +1,91 @@
+"""What holds up play, and whose answer it waits for.
+
+There may be more than a card can list. Each character's newest question is then listed before anyone's
+second, and the rest follow as those are answered.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from bot.core import features, log, posts, views
+from bot.core.entry import Entry, EntryView
+from bot.core.features import Wait
+from bot.core.log import OpenQuestion
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+
+MOST_IN_PUBLIC = 15
+_MOST_FOR_ONE = 13  # This is one more than can fit, so that a card knows to say that there are more.
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    """One card's question."""
+
+    kind: Wait
+    view: EntryView  # the entries that wait
+    owners: list[int | None]  # whose answer it is; None for a GM's
+    root: Entry  # whose card asks it, as its readers see it
+    link: str | None
+    words: str
+
+    @property
+    def line(self) -> str:
+        number = self.root.number if self.view.entries[1:] else self.view.entry.number
+        return f"[#{number}]({self.link}) {self.words}" if self.link else f"`#{number}` {self.words}"
+
+
+def in_public(tx: Transaction) -> list[Waiting]:
+    """Return one more than a public card lists, if there are so many."""
+    found = list(islice(_gather(Viewer(tx, public=True), lambda *_: True), MOST_IN_PUBLIC + 1))
+    return _in_order(found[:MOST_IN_PUBLIC]) + found[MOST_IN_PUBLIC:]
+
+
+def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
+    """Return what waits for the caller, with the card of each. A GM also gets what holds up others."""
+    viewer, own = Viewer(tx), {tx.caller.user_id, *([None] if tx.is_gm else [])}
+
+    def may_be_own(kind: Wait, question: OpenQuestion) -> bool:
+        if kind.about is None:
+            return True
+        about = question.about and tx.character(question.about)
+        # A revival is for a GM to allow, whoever's character it is.
+        return (about.owner_id if about else question.user_id) in own or bool(about and about.ko and tx.is_gm)
+
+    mine = (each for each in _gather(viewer, may_be_own) if own & {*each.owners})
+    found = _in_order(list(islice(mine, _MOST_FOR_ONE)))
+    if tx.is_gm:
+        others = _gather(viewer, lambda kind, _: kind.holds_up_others)
+        listed = {(each.kind, each.root.number) for each in found}
+        others = (each for each in others if (each.kind, each.root.number) not in listed)
+        found += _in_order(list(islice(others, _MOST_FOR_ONE - len(found))))
+    return [(each, views.of_card(tx, each.root, with_working=False)) for each in found]
+
+
+def _in_order(found: list[Waiting]) -> list[Waiting]:
+    return sorted(found, key=lambda each: (each.kind.rank, each.root.number))
+
+
+def _gather(viewer: Viewer, wanted: Callable[[Wait, OpenQuestion], bool]) -> Iterator[Waiting]:
+    """Yield the cards with a wanted question. It is lazy, so that only the cards that are listed are read."""
+    tx, queue = viewer.tx, []
+    for kind in features.waits():
+        by_card, ahead = defaultdict[int, list[OpenQuestion]](list), Counter[int | None]()
+        for question in log.questions(tx, kind, tx.table.era):
+            gone = question.about and tx.character(question.about).deleted
+            if not gone and viewer.admits(question.audience, question.user_id):
+                by_card[question.card].append(question)
+        for card, questions in by_card.items():
+            if any(wanted(kind, question) for question in questions):
+                ahead[whose := questions[0].about or questions[0].user_id] += 1
+                queue.append(((ahead[whose], kind.rank, -card), kind, card, questions))
+    for _, kind, card, questions in sorted(queue, key=lambda each: each[0]):
+        asking = kind.live(tx, [log.get(tx, question.number) for question in reversed(questions)])
+        asking = [entry for entry in asking if views.seen(viewer, entry)]
+        if asking and (root := views.seen(viewer, log.get(tx, card))):
+            posted, view = posts.card(tx, card), views.of_entries(viewer, asking)
+            owners = dict.fromkeys(owner for entry in asking for owner in kind.owners(tx, entry))
+            link = posted.link if posted and viewer.is_in_thread_of(root.audience) else None
+            yield Waiting(kind, view, list(owners), root, link, kind.words(tx, view))

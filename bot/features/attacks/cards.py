@@ -1,0 +1,156 @@
+"""The card of an attack that waits for its defender, and its buttons."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot import text
+from bot.chat import entry_cards
+from bot.chat.actions import Action, EntryAction
+from bot.chat.card import Button, Card, Colour, Menu
+from bot.chat.responder import Responder
+from bot.core import wording
+from bot.core.contacts import calling, whose
+from bot.core.entry import EntryView
+from bot.core.waiting import Waiting
+from bot.features.attacks import rules as attacks
+from bot.features.attacks.rules import Declaration
+from bot.features.dice.damage import facts
+from mechanics import combat
+from mechanics.combat import Defence
+
+_MOST_EVADES_AWAY = 4
+
+
+class Evade(EntryAction, frozen=True):
+    verb = "defend"
+    dice: int
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(attacks.defend, self.ref, self.dice), with_news=True)
+
+
+class KeepStance(EntryAction, frozen=True):
+    verb = "stance"
+
+    async def run(self, reply: Responder) -> None:
+        stance = attacks.read_stance(reply.picked)
+        attack = await reply.write(attacks.defend, self.ref, stance, keep=True)
+        await reply.update(attack, with_news=True)
+        await answer_the_rest(reply, attack.entry.event.named[:1])
+
+
+class Cancel(EntryAction, frozen=True):
+    verb = "withdraw"
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(attacks.withdraw, self.ref))
+
+
+class FirstReleaseEvade(Action, frozen=True):
+    verb = "evade"
+    button_id: int
+    dice: int
+
+    async def run(self, reply: Responder) -> None:
+        ref = await reply.read(attacks.declaration_of, self.button_id)
+        await Evade(self.table, ref.number, ref.at, self.dice).run(reply)
+
+
+class FirstReleaseCancel(Action, frozen=True):
+    verb = "cancel"
+    button_id: int
+
+    async def run(self, reply: Responder) -> None:
+        ref = await reply.read(attacks.declaration_of, self.button_id)
+        await Cancel(self.table, ref.number, ref.at).run(reply)
+
+
+async def answer_the_rest(reply: Responder, targets: Sequence[int]) -> None:
+    """Let a new stance answer whatever still waits for these characters."""
+    while answered := await reply.write(attacks.answer_by_stance, targets):
+        await reply.update_others(answered)
+
+
+def declaration_card(view: EntryView, declared: Declaration) -> Card:
+    entry, target = view.entry, view.cast[declared.target or 0]
+    ready = [view.cast[a.character].name for a in declared.actors if a.character and not a.skipped]
+    several = len(ready) > 1
+    who = text.several(ready) if ready else view.who(entry)
+    if declared.effect == "damage":
+        verb = "attack" if several else "attacks"
+    else:
+        verb = "act against" if several else "acts against"
+    dice = f" with {facts(view).defences[0].dice}{' each' * several}" if facts(view).defences else ""
+    defender, name = whose([target.owner_id]), text.safe(target.name)
+    together = bool(facts(view).defences) and not facts(view).defences[0].ways
+    scope = (
+        "these chances are for all the attacks together" if together else "these chances are for each attack"
+    )
+    stances = {"safest": "Always take the safest", "never": "Never Evade"}
+    stances |= {str(dice): f"Always Evade {dice}" for dice in range(1, view.rules.evade_cap + 1)}
+    return Card(
+        text.lines(
+            f"**{who}** {verb} {wording.named(target)}{dice}",
+            text.safe(declared.label),
+            f"{defender}, will {name} Evade?",
+            *choices(view, declared),
+            "-# " + text.dotted(f"#{entry.number}", several and scope),
+        ),
+        Colour.MIXED,
+        rows=[
+            [*answers(view, facts(view).defences), Cancel.on(view, entry).button("Cancel")],
+            Menu("Or answer like this from now on…", KeepStance.on(view, entry).id, stances),
+        ],
+        news=""
+        if view.is_readers(target)
+        else calling(view.rules, f"{who} {verb} {name}. Evade? {defender}"),
+    )
+
+
+def closed_card(view: EntryView) -> Card:
+    expired = view.entry.number < view.era and f"{attacks.EXPIRED} Nothing was rolled or charged."
+    why = text.safe(view.note) or expired or "Called off. Nothing was rolled or charged."
+    return Card(text.lines(f"~~{view.words(view.entry)}~~", why, f"-# #{view.entry.number}"), closed=True)
+
+
+@entry_cards.answers.register
+def _away(kind: attacks.EvadeDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+    few = every = list(facts(view).defences)
+    if len(every) > _MOST_EVADES_AWAY:
+        few = [each for each in every if each in (*every[:2], combat.safest(every), every[-1])]
+    _, declared = view.standing(Declaration)[0]
+    return text.lines(*choices(view, declared, few)), answers(view, few)
+
+
+def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[str]:
+    """What each Evade leaves the defender to expect."""
+    found, harms = [], declared.effect == "damage" and view.cast[declared.target or 0].pool is not None
+    for defence in defences or facts(view).defences:
+        price = defence.evade * view.rules.evade_cost
+        safest = len(facts(view).defences) > 1 and defence is combat.safest(facts(view).defences)
+        title = text.dotted(
+            f"**{_name(defence)}** ({defence.dice})",
+            price and (f"{price} AP each time" if len(declared.actors) > 1 else f"costs {price} AP"),
+            safest and "★ safest",
+        )
+        damage = declared.effect == "damage" and f"damage {text.span(*defence.damage)}"
+        figures = text.dotted(
+            f"Hit {text.percent(defence.hit)}", damage, harms and f"K.O. {text.percent(defence.ko)}"
+        )
+        found.append(f"{title}\n{figures}")
+    return found
+
+
+def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
+    safest = combat.safest(facts(view).defences) if facts(view).defences else None
+    return [
+        Evade.on(view, view.entry, each.evade).button(
+            _name(each), ButtonStyle.primary if each is safest else ButtonStyle.secondary
+        )
+        for each in defences
+    ] or [Evade.on(view, view.entry, 0).button("No evade")]
+
+
+def _name(defence: Defence) -> str:
+    return f"Evade {defence.evade}" if defence.evade else "No evade"

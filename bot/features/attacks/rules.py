@@ -1,0 +1,374 @@
+"""Declaring a roll, the defender's Evade, and stances."""
+
+import dataclasses
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import features, groups, log, reversal, rights, suggestions, views
+from bot.core.entry import Entry, EntryRef, EntryView, Forgotten
+from bot.core.features import Wait
+from bot.core.records import Attributes, Character, Count, Id, Public, Record, Stance
+from bot.core.suggestions import Suggestions
+from bot.core.transaction import Transaction, Update
+from bot.core.views import Outdated
+from bot.core.visibility import Viewer
+from bot.features.characters.rules import Edit
+from bot.features.dice import damage, throwing
+from bot.features.dice.damage import RollFacts
+from bot.features.dice.events import Roll, Rolling
+from bot.features.dice.throwing import Effort, Plan
+from mechanics import combat, limits, names
+from mechanics.ap import Pool
+from mechanics.combat import Defence
+from mechanics.errors import Refusal
+from mechanics.game import Evadable, Sheet
+from mechanics.games import GAMES
+
+_MOST_AT_ONCE = 12  # attackers, whom a new stance answers in one transaction
+EXPIRED = "A session has ended or begun since this was declared."
+
+
+class Actor(Record, frozen=True):
+    """Somebody who is to roll, as they were when it was declared."""
+
+    character: Public[Count | None] = None
+    owner_id: Id | None = None
+    attributes: Attributes = {}  # those that the roll will look up
+    skipped: Public[bool] = False  # a member of a group who could not act
+
+
+class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
+    """A group's roll, or an attack that waits for its defender. Its rolls are its children."""
+
+    actors: Public[Annotated[list[Actor], Meta(min_length=1, max_length=limits.CHARACTERS)]]
+    state: Public[Literal["open", "rolled", "stale"]] = "open"
+    button_id: int | None = None  # by which the buttons of format 1 name it
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return (*super().named, *(actor.character for actor in self.actors if actor.character is not None))
+
+    @property
+    def waits(self) -> str | None:
+        return EVADE.id if self.state == "open" else None
+
+    @property
+    def listed(self) -> bool:
+        return self.state == "open"
+
+    def children_reversed(self, tx: Transaction, entry: Entry) -> None:
+        """An answer is known by its rolls, so the question is open again once none of them stands."""
+        super().children_reversed(tx, entry)
+        if any(isinstance(child.event, Roll) for child in log.children(tx, entry)):
+            log.amend(tx, entry, event=replace(self, state="rolled"))
+        elif not log.get(tx, entry.number + 1).continues and self.inputs and entry.number > tx.table.era:
+            log.amend(tx, entry, event=replace(self, state="open"))
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        actors = [a for a in self.actors if not (a.character and viewer.hides(a.character, entry.number))]
+        if not actors:
+            return None
+        target = None if self.target and viewer.hides(self.target, entry.number) else self.target
+        return replace(self, inputs={}, actors=actors, target=target)
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        if not self.is_in_the_words_of(person, entry) and all(
+            actor.owner_id != person.user_id for actor in self.actors
+        ):
+            return self
+        state = "stale" if self.state == "open" else self.state
+        return replace(
+            self, label="", inputs={}, actors=[Actor(a.character) for a in self.actors], state=state
+        )
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        target = "" if self.target is None else f"→ {view.name(self.target)}"
+        waits = view.waiting(entry) and "not yet rolled"
+        return text.dotted(f"{self.cast(view, entry)} {target}".strip(), text.safe(self.label), waits)
+
+    def cast(self, view: EntryView, entry: Entry) -> str:
+        """Who rolls."""
+        group = [
+            view.cast[actor.character].name for actor in self.actors if actor.character and not actor.skipped
+        ]
+        return text.several(group) if group else view.who(entry)
+
+
+class Declared(Wait):
+    """A declaration waits for its target's answer."""
+
+    about = "target"
+
+    def live(self, tx: Transaction, asking: list[Entry]) -> list[Entry]:
+        return [e for e in asking if isinstance(e.event, Declaration) and not why_stale(tx, e, e.event)]
+
+    def owners(self, tx: Transaction, entry: Entry) -> list[int | None]:
+        return [tx.character(entry.event.named[0]).owner_id]
+
+
+class EvadeDue(Declared):
+    id, rank = "evade", 10
+
+    def words(self, tx: Transaction, view: EntryView) -> str:
+        entry, declared = view.standing(Declaration)[0]
+        return f"{view.name(declared.target or 0)}: Evade {declared.cast(view, entry)}?"
+
+
+EVADE = EvadeDue()
+
+
+@views.card_facts.register
+def _facts(event: Declaration, viewer: Viewer, family: list[Entry], with_working: bool) -> RollFacts:
+    found = damage.roll_facts(event, viewer, family, with_working)
+    return dataclasses.replace(found, defences=defences(viewer.tx, event)) if event.waits else found
+
+
+def begin(
+    tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
+) -> Entry:
+    """Roll at once, or else declare it and wait for the defender. Gives the entry whose card shows it."""
+    _require_fit_target(tx, plan, able)
+    declared = Declaration(**plan.fields(), actors=actors(plan, cast, able))
+    evade = _standing_answer(tx, plan, declared)
+    if evade is not None and len(cast) == 1:
+        return throwing.throw(tx, plan, cast[0], evade)
+    shown = [Update(who, throwing.in_view(tx, who, plan)) for who in able if who and who.hidden]
+    character = cast[0].number if cast[0] and len(cast) == 1 else None
+    entry = log.record(tx, declared, *shown, character=character, audience=plan.audience(tx))
+    if evade is not None:
+        _resolve(tx, entry, declared, evade)
+    return entry
+
+
+def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -> EntryView:
+    """Answer an attack. With `keep`, the answer becomes the defender's stance."""
+    entry, declared = views.pressed(tx, ref, Declaration)
+    target = tx.character(declared.target or 0)
+    if declared.state == "stale":
+        return views.of_card(tx, entry)
+    if not declared.waits:
+        raise Outdated("This attack has already been rolled or called off.")
+    if not tx.may_act_for(target):
+        raise Refusal(f"This choice is the defender's: only {rights.whose(tx, target)} can make it.")
+    if stale := close_if_stale(tx, entry, declared):
+        return views.of_card(tx, entry, stale)
+    choices = defences(tx, declared)
+    if keep:
+        log.record(tx, Edit(), Update(target, replace(target, stance=answer)), character=target.number)
+    elif isinstance(answer, int) and answer >= len(choices):
+        raise Outdated(f"{target.name} can Evade {len(choices) - 1} at most now. Pick another button.")
+    _resolve(tx, entry, declared, combat.chosen(choices, answer).evade)
+    return views.of_card(tx, entry)
+
+
+def set_stance(tx: Transaction, typed: str, character: rights.Which | None = None) -> list[EntryView]:
+    """The change, and then the card of each waiting attack that it has answered."""
+    stance, cast = read_stance(typed), groups.controlled(tx, character)
+    updates = [Update(who, replace(who, stance=stance)) for who in cast if who.stance != stance]
+    if not updates:
+        raise Refusal(f"That is already the stance of {names.listed([who.name for who in cast])}.")
+    changed = log.record(tx, Edit(), *updates, character=cast[0].number if len(cast) == 1 else None)
+    return [views.of_change(tx, changed), *answer_by_stance(tx, [who.number for who in cast])]
+
+
+def answer_by_stance(tx: Transaction, targets: Sequence[int]) -> list[EntryView]:
+    """Answer the oldest attacks that wait here for these characters, as many as one transaction may.
+
+    Other tables wait for a transaction, so call it again until it answers none.
+    """
+    answered: list[EntryView] = []
+    rolls = 0
+    for entry, declared in attacks_on(tx, targets):
+        stance = tx.character(declared.target or 0).stance
+        if stance == "ask" or entry.audience.thread_id != tx.caller.place.thread_id:
+            continue
+        if (rolls := rolls + len(declared.actors)) > _MOST_AT_ONCE and answered:
+            break
+        _resolve(tx, entry, declared, combat.chosen(defences(tx, declared), stance).evade)
+        answered.append(views.of_card(tx, entry))
+    return answered
+
+
+def read_stance(typed: str) -> Stance:
+    word = names.fold(typed[: limits.NAME])
+    if word.isdecimal():
+        return limits.within("A stance's Evade", int(word), 0, limits.EVADE_CAP)
+    known: dict[str, Stance] = {"ask": "ask", "never": 0, "safest": "safest"}
+    if found := names.matches(word, known):
+        return known[found[0]]
+    raise Refusal(f"{names.quoted(typed)} is no stance. Type ask, never, safest or a number of dice.")
+
+
+def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
+    """For the buttons of the first release, which name an attack by an id of its own."""
+    for entry in log.waiting(tx, EVADE, 0):
+        if isinstance(entry.event, Declaration) and entry.event.button_id == button_id:
+            return entry.ref
+    raise Refusal("This attack has already been rolled or called off.")
+
+
+def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
+    """Call off something that has been declared and not yet rolled."""
+    entry, declared = views.pressed(tx, ref, Declaration)
+    owners = [entry.user_id, *(actor.owner_id for actor in declared.actors)]
+    if tx.caller.user_id not in owners and not tx.is_gm:
+        raise Refusal(f"This is {tx.name_of(entry.user_id)}'s. Only they or a GM can cancel it.")
+    if not declared.waits:
+        raise Outdated("This has already been rolled or called off.")
+    reversal.reverse(tx, [entry], answers=entry)
+    return views.of_card(tx, entry, f"Cancelled by {tx.caller.name}. Nothing was charged.")
+
+
+def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry, Declaration]]:
+    """Those that still wait for the Evade of one of these characters, oldest first."""
+    for question in reversed(log.questions(tx, EVADE, tx.table.era)):
+        if question.about in targets:
+            entry = log.get(tx, question.number)
+            if isinstance(entry.event, Declaration) and not why_stale(tx, entry, entry.event):
+                yield entry, entry.event
+
+
+def actors(plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]) -> list[Actor]:
+    """Those who are to roll later, with the attributes that they will use. Refuses a bad or large roll."""
+    found, effort, rolling = [], Effort(plan), {who and who.number for who in able}
+    for who in cast:
+        number, used = who.number if who else None, {}
+        if number in rolling:
+            with throwing.reading_sheet(who):
+                used = dict(effort.rehearse(who.attributes if who else {}).attributes)
+        found.append(Actor(number, who.owner_id if who else None, used, number not in rolling))
+    return found
+
+
+def why_stale(tx: Transaction, entry: Entry, declared: Declaration) -> str:
+    """Why it can no longer be rolled, or "" if it can."""
+    if entry.number < tx.table.era:
+        return EXPIRED
+    if not declared.asked() or declared.target is None:
+        return "This has been erased."
+    if all(why_unable(tx, actor, declared) for actor in declared.actors):
+        return why_unable(tx, declared.actors[0], declared)
+    target = tx.character(declared.target)
+    if target.deleted or target.hidden:
+        return "The target is gone."
+    return f"{target.name} is already K.O.'d." if target.ko else ""
+
+
+def close_if_stale(tx: Transaction, entry: Entry, declared: Declaration) -> str:
+    """The reason, if it was."""
+    if not (stale := why_stale(tx, entry, declared)):
+        return ""
+    log.amend(tx, entry, event=replace(declared, state="stale"))
+    return f"{stale} Nothing was rolled or charged."
+
+
+def clear_expired(tx: Transaction) -> None:
+    """Close every declaration, when a session starts or ends. Each card says so at its next press."""
+    for waits in (wait for wait in features.waits() if isinstance(wait, Declared)):
+        for entry in list(log.waiting(tx, waits, 0)):
+            assert isinstance(entry.event, Declaration)
+            cleared = replace(entry.event, state="stale", label="", inputs={})
+            log.save(tx, replace(entry, event=cleared))
+
+
+def why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> str:
+    """Why one of those declared cannot roll, or "" if they can."""
+    if actor.character is None:
+        return ""
+    who = tx.character(actor.character)
+    name = "The roller" if who.hidden else who.name
+    if who.deleted:
+        return f"{name} has since been deleted."
+    if who.owner_id != actor.owner_id:
+        return f"{name} has since changed hands."
+    if actor.skipped:
+        return f"{name} could not act when this was declared."
+    if who.ko or (GAMES[declared.game].spends_ap and not who.able):
+        return f"{name} is now K.O.'d." if who.ko else f"{name} is now spent."
+    return ""
+
+
+def defences(tx: Transaction, declared: Declaration) -> list[Defence]:
+    """The Evades that the target may choose from now, and what each leaves them to expect of it all."""
+    pool = None if declared.target is None else tx.character(declared.target).pool
+    actors = [actor for actor in declared.actors if declared.asked() and not why_unable(tx, actor, declared)]
+    each = [defences_against(tx, declared, actor, pool) for actor in actors]
+    together = len(each) > 1 and each[0] and declared.effect == "damage"
+    return (together and combat.in_a_row(tx.table.rules, pool, each)) or max(each, key=len, default=[])
+
+
+def defences_against(
+    tx: Transaction, declared: Declaration, actor: Actor, pool: Pool | None
+) -> list[Defence]:
+    game, options = declared.asked() or (None, None)
+    if not isinstance(game, Evadable) or declared.target is None or declared.effect == "heal":
+        return []
+    found = game.defences(options, Sheet(actor.attributes), tx.table.rules, pool)
+    return found if declared.effect == "damage" else [combat.harmless(defence) for defence in found]
+
+
+def stances(tx: Transaction, typed: str) -> Suggestions:
+    return suggestions.matching(
+        typed, ["safest", "never", "ask", *map(str, range(1, tx.table.rules.evade_cap + 1))]
+    )
+
+
+def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | None]) -> None:
+    target = plan.target
+    if plan.effect == "heal" and (target is None or plan.typed_evade is not None):
+        raise Refusal("Healing needs a target, who may be yourself, and has no Evade.")
+    if target is None:
+        return
+    if plan.readers != "author":
+        rights.require_shown(tx, target)
+    if plan.effect == "heal":
+        rights.pool_of(target)
+    elif target in able:
+        raise Refusal(f"{target.name} cannot be their own target. Pick another, or leave target out.")
+    elif target.ko:
+        raise Refusal(f"{target.name} is already K.O.'d. Pick another target.")
+
+
+def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int | None:
+    """The Evade, where nobody need be asked for it."""
+    target = plan.target
+    if target and plan.typed_evade is not None and not tx.may_act_for(target):
+        raise Refusal(
+            f"Against {target.name}, only {rights.whose(tx, target)} can type evade. "
+            "Leave it out, and the defender will be asked."
+        )
+    if not target or plan.typed_evade is not None or len(choices := defences(tx, declared)) < 2:
+        return 0
+    if target.stance != "ask":
+        return combat.chosen(choices, target.stance).evade
+    if plan.readers == "table":
+        return None
+    if not tx.may_act_for(target):
+        raise Refusal(
+            f"{target.name} may Evade, so this attack cannot be secret. Leave out secret or target."
+        )
+    return 0
+
+
+def _resolve(tx: Transaction, entry: Entry, declared: Declaration, evade: int) -> None:
+    """Each rolls and pays for itself, until the target falls or would once the damage is applied."""
+    log.amend(tx, entry, event=replace(declared, state="rolled"))
+    plan, rules = Plan.of(tx, entry, declared), tx.table.rules
+    unhurt = defender = plan.target.pool if plan.target else None
+    for actor in declared.actors:
+        if defender and defender.ko and plan.effect == "damage":
+            break
+        if why_unable(tx, actor, declared):
+            continue
+        who = None if actor.character is None else tx.character(actor.character)
+        allowed = evade and len(defences_against(tx, declared, actor, unhurt)) - 1
+        moved = combat.most_evade(min(evade, allowed), rules, defender)
+        envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
+        roll = throwing.throw(tx, plan, who, moved, actor.attributes, **envelope).event
+        assert isinstance(roll, Roll)
+        harm = roll.damage if plan.effect == "damage" and rules.damage != "off" else 0
+        defender = combat.attack(rules, None, defender, moved, 0, harm).defender

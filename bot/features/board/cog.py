@@ -1,0 +1,153 @@
+"""The board and `/ap show`: their commands, cards and buttons."""
+
+import contextlib
+import dataclasses
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot import text
+from bot.chat import options as o
+from bot.chat.actions import Action
+from bot.chat.base import Interaction
+from bot.chat.card import Card
+from bot.chat.entry_cards import REPLACED_BOARD
+from bot.chat.options import options
+from bot.chat.responder import Responder
+from bot.core import posts, suggestions
+from bot.core.database import Unavailable
+from bot.core.posts import Posted
+from bot.core.transaction import Transaction
+from bot.features.board import rules as board
+from bot.features.board.rules import Board, Pools
+from bot.features.characters.cards import act_button
+from bot.features.turns import cards as turn_cards
+from bot.features.turns import rules as turns
+from bot.features.turns.rules import Turn
+
+_NO_POOLS = "Nobody has an AP pool yet. Start one with /ap set."
+
+
+class BoardCog(commands.GroupCog, name="ap"):
+    @app_commands.command(description="Show every pool, or one")
+    @options(character=o.character(suggestions.pooled, "Only this character"))
+    async def show(self, interaction: Interaction, character: str | None = None) -> None:
+        async with Responder(interaction) as reply:
+            await reply.send(*pools_cards(await reply.read(board.pools, character), character is not None))
+
+    @app_commands.command(
+        description="Post a live board: pools, clocks, whose move it is and what play waits for"
+    )
+    async def board(self, interaction: Interaction) -> None:
+        async with Responder(interaction) as reply:
+            await post_board(reply)
+
+
+class UpdateBoard(Action, frozen=True):
+    verb = "board"
+
+    async def run(self, reply: Responder) -> None:
+        await post_board(reply, replaces=True)
+
+
+class TurnAction(Action, frozen=True):
+    era: int
+    turn: int
+
+    async def catch_up(self, reply: Responder) -> None:
+        await _redraw(reply)
+
+    async def afterwards(self, reply: Responder) -> None:
+        """The answer to the press may have overwritten a newer edit, or revived a board that was replaced."""
+        if not reply.can_edit_later:
+            return
+        pressed = Posted(reply.interaction.channel_id or 0, reply.pressed.id)
+        reply.bot.upkeep.redraw(self.table, overwritten=True)
+        with contextlib.suppress(Unavailable):
+            live = await reply.bot.db.read(lambda db: posts.boards(db, self.table))
+            if any(each.channel_id == pressed.channel_id and each != pressed for each in live):
+                reply.bot.upkeep.replace(pressed, REPLACED_BOARD)
+
+
+class FinishTurn(TurnAction, frozen=True):
+    verb = "done"
+    up: int
+
+    async def run(self, reply: Responder) -> None:
+        await reply.write(turns.finish_in, self.era, self.turn, self.up)
+        await _redraw(reply)
+
+
+class NextTurn(TurnAction, frozen=True):
+    verb = "next"
+
+    async def run(self, reply: Responder) -> None:
+        begun = await reply.write(turns.next_turn, (self.era, self.turn))
+        await _redraw(reply)
+        await reply.send(turn_cards.new_turn_card(begun))
+
+
+async def post_board(reply: Responder, replaces: bool = False) -> None:
+    card = board_card(await reply.read(board.current), reply.can_edit_later)
+    message_id = await reply.send(dataclasses.replace(card, replaces=replaces))
+    if reply.can_edit_later:
+        await reply.write(board.pin, message_id or (await reply.interaction.original_response()).id)
+
+
+def live_board(tx: Transaction) -> Card:
+    return board_card(board.current(tx), live=True)
+
+
+def board_card(now: Board, live: bool) -> Card:
+    turn, on = now.turn, (now.table_id, now.era, now.turn.number)
+    note = "This board keeps itself up to date." if live else "A snapshot: press Update for the latest."
+    finished = bool(turn.cast) and not turn.to_act
+    top = text.lines(_heading(now), _status(turn), *turn_cards.waiting_lines(now.waiting))
+    return Card(
+        (text.paragraphs if now.waiting else text.lines)(top, text.lines(_cast(now), f"-# {note}")),
+        buttons=[
+            act_button(now.table_id, style=ButtonStyle.secondary if finished else ButtonStyle.primary),
+            FinishTurn(*on, turn.up.number if turn.up else 0).button("Done"),
+            NextTurn(*on).button("Next turn", ButtonStyle.primary if finished else ButtonStyle.secondary),
+            UpdateBoard(0).button("Update"),
+        ],
+    )
+
+
+def pools_cards(found: Pools, about_one: bool) -> list[Card]:
+    body = text.lines(turn_cards.gauges(found.shown), *([] if about_one else found.board.lines))
+    shown = Card(text.lines(_heading(found.board), body or _NO_POOLS))
+    if not found.hidden and not found.hidden_lines:
+        return [shown]
+    lines = ("**Hidden from the players**", turn_cards.gauges(found.hidden), *found.hidden_lines)
+    hidden = Card(text.lines(*lines), private=True)
+    return [hidden] if about_one else [shown, hidden]
+
+
+async def _redraw(reply: Responder) -> None:
+    await reply.replace(board_card(await reply.read(board.current), reply.can_edit_later))
+
+
+def _heading(now: Board) -> str:
+    return text.dotted("**AP**", f"Turn {now.turn.number}", now.session and text.safe(now.session.name))
+
+
+def _status(turn: Turn) -> str:
+    if turn.up:
+        return f"**{text.safe(turn.up.name)} is up**"
+    if turn.to_act:
+        return "**Still to act:** " + text.several([who.name for who in turn.to_act])
+    return "**Everyone has finished.**" if turn.cast else ""
+
+
+def _cast(now: Board) -> str:
+    turn, lines, up = now.turn, [], now.turn.up
+    for who in turn.cast:
+        line = text.gauge(who.pool, text.safe(who.name)) if who.pool else text.safe(who.name)
+        lines.append(
+            text.dotted(line, who.number in turn.done and not who.ko and "done", who == up and "**up**")
+        )
+    return text.lines(*lines, *now.lines) or _NO_POOLS
+
+
+COGS = [BoardCog]

@@ -1,0 +1,140 @@
+"""`/call`, its card and its buttons."""
+
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot import text
+from bot.chat import entry_cards
+from bot.chat import options as o
+from bot.chat.actions import EntryAction
+from bot.chat.base import Interaction
+from bot.chat.card import Button, Card, Colour, Field, Form
+from bot.chat.entry_cards import Faces
+from bot.chat.options import Option, options
+from bot.chat.responder import Responder
+from bot.core import suggestions
+from bot.core.contacts import calling, whose
+from bot.core.entry import EntryView
+from bot.core.waiting import Waiting
+from bot.features.calls import rules as calls
+from bot.features.calls.rules import Call
+from bot.features.dice import cog as dice_cog
+from bot.features.dice.events import Roll, WithheldRoll
+from bot.features.dice.throwing import Request
+from bot.features.rolls import buttons as roll_buttons
+from bot.features.rolls import cards as roll_cards
+from mechanics import limits
+
+
+class CallCog(commands.Cog):
+    @app_commands.command(description="GM: call for a roll from everyone, on one card")
+    @options(
+        trait=Option(
+            "Hilo, with each one's own: Daring, or Daring-1",
+            dice_cog.table_attributes,
+        )
+    )
+    @options(dice="Or anything that /roll takes, like d20+Wits", label=dice_cog.LABEL, blind=dice_cog.BLIND)
+    @options(who=o.characters(suggestions.standing, "Who, if not every player's character"))
+    async def call(
+        self,
+        interaction: Interaction,
+        trait: str | None = None,
+        dice: str | None = None,
+        who: str | None = None,
+        label: str | None = None,
+        blind: bool = False,
+    ) -> None:
+        async with Responder(interaction) as reply:
+            await reply.show(
+                await reply.write(calls.call, trait, dice, who, Request(label=label, blind=blind))
+            )
+
+
+class AnswerCall(EntryAction, frozen=True):
+    verb = "call"
+    character: int = 0
+
+    async def run(self, reply: Responder) -> None:
+        try:
+            await reply.update(await reply.write(calls.answer, self.ref, self.character, reply.filled))
+        except calls.NeedsNumbers as need:
+            if reply.filled:
+                raise
+            fields = [
+                Field(f"Your number for {name}", example="3", longest=limits.NAME) for name in need.lacking
+            ]
+            await reply.open(
+                Form("Roll", AnswerCall(self.table, self.number, self.at, need.character).id, fields)
+            )
+
+
+class RollForTheRest(EntryAction, frozen=True):
+    verb = "rest"
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(calls.roll_for_the_rest, self.ref))
+
+
+class CloseCall(EntryAction, frozen=True):
+    verb = "close"
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(calls.close, self.ref))
+
+
+@entry_cards.draw.register
+def call_card(call: Call, view: EntryView, faces: Faces) -> Card:
+    entry = view.entry
+    rolled = sorted(view.standing(Roll), key=lambda pair: -next(iter(_scores(pair[1])), 0))
+    unseen = [each for each, _ in view.standing(WithheldRoll)]
+    answered = {each.character for each in (*unseen, *(each for each, _ in rolled))}
+    missing = [view.cast[n] for n in call.characters if n not in answered and not view.cast[n].deleted]
+    is_open = view.waiting(entry) and bool(missing or not call.characters)
+    is_new = entry.number > view.older
+    waits = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id])})" for who in missing)
+    status = (
+        f"Waiting for {waits}" if is_open else "Did not roll: " + text.several([who.name for who in missing])
+    )
+    asked = f"Roll {text.safe(call.formula.removeprefix('hilo '))}"
+    ping = text.dotted(asked, text.safe(call.label), status)
+    buttons = roll_buttons.answers(view, entry, rolled)
+    if is_open:
+        more = [
+            RollForTheRest.on(view, entry).button("Roll for the rest"),
+            CloseCall.on(view, entry).button("Close"),
+        ]
+        buttons = [roll_button(view), *buttons, *more]
+    elif view.waiting(entry) and call.everyone:  # somebody with no character may still roll
+        buttons += [roll_button(view, ButtonStyle.secondary), CloseCall.on(view, entry).button("Close")]
+    return Card(
+        text.lines(
+            text.dotted(f"**{asked}**", text.safe(call.label)),
+            *(roll_cards.roll_line(view, each, roll) for each, roll in rolled),
+            *(f"**{view.who(each)}** has rolled" for each in unseen),
+            missing and status,
+            *roll_cards.aftermath(view),
+            "-# "
+            + text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and "closed"),
+        ),
+        Colour.MIXED if is_open else Colour.PLAIN,
+        [*buttons, *(roll_buttons.blind_buttons(view, entry) if call.blind else ())],
+        news=text.lines(entry_cards.milestones(view), is_new and missing and calling(view.rules, ping)),
+    )
+
+
+@entry_cards.answers.register
+def _away(kind: calls.CallDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+    return "", [roll_button(view)]
+
+
+def roll_button(view: EntryView, style: ButtonStyle = ButtonStyle.primary) -> Button:
+    return AnswerCall.on(view, view.entry).button("Roll", style)
+
+
+def _scores(roll: Roll) -> list[int]:
+    numbers = roll.result.numbers
+    return [numbers["Total"]] if "Total" in numbers else list(numbers.values())
+
+
+COGS = [CallCog]

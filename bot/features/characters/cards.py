@@ -1,0 +1,74 @@
+"""Sheets, edits and the list of characters."""
+
+import dataclasses
+
+from discord import ButtonStyle
+
+from bot import text
+from bot.chat.actions import EntryAction
+from bot.chat.card import Button, Card
+from bot.chat.responder import Responder
+from bot.core import wording
+from bot.core.entry import EntryView
+from bot.features.characters import rules as characters
+from bot.features.characters.rules import CharacterSheet, Edit
+
+
+def act_button(table_id: int, character: int = 0, style: ButtonStyle = ButtonStyle.secondary) -> Button:
+    """Return the Act button. The panel answers it, and comes after the features whose cards show it."""
+    return Button("Act", f"act:{table_id}:{character}", style)
+
+
+class AddInstead(EntryAction, frozen=True):
+    verb = "add"
+
+    async def run(self, reply: Responder) -> None:
+        added = await reply.write(characters.add_instead, self.ref)
+        await reply.disarm()
+        await reply.show(added)
+
+    async def catch_up(self, reply: Responder) -> None:
+        await reply.disarm()
+
+
+def with_offer(card: Card, view: EntryView) -> Card:
+    """Return an edit's card, with Add instead where a signed number replaced a value."""
+    event = view.entry.event
+    if not (isinstance(event, Edit) and event.signed):
+        return card
+    return dataclasses.replace(card, buttons=[AddInstead.on(view, view.entry).button("Add instead")])
+
+
+def sheet_card(sheet: CharacterSheet) -> Card:
+    who = sheet.character
+    attributes = [f"{text.safe(name)} **{text.number(value)}**" for name, value in who.attributes.items()]
+    none = (
+        "An NPC's attributes are for GMs."
+        if sheet.withheld
+        else "No attributes yet: add some with /char set."
+    )
+    stance = who.stance != "ask" and f"-# Stance: {wording.stance(who.stance)}"
+    pool = text.dotted(text.gauge(who.pool), text.condition(who.pool)) if who.pool else "No AP pool."
+    return Card(
+        text.lines(_heading(sheet), pool, *(attributes or [none]), *sheet.lines, stance),
+        buttons=[act_button(sheet.table_id, who.number if sheet.playable else 0)],
+        private=True,
+    )
+
+
+def roster_card(sheets: list[CharacterSheet]) -> Card:
+    rows = []
+    for sheet in sheets:
+        pool = sheet.character.pool
+        rows.append(
+            text.dotted(_heading(sheet), pool and f"**{pool.ap}/{pool.maximum}**", text.condition(pool))
+        )
+    return Card(
+        text.lines(*rows) or "There are no characters here yet. Make one with /char create.", private=True
+    )
+
+
+def _heading(sheet: CharacterSheet) -> str:
+    who = sheet.character
+    player = text.safe(sheet.player) if sheet.player else "hidden NPC" if who.hidden else "NPC"
+    return text.dotted(f"**{text.safe(who.name)}**", player, sheet.active and "active")

@@ -1,0 +1,344 @@
+"""Making, changing, handing over and deleting characters."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import editing, features, groups, log, rights, suggestions, tables, views, wording
+from bot.core.entry import Entry, EntryRef, EntryView, Forgotten, Plain
+from bot.core.records import Attributes, Change, Character, Count, Person, Public, Reason, TableRules
+from bot.core.suggestions import Suggestions
+from bot.core.transaction import Transaction, Update
+from bot.core.visibility import Viewer
+from bot.features.pools import rules as pools
+from bot.features.pools.rules import Gain, Spend
+from mechanics import ap, attributes, limits, names
+from mechanics.ap import Pool
+from mechanics.attributes import Listed
+from mechanics.errors import Refusal
+
+_HOW_TO_ADD = "To add or subtract, type it like Wits+=1 or Wits-=1."
+
+
+class SheetEvent(Plain, frozen=True):
+    edits_sheets = True
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return change.after and ap.set_to(pool, change.after.ap, change.after.maximum)
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return wording.changes(view, entry, in_full)
+
+
+class Create(SheetEvent, frozen=True, tag="create"):
+    undo_asks_first = True
+    names_characters = True
+
+
+class Edit(SheetEvent, frozen=True, tag="edit"):
+    ap_step: Public[Annotated[int, Meta(ge=-limits.AP, le=limits.AP)]] = (
+        0  # The AP gained or spent with the edit.
+    )
+    # By character, the values that were typed with a sign, for as long as Add instead is on offer.
+    signed: Public[dict[Count, Attributes]] = {}
+
+    @property
+    def pool_event(self) -> Gain | Spend:
+        return Gain(self.ap_step) if self.ap_step > 0 else Spend(-self.ap_step)
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        if self.ap_step:
+            return self.pool_event.moved(pool, change, rules)
+        return super().moved(pool, change, rules)
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        seen = {change.character for change in entry.changes if change.attributes}
+        signed = {number: values for number, values in self.signed.items() if number in seen}
+        return replace(self, signed=signed) if entry.changes else None
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return replace(self, signed={}) if person.characters & self.signed.keys() else self
+
+
+class Delete(SheetEvent, frozen=True, tag="delete"):
+    pass
+
+
+class Import(SheetEvent, frozen=True, tag="import"):
+    undo_asks_first = True
+    names_characters = True
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        created = sum(bool(change.deleted) for change in entry.changes)
+        updated = len(entry.changes) - created
+        return text.dotted(
+            f"{view.who(entry)} imports: {created} created, {updated} updated",
+            wording.changes(view, entry, in_full),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class NewCharacter:
+    name: str
+    attributes: str | None = None
+    ap: int | None = None
+    npc: bool = False
+    hidden: bool = False
+    count: int | None = None
+    player: Person | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CharacterSheet:
+    character: Character  # without the attributes that the caller may not see
+    player: str | None
+    active: bool
+    withheld: bool
+    table_id: int
+    playable: bool  # by the caller
+    lines: Sequence[str] = ()  # from other features
+
+
+def create(tx: Transaction, plan: NewCharacter) -> EntryView:
+    npc = plan.npc or plan.hidden or plan.count is not None
+    if npc and plan.player:
+        raise Refusal("An NPC has no player. Leave out player, or npc, hidden and count.")
+    if npc or (plan.player and plan.player.user_id != tx.caller.user_id):
+        rights.require_or_become_gm(tx, "Only a GM can create NPCs, or characters for others.")
+    name = names.checked("A name", plan.name)
+    listed = Listed() if plan.attributes is None else attributes.read_sheet(plan.attributes, is_new=True)
+    if listed.pool and plan.ap not in (None, listed.pool[1]):
+        raise Refusal(f"AP is given as both {listed.pool[1]} and {plan.ap}. Keep one of the two.")
+    size = listed.pool or (None if plan.ap is None else (plan.ap, plan.ap))
+    values, pool = listed.values, ap.set_to(None, *size) if size else None
+    owner_id = None if npc else plan.player.user_id if plan.player else tx.caller.user_id
+    updates = [
+        Update(who, replace(who, deleted=False, attributes=values, pool=pool), Reason.SET if pool else None)
+        for who in editing.newcomers(
+            tx, _numbered(tx, name, 1 if plan.count is None else plan.count), owner_id, plan.hidden
+        )
+    ]
+    entry = log.record(tx, Create(), *updates)
+    notes = _notes(listed, updates)
+    if not npc:
+        player = plan.player or tx.introduce()
+        if any(who.owner_id == owner_id and who.name != name for who in tx.roster()):
+            notes.append(f"{name} is now the active character of {player.name}. /char use switches back.")
+        editing.set_active(tx, player, updates[0].after)
+    return dataclasses.replace(views.of_change(tx, entry), note=" ".join(notes))
+
+
+def with_attributes(who: Character, values: Mapping[str, int]) -> Character:
+    """Return the character with these values, whose names are spelt as on the sheet or are new."""
+    merged = {**who.attributes, **values}
+    if len(merged) > limits.ATTRIBUTES:
+        raise Refusal(f"{who.name} can have {limits.ATTRIBUTES} attributes at most. /char unset removes one.")
+    return replace(who, attributes=merged)
+
+
+def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) -> EntryView:
+    cast, listed = editing.cast_or_namesake(tx, character), attributes.read_sheet(typed)
+    edit, updates, signed = Edit(listed.ap_step), [], {}
+    for who in cast:
+        meant = attributes.meant(listed.values, who.attributes)
+        values = {
+            meant[name]: _stepped(who, meant[name], value) if name in listed.steps else value
+            for name, value in listed.values.items()
+        }
+        # Where the old value is missing or 0, adding and setting come to the same.
+        signed[who.number] = {
+            name: values[name] for each in listed.signed if who.attributes.get(name := meant[each])
+        }
+        after = replace(with_attributes(who, values), pool=_listed_pool(who, listed))
+        if listed.ap_step:
+            updates.append(Update(who, after, Reason(edit.pool_event.kind)))
+        elif after != who:
+            updates.append(Update(who, after, None if after.pool == who.pool else Reason.SET))
+    if not updates:
+        advice = f" {_HOW_TO_ADD}" if listed.signed else ""
+        raise Refusal(f"That would change nothing about {names.listed([who.name for who in cast])}.{advice}")
+    notes = _notes(listed, updates)
+    if any(
+        each.before.attributes[name] != value
+        for each in updates
+        for name, value in signed[each.before.number].items()
+    ):
+        edit = replace(edit, signed={number: values for number, values in signed.items() if values})
+        notes.append(f"The old value was replaced, not added to. {_HOW_TO_ADD}")
+    entry = editing.record_edits(
+        tx, edit.pool_event if listed.ap_step and not listed.values else edit, updates
+    )
+    return dataclasses.replace(views.of_change(tx, entry), note=" ".join(notes))
+
+
+def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
+    """Add each signed value of an edit to the value that it replaced."""
+    entry, edit = views.pressed(tx, ref, Edit)
+    if not edit.signed:
+        raise views.Outdated(f"The values of #{entry.number} have been added already.")
+    known = {who.number: who for who in rights.known(tx)}
+    if not edit.signed.keys() <= known.keys():
+        raise views.Outdated(f"A character of #{entry.number} is no longer at the table.")
+    cast = [rights.controlled(tx, known[number]) for number in edit.signed]
+    replaced = {change.character: change.attributes for change in entry.changes}
+    updates = []
+    for who in cast:
+        sums = {}
+        for name, value in edit.signed[who.number].items():
+            if who.attributes.get(name) != value:
+                raise views.Outdated(f"{name} has changed on the sheet of {who.name} since. {_HOW_TO_ADD}")
+            old, _ = replaced.get(who.number, {}).get(name, (value, value))
+            sums[name] = _stepped(who, name, old or 0)
+        updates.append(Update(who, with_attributes(who, sums)))
+    log.amend(tx, entry, event=replace(edit, signed={}))
+    return views.of_change(tx, editing.record_edits(tx, Edit(), updates))
+
+
+def unset_attribute(tx: Transaction, typed: str, character: str | None) -> EntryView:
+    who = rights.required_actor(tx, character)
+    gone = names.pick("attribute", typed, who.attributes, f"{who.name} has none.")
+    return _edit(tx, who, attributes={name: value for name, value in who.attributes.items() if name != gone})
+
+
+def rename(tx: Transaction, name: str, character: str | None) -> EntryView:
+    who = rights.required_actor(tx, character)
+    name = names.checked("A name", name)
+    editing.require_room(tx, [name], replacing=who)
+    return _edit(tx, who, name=name)
+
+
+def assign(tx: Transaction, character: str, player: Person | None) -> EntryView:
+    if player is None:
+        rights.require_or_become_gm(tx, "Only a GM can make a character an NPC.")
+        return _edit(tx, rights.required_actor(tx, character), owner_id=None)
+    who = rights.required_actor(tx, character)
+    known = tables.PEOPLE.get(tx, player.user_id)
+    current = tx.character(known.active) if known and known.active else None
+    busy = current and not current.deleted and current.owner_id in (player.user_id, None)
+    editing.set_active(tx, player, current if busy else who)
+    return _edit(tx, who, owner_id=player.user_id, hidden=False)
+
+
+def hide(tx: Transaction, character: str, hidden: bool) -> EntryView | None:
+    """None where they are so already."""
+    rights.require_or_become_gm(tx, "Only a GM can hide or show NPCs.")
+    cast = groups.find(tx, character)
+    if players := [who.name for who in cast if not who.npc]:
+        raise Refusal(f"{players[0]} belongs to a player, and only NPCs can be hidden.")
+    updates = [Update(who, replace(who, hidden=hidden)) for who in cast if who.hidden != hidden]
+    return views.of_change(tx, editing.record_edits(tx, Edit(), updates)) if updates else None
+
+
+def delete(tx: Transaction, character: rights.Which) -> EntryView:
+    return _delete(tx, groups.controlled(tx, character))
+
+
+def clear(tx: Transaction) -> EntryView:
+    rights.require_or_become_gm(tx, "Only a GM can clear away NPCs.")
+    fallen = [who for who in tx.roster() if who.npc and who.ko]
+    if not fallen:
+        raise Refusal("No NPC is K.O.'d, so there is nobody to clear away.")
+    return _delete(tx, fallen)
+
+
+def use(tx: Transaction, character: str | None) -> Character | None:
+    who = None if character is None else rights.required_actor(tx, character)
+    editing.set_active(tx, tx.introduce(), who)
+    return who
+
+
+def show(tx: Transaction, character: str | None) -> CharacterSheet:
+    who = rights.required_actor(tx, None) if character is None else rights.find(tx, character)
+    sheet, viewer = _sheet(tx, who, rights.active(tx)), Viewer(tx)
+    if sheet.withheld:
+        return sheet
+    lines = [line for feature in features.INSTALLED for line in feature.sheet(viewer, sheet.character)]
+    return dataclasses.replace(sheet, lines=lines)
+
+
+def roster(tx: Transaction) -> list[CharacterSheet]:
+    active = rights.active(tx)
+    return [_sheet(tx, who, active) for who in sorted(rights.known(tx), key=lambda who: who.npc)]
+
+
+def hideable(tx: Transaction, who: Character) -> bool:
+    return who.npc and tx.is_gm
+
+
+def attribute_names(tx: Transaction, typed: str, character: str | None) -> Suggestions:
+    return suggestions.matching(typed, rights.required_actor(tx, character).attributes)
+
+
+def _stepped(who: Character, name: str, step: int) -> int:
+    if name not in who.attributes:
+        raise Refusal(
+            f"{who.name} has no attribute called {names.quoted(name)} to change. "
+            f"Type its name as /char show has it, or give it a value, like {name} 3."
+        )
+    return attributes.checked_value(f"{name} of {who.name}", who.attributes[name] + step)
+
+
+def _listed_pool(who: Character, listed: Listed) -> Pool | None:
+    if listed.pool is None:
+        return pools.stepped_pool(who, listed.ap_step) if listed.ap_step else who.pool
+    left, most = listed.pool
+    return ap.set_to(who.pool, min(who.pool.ap, most) if who.pool and listed.only_maximum else left, most)
+
+
+def _notes(listed: Listed, updates: list[Update]) -> list[str]:
+    """Return sentences on whatever in a list may have been meant another way."""
+    notes = []
+    if listed.remarks:
+        notes.append(f"I took the number before the bracket, and left out {names.listed(listed.remarks)}.")
+    was, now = updates[0].before.pool, updates[0].after.pool
+    if was and now and now.ap == now.maximum < was.maximum and not listed.only_maximum:
+        notes.append(f"That lowered the maximum too. AP {now.ap}/{was.maximum} keeps it.")
+    old = updates[0].before.attributes
+    for name in (name for name in updates[0].after.attributes if name not in old):
+        if longer := [other for other in old if names.fold(other).startswith(names.fold(name))]:
+            notes.append(f"{name} is a new attribute, beside {longer[0]}.")
+    for name in filter(attributes.sounds_like_a_pool, listed.values):
+        if any(not each.after.pool and name not in each.before.attributes for each in updates):
+            size = abs(listed.values[name])
+            return [*notes, f"{name} is an attribute, not a pool. AP {size} in /char set makes a pool."]
+    return notes
+
+
+def _sheet(tx: Transaction, who: Character, active: Character | None) -> CharacterSheet:
+    viewer = Viewer(tx)
+    player = None if who.npc else tx.name_of(who.owner_id)
+    return CharacterSheet(
+        viewer.character(who.number),
+        player,
+        who == active,
+        not viewer.sees_sheet(who),
+        tx.table.id,
+        tx.may_act_for(who),
+    )
+
+
+def _edit(tx: Transaction, who: Character, **fields: Any) -> EntryView:
+    after = replace(who, **fields)
+    if after == who:
+        raise Refusal(f"That would change nothing about {who.name}.")
+    return views.of_change(tx, log.record(tx, Edit(), Update(who, after), character=who.number))
+
+
+def _delete(tx: Transaction, cast: list[Character]) -> EntryView:
+    updates = [Update(who, replace(who, deleted=True)) for who in cast]
+    return views.of_change(tx, log.record(tx, Delete(), *updates))
+
+
+def _numbered(tx: Transaction, name: str, count: int) -> list[str]:
+    """Goblin 1 … 5, or Goblin 6 … 10 while those are still about."""
+    if limits.within("The count", count, 1, limits.CHARACTERS) == 1:
+        return [name]
+    taken = {names.fold(who.name) for who in tx.roster()}
+    wanted = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
+    free = [numbered for numbered in wanted if names.fold(numbered) not in taken][:count]
+    return [names.checked("A name, with its number,", numbered) for numbered in free]

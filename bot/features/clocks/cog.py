@@ -1,0 +1,46 @@
+"""`/clock`"""
+
+from discord import app_commands
+from discord.app_commands import Range
+from discord.ext import commands
+
+from bot.chat.base import Interaction
+from bot.chat.options import Option, options
+from bot.chat.responder import Responder
+from bot.features.clocks import rules as clocks
+from mechanics.limits import CLOCK_SIZE
+
+_WHICH = Option("Which clock", clocks.suggest)
+
+
+class ClockCog(commands.GroupCog, name="clock", description="Counters of rising danger"):
+    @app_commands.command(description="GM: add a clock, which counts from 0 to its size")
+    @options(name="What it counts", size="How many ticks fill it", hidden="Keep it from the players")
+    @options(on_cost="Tick it whenever a Hilo cost is paid")
+    async def add(
+        self,
+        interaction: Interaction,
+        name: str,
+        size: Range[int, 1, CLOCK_SIZE],
+        hidden: bool = False,
+        on_cost: bool = False,
+    ) -> None:
+        async with Responder(interaction, private=hidden) as reply:
+            await reply.show(await reply.write(clocks.add, name, size, hidden, on_cost))
+
+    @app_commands.command(description="GM: move a clock")
+    @options(name=_WHICH, by="How far, if not 1; a negative number turns it back")
+    async def tick(
+        self, interaction: Interaction, name: str, by: Range[int, -CLOCK_SIZE, CLOCK_SIZE] = 1
+    ) -> None:
+        async with Responder(interaction) as reply:
+            await reply.show(await reply.write(clocks.tick, name, by))
+
+    @app_commands.command(description="GM: take a clock off the table")
+    @options(name=_WHICH)
+    async def remove(self, interaction: Interaction, name: str) -> None:
+        async with Responder(interaction) as reply:
+            await reply.show(await reply.write(clocks.remove, name))
+
+
+COGS = [ClockCog]

@@ -1,0 +1,244 @@
+"""What may happen to a clock, and who may know of it."""
+
+from collections.abc import Iterable, Iterator
+from functools import reduce
+from itertools import takewhile
+from typing import Annotated, Any, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import log, rights, suggestions, views
+from bot.core.entry import Entry, EntryView, Event, Forgotten, InTheWay
+from bot.core.features import Archive, Notice
+from bot.core.records import Audience, Count, Id, Name, Public, Record
+from bot.core.store import Store
+from bot.core.suggestions import Suggestions
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from mechanics import limits, names
+from mechanics.errors import Refusal
+
+_FOR_GMS = "Only a GM can change clocks."
+
+
+class Clock(Record, frozen=True):
+    number: Public[Count]  # that of the entry that added it
+    name: Public[Name]
+    size: Public[Annotated[int, Meta(ge=1, le=limits.CLOCK_SIZE)]]
+    value: Public[Annotated[int, Meta(ge=0, le=limits.CLOCK_SIZE)]] = 0
+    hidden: Public[bool] = False
+    on_cost: Public[bool] = False
+    removed: Public[bool] = False
+
+    def moved(self, value: int, by: int) -> int:
+        return max(0, min(value + by, self.size))
+
+
+class Told(Record, frozen=True):
+    """A GM has been told that this hidden clock is full."""
+
+    user_id: Id
+    clock: Count
+
+
+CLOCKS = Store("clocks", Clock, key=["number"], exported=True, undone=True, owner=None)
+TOLD = Store("clock_notices", Told, key=["user_id", "clock"], exported=False, undone=False, owner="user_id")
+
+
+def words(clock: Clock) -> str:
+    return f"**{text.safe(clock.name)} {clock.value}/{clock.size}**"
+
+
+def news(now: Clock) -> str:
+    return text.dotted(words(now), now.value == now.size and "**full!**")
+
+
+class ClockEvent(Event, frozen=True):
+    clock: Public[Clock]  # as this left it
+
+    undo_is_for_gms = True
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        return self if _is_seen(self.clock, viewer) else None
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return self  # a clock's name is the table's
+
+    def _put(self, tx: Transaction, entry: Entry, removed: bool) -> None:
+        (now,) = CLOCKS.all(tx, number=self.clock.number)
+        if now.removed == removed:
+            raise InTheWay("That clock has been removed since.", log.later(tx, entry, ClockRemoved))
+        _save(tx, replace(now, removed=removed))
+
+
+class ClockAdded(ClockEvent, frozen=True, tag="clock_add"):
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        self._put(tx, entry, removed=not redo)
+        return None
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return text.dotted(f"{words(self.clock)} added", self.clock.on_cost and "ticks when a cost is paid")
+
+
+class ClockRemoved(ClockEvent, frozen=True, tag="clock_remove"):
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        self._put(tx, entry, removed=redo)
+        return None
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return f"{words(self.clock)} removed"
+
+
+class ClockTicked(ClockEvent, frozen=True, tag="clock_tick"):
+    by: Public[Annotated[int, Meta(ge=-limits.CLOCK_SIZE, le=limits.CLOCK_SIZE)]]
+    was_full: Public[bool] = False  # such a tick still counts, should an earlier one be undone
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        now = _recount(tx, self.clock.number)
+        return None if now.removed else words(now)
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return text.dotted(news(self.clock), f"{self.by:+}".replace("-", "−"))
+
+    def milestone(self, view: EntryView, entry: Entry) -> str:
+        return news(self.clock) if self.clock.value == self.clock.size and not self.was_full else ""
+
+    def is_automatic(self, entry: Entry) -> bool:
+        return entry.parent is not None
+
+
+def add(tx: Transaction, name: str, size: int, hidden: bool = False, on_cost: bool = False) -> EntryView:
+    rights.require_gm_if_named(tx, _FOR_GMS)
+    if hidden and not tx.is_gm:
+        rights.require_or_become_gm(tx, _FOR_GMS)
+    limits.within("A clock's size", size, 1, limits.CLOCK_SIZE)
+    name = names.checked("A clock's name", name)
+    clock = Clock(tx.table.last_entry + 1, name, size, hidden=hidden, on_cost=on_cost)
+    _save(tx, clock)
+    return views.of_change(tx, log.record(tx, ClockAdded(clock)))
+
+
+def tick(tx: Transaction, name: str, by: int = 1) -> EntryView:
+    clock = _find(tx, name)
+    limits.within("by", by, -limits.CLOCK_SIZE, limits.CLOCK_SIZE)
+    if clock.moved(clock.value, by) == clock.value:
+        raise Refusal(f"{clock.name} is at {clock.value}/{clock.size}, so {by:+} would change nothing.")
+    entry = _tick(tx, clock, by)
+    # This command's own card tells the GM.
+    _note_told(tx, [each for each in _untold(tx) if each.number == clock.number])
+    return views.of_change(tx, entry)
+
+
+def tick_for_cost(tx: Transaction, paid: Entry) -> None:
+    for clock in CLOCKS.all(tx, removed=False):
+        if clock.on_cost:
+            _tick(tx, clock, 1, parent=paid.number, user_id=paid.user_id, audience=Audience())
+
+
+def remove(tx: Transaction, name: str) -> EntryView:
+    clock = replace(_find(tx, name), removed=True)
+    _save(tx, clock)
+    return views.of_change(tx, log.record(tx, ClockRemoved(clock)))
+
+
+def seen_by(viewer: Viewer) -> list[Clock]:
+    standing = CLOCKS.all(viewer.tx, removed=False)
+    return [viewer.fields_of(clock) for clock in standing if _is_seen(clock, viewer)]
+
+
+def in_session(viewer: Viewer, first: int, last: int) -> list[Clock]:
+    """Return the clocks that stood at any time between two entries, as the last of them left each."""
+    found: dict[int, Clock] = {}
+    for kind in (ClockAdded, ClockTicked, ClockRemoved):
+        for entry in takewhile(lambda entry: entry.number <= last, log.of_kind(viewer.tx, kind)):
+            event = entry.event
+            clock = event.clock if isinstance(event, ClockAdded) else found.get(event.clock.number)
+            if clock is None or not _is_seen(clock, viewer):
+                continue
+            by = event.by if isinstance(event, ClockTicked) else 0
+            gone = isinstance(event, ClockRemoved) and entry.number < first
+            found[clock.number] = replace(clock, value=clock.moved(clock.value, by), removed=gone)
+    return [viewer.fields_of(clock) for clock in found.values() if not clock.removed]
+
+
+def ticked_on(view: EntryView) -> Iterable[Clock]:
+    """Return the clocks that a card's rolls have ticked. The last tick of each says where it stands."""
+    return {tick.clock.number: tick.clock for _, tick in view.standing(ClockTicked)}.values()
+
+
+def notice(tx: Transaction) -> Notice | None:
+    if not (full := _untold(tx)):
+        return None
+    lines = (f"The hidden clock {words(clock)} is full." for clock in full)
+    return Notice(text.lines(*lines, "-# The players have not been told."), lambda tx: _note_told(tx, full))
+
+
+def faults(archive: Archive) -> Iterator[str]:
+    clocks = archive[CLOCKS]
+    if sum(not clock.removed for clock in clocks) > limits.CLOCKS:
+        yield "it has too many clocks"
+    if any(clock.value > clock.size for clock in clocks):
+        yield "a clock is past its size"
+    numbers = {clock.number for clock in clocks}
+    for entry in archive.entries:
+        if isinstance(entry.event, ClockEvent) and entry.event.clock.number not in numbers:
+            yield f"entry #{entry.number} names no clock"
+
+
+def suggest(tx: Transaction, typed: str) -> Suggestions:
+    return suggestions.matching(
+        typed, (clock.name for clock in seen_by(Viewer(tx)) if tx.is_gm or not tx.gms)
+    )
+
+
+def _tick(tx: Transaction, clock: Clock, by: int, **envelope: Any) -> Entry:
+    moved = replace(clock, value=clock.moved(clock.value, by))
+    _save(tx, moved)
+    return log.record(tx, ClockTicked(moved, by, was_full=clock.value == clock.size), **envelope)
+
+
+def _find(tx: Transaction, typed: str) -> Clock:
+    rights.require_gm_if_named(tx, _FOR_GMS)
+    by_name = {clock.name: clock for clock in seen_by(Viewer(tx))}
+    return by_name[names.pick("clock", typed, by_name, "/clock add makes one.")]
+
+
+def _is_seen(clock: Clock, viewer: Viewer) -> bool:
+    return viewer.is_gm or not clock.hidden
+
+
+def _save(tx: Transaction, clock: Clock) -> None:
+    others = [other for other in CLOCKS.all(tx, removed=False) if other.number != clock.number]
+    if not clock.removed and len(others) >= limits.CLOCKS:
+        raise Refusal(f"A table holds {limits.CLOCKS} clocks at most. /clock remove makes room.")
+    if not clock.removed and any(names.fold(other.name) == names.fold(clock.name) for other in others):
+        raise Refusal(f"The name {names.quoted(clock.name)} is taken by another clock.")
+    CLOCKS.save(tx, clock)
+    if clock.value < clock.size:  # It is news when the clock fills again.
+        TOLD.remove(tx, clock=clock.number)
+
+
+def _recount(tx: Transaction, number: int) -> Clock:
+    """Work a clock out again from the ticks that stand."""
+    ticks = tx.db.execute(
+        """SELECT json_extract(event, '$.by') FROM entries INDEXED BY entries_by_kind
+        WHERE table_id = ?1 AND kind != 'roll' AND kind = 'clock_tick' AND number > ?2
+        AND undone_by IS NULL AND json_extract(event, '$.clock.number') = ?2 ORDER BY number""",
+        (tx.table.id, number),
+    )
+    (clock,) = CLOCKS.all(tx, number=number)
+    _save(tx, clock := replace(clock, value=reduce(clock.moved, (by for (by,) in ticks), 0)))
+    return clock
+
+
+def _untold(tx: Transaction) -> list[Clock]:
+    """Return the hidden clocks that have filled without the caller hearing of it, if they are a GM."""
+    full = CLOCKS.where(tx, "hidden AND value = size AND NOT removed") if tx.is_gm else []
+    return [clock for clock in full if not TOLD.get(tx, tx.caller.user_id, clock.number)]
+
+
+def _note_told(tx: Transaction, full: list[Clock]) -> None:
+    for clock in full:
+        TOLD.save(tx, Told(tx.caller.user_id, clock.number))

@@ -1,0 +1,130 @@
+"""The cards of an opposed roll, and its buttons."""
+
+from discord import ButtonStyle
+
+from bot import text
+from bot.chat import entry_cards
+from bot.chat.actions import EntryAction
+from bot.chat.card import Button, Card, Colour, Field, Form, page_of, paged
+from bot.chat.entry_cards import Faces
+from bot.chat.responder import Responder
+from bot.core import rights, wording
+from bot.core.contacts import calling, whose
+from bot.core.entry import Entry, EntryView
+from bot.core.records import Character
+from bot.core.waiting import Waiting
+from bot.features.attacks import cards as attack_cards
+from bot.features.attacks.cards import Cancel
+from bot.features.contests import rules as contests
+from bot.features.contests.rules import WON, Contest
+from bot.features.dice import cards as dice_cards
+from bot.features.dice.events import Roll
+from mechanics import limits
+
+
+class Oppose(EntryAction, frozen=True):
+    verb = "oppose"
+
+    async def run(self, reply: Responder) -> None:
+        who = await reply.read(contests.opponent, self.ref)
+        if who is None:  # it has gone stale, which the card is to say
+            await reply.update(await reply.write(contests.oppose, self.ref, 0))
+        elif who.attributes:
+            await reply.ask(_attributes_card(self, who, None))
+        else:
+            await OpposeWithNumber(self.table, self.number, self.at).run(reply)
+
+
+class OpposeWithAttribute(EntryAction, frozen=True):
+    verb = "oppose_with"
+
+    async def run(self, reply: Responder) -> None:
+        if (page := page_of(reply.picked)) is not None and (
+            who := await reply.read(contests.opponent, self.ref)
+        ):
+            return await reply.ask(_attributes_card(self, who, page))
+        key = int(reply.picked) if page is None else 0
+        await reply.update(await reply.write(contests.oppose, self.ref, key), with_news=True)
+
+
+class OpposeWithNumber(EntryAction, frozen=True):
+    verb = "oppose_number"
+
+    async def run(self, reply: Responder) -> None:
+        if reply.filled:
+            return await reply.update(
+                await reply.write(contests.oppose, self.ref, reply.filled[0]), with_news=True
+            )
+        await reply.open(
+            Form("Oppose", self.id, [Field("Your trait: a number or a sum", "3", longest=limits.LABEL)])
+        )
+
+
+@entry_cards.draw.register
+def _card(event: Contest, view: EntryView, faces: Faces) -> Card:
+    if event.state == "rolled" and (rolled := dice_cards.rolls_on(view)):
+        sides = _sides(view, rolled[0][0])
+        gone = next((each for each, _ in sides if each.undone_by), sides[0][0])
+        return entry_cards.struck_out(contest_card(view, event, sides, faces), gone)
+    is_open = event.waits and not view.entry.undone_by
+    return challenge_card(view, event) if is_open else attack_cards.closed_card(view)
+
+
+@entry_cards.answers.register
+def _away(kind: contests.OppositionDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+    return "", [oppose_button(view)]
+
+
+def challenge_card(view: EntryView, contest: Contest) -> Card:
+    entry, target = view.entry, view.cast[contest.target or 0]
+    opponent, name = whose([target.owner_id]), text.safe(target.name)
+    call = f"{view.who(entry)} rolls against {name}. Oppose? {opponent}"
+    return Card(
+        text.lines(
+            f"**{view.who(entry)}** rolls against {wording.named(target)}",
+            text.safe(contest.label),
+            f"{opponent}, oppose this for {name}.",
+            f"-# #{entry.number} · both rolls are shown together",
+        ),
+        Colour.MIXED,
+        [oppose_button(view), Cancel.on(view, entry).button("Cancel")],
+        news="" if view.is_readers(target) else calling(view.rules, call),
+    )
+
+
+def oppose_button(view: EntryView) -> Button:
+    return Oppose.on(view, view.entry).button("Oppose", ButtonStyle.primary)
+
+
+def contest_card(view: EntryView, contest: Contest, rolled: list[tuple[Entry, Roll]], faces: Faces) -> Card:
+    winner = next((entry for entry, roll in rolled if roll.result.id == WON), rolled[0][0])
+    totals = [roll.result.numbers.get("Total", 0) for _, roll in rolled]
+    margin = max(totals) - min(totals)
+    heading = f"**{view.who(winner)} wins by {margin}**" if margin else f"**{view.who(winner)} wins the tie**"
+    sides = [
+        f"**{view.who(entry)}**\n{dice_cards.draw(view, entry, roll, faces).working}"
+        for entry, roll in rolled
+    ]
+    footer = "-# " + text.dotted(
+        f"#{rolled[0][0].number}", not margin and "a tie goes to the one who opposes"
+    )
+    return Card(
+        text.lines(heading, text.safe(contest.label), *sides, footer),
+        news=entry_cards.late_news(view, heading),
+    )
+
+
+def _attributes_card(action: EntryAction, who: Character, page: int | None) -> Card:
+    on = (action.table, action.number, action.at)
+    options = {str(rights.key_of(name)): f"{name} {value}" for name, value in who.attributes.items()}
+    return Card(
+        f"**What does {text.safe(who.name)} oppose with?**",
+        rows=[paged("Pick an attribute", OpposeWithAttribute(*on).id, options, None, page)],
+        buttons=[OpposeWithNumber(*on).button("Give a number")],
+    )
+
+
+def _sides(view: EntryView, first: Entry) -> list[tuple[Entry, Roll]]:
+    """The challenger's roll, and the opposing one, which is its child."""
+    both = (each for each in view.entries if first.number in (each.number, each.parent))
+    return [(each, each.event) for each in both if isinstance(each.event, Roll)]

@@ -1,0 +1,109 @@
+"""Challenging somebody, and opposing a challenge."""
+
+import dataclasses
+
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import log, rights, views
+from bot.core.entry import Entry, EntryRef, EntryView
+from bot.core.records import Character
+from bot.core.transaction import Transaction, Update
+from bot.core.views import Outdated
+from bot.features.attacks import rules as attacks
+from bot.features.attacks.rules import Declaration, Declared
+from bot.features.dice import throwing
+from bot.features.dice.events import Roll
+from bot.features.dice.throwing import Plan, Request
+from mechanics import hilo
+from mechanics.errors import Refusal
+from mechanics.games import Line
+
+WON, LOST = "Opposed roll won", "Opposed roll lost"  # result ids
+
+
+class Contest(Declaration, frozen=True, tag="contest", kw_only=True):
+    """A roll that waits for its target to oppose it. Neither side's dice are thrown until then."""
+
+    @property
+    def waits(self) -> str | None:
+        return OPPOSITION.id if self.state == "open" else None
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        against = "" if self.target is None else view.name(self.target)
+        return text.dotted(f"{view.who(entry)} rolls against {against}", text.safe(self.label))
+
+
+class OppositionDue(Declared):
+    id, rank = "oppose", 20
+
+    def words(self, tx: Transaction, view: EntryView) -> str:
+        entry, contest = view.standing(Contest)[0]
+        return f"{view.name(contest.target or 0)}: oppose {view.who(entry)}"
+
+
+OPPOSITION = OppositionDue()
+
+
+def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
+    if request.secret or request.blind:
+        raise Refusal("An opposed roll is shown to both sides. Leave out against, or secret and blind.")
+    actor, plan = (
+        rights.actor(tx, request.character),
+        throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), request),
+    )
+    assert plan.target
+    rights.require_shown(tx, plan.target)
+    if plan.target == actor:
+        raise Refusal(f"{plan.target.name} cannot oppose their own roll. Pick somebody else.")
+    if plan.target.ko:
+        raise Refusal(f"{plan.target.name} is K.O.'d, and cannot oppose. Leave out against.")
+    contest = Contest(
+        **dataclasses.replace(plan, effect="none").fields(), actors=attacks.actors(plan, [actor], [actor])
+    )
+    shown = [Update(actor, throwing.in_view(tx, actor, plan))] if actor and actor.hidden else []
+    return views.of_card(tx, log.record(tx, contest, *shown, character=actor and actor.number))
+
+
+def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
+    """Who is to oppose, if the caller may choose for them; None if the roll has gone stale."""
+    entry, contest = views.pressed(tx, ref, Contest)
+    target = tx.character(contest.target or 0)
+    if not contest.waits:
+        raise Outdated("This roll has already been opposed or called off.")
+    if not tx.may_act_for(target):
+        raise Refusal(f"This roll is for the other side to oppose: only {rights.whose(tx, target)} can.")
+    return None if attacks.why_stale(tx, entry, contest) else target
+
+
+def oppose(tx: Transaction, ref: EntryRef, trait: str | int) -> EntryView:
+    """`trait` is as typed, or else the key of one of the opponent's attributes."""
+    target = opponent(tx, ref)
+    entry, contest = views.pressed(tx, ref, Contest)
+    if target is None:
+        return views.of_card(tx, entry, attacks.close_if_stale(tx, entry, contest))
+    if isinstance(trait, int):
+        trait = rights.keyed(target.attributes, trait) or "?"
+    log.amend(tx, entry, event=replace(contest, state="rolled"))
+    (actor,) = contest.actors
+    who = None if actor.character is None else tx.character(actor.character)
+    plan = dataclasses.replace(Plan.of(tx, entry, contest), target=None)
+    first = throwing.throw(
+        tx,
+        plan,
+        who,
+        0,
+        actor.attributes,
+        user_id=entry.user_id,
+        parent=entry.number,
+        audience=entry.audience,
+    )
+    reply = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), Request())
+    second = throwing.throw(tx, reply, target, parent=first.number, audience=entry.audience)
+    assert isinstance(first.event, Roll) and isinstance(second.event, Roll)
+    wins = first.event.result.numbers["Total"] > second.event.result.numbers["Total"]
+    for each, roll, won in ((first, first.event, wins), (second, second.event, not wins)):
+        log.amend(
+            tx, each, event=replace(roll, result=replace(roll.result, id=WON if won else LOST, offers=[]))
+        )
+    return views.of_card(tx, entry)

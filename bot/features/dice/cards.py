@@ -1,0 +1,170 @@
+"""Each game's part of a roll's card. The names, the AP, damage and the buttons are added by `rolls`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bot import text
+from bot.chat.card import Colour
+from bot.chat.entry_cards import Faces
+from bot.core.entry import Entry, EntryView
+from bot.features.dice.damage import facts
+from bot.features.dice.events import Roll
+from mechanics import hilo, notation, ordinary, wota
+from mechanics.attributes import Sum, Term
+
+_COLOURS = dict(zip(hilo.Band, (Colour.BAD, Colour.BAD, Colour.MIXED, Colour.GOOD, Colour.GOOD), strict=True))
+_KEY = {
+    "dropped": "(in brackets) dropped",
+    "rerolled": "↻ rerolled",
+    "extra": "✦ extra",
+    "success": "✓ success",
+    "failure": "✗ failure",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Look:
+    faces: Faces
+    result: str  # the id of the roll's result, as it now stands
+
+    def die(self, kind: str, face: int, stressed: bool = False) -> str:
+        return self.faces.get(f"{kind}{face}") or (f"**{face}**" if stressed else str(face))
+
+
+@dataclass(frozen=True, slots=True)
+class Drawing:
+    heading: str
+    working: str
+    colour: Colour = Colour.PLAIN
+    about: str = ""  # joins the roller's name
+    notes: Sequence[str] = ()  # small print
+    short: str = ""  # stands in for a working that is too long for a message
+    line: str = ""  # the working in one line, for a card of several rolls
+
+
+def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
+    trait, roll = working
+    named = any(term.attribute or term.label for term in trait.terms)
+    added = trait.terms if named else (Term(1, trait.value, "trait"),)
+    addends = Sum((*(Term(1, die.value) for die in roll.dice), *added))
+    first, second = (_hilo_die(die, look) for die in roll.dice)
+    total = f"{text.terms(addends)} → **Total {text.number(roll.total)}**"
+    exploded = any(die.extra for die in roll.dice)
+    return Drawing(
+        f"**{hilo.GAME.wording.get(look.result, look.result)}**",
+        text.lines(
+            f"First die: {first}\nSecond die: {second}" if exploded else f"Dice: {first} {second}",
+            total,
+        ),
+        Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
+        notes=[f"{roll.band} is {hilo.SPANS[roll.band]}"],
+        line=f"{first}, {second} · {total}" if exploded else total,
+    )
+
+
+def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing:
+    art, declared, roll = working
+    rolled = wota.Split(len(roll.rhythm_dice), len(roll.intensity_dice))
+    evaded = f", evaded to {rolled}" if rolled != declared else ""
+    d4s = " ".join(look.die("r", face, stressed=face == 4) for face in roll.rhythm_dice)
+    d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
+    if d4s and not roll.success:
+        d4s += " → no 4"
+    low_dice = " ".join(map(str, roll.duration_dice))
+    return Drawing(
+        f"**Success · Intensity {roll.intensity}**" if roll.success else "**Failure**",
+        text.lines(
+            f"{declared}{evaded}",
+            f"Rhythm dice: {d4s or 'none, so this cannot succeed'}",
+            f"Intensity dice: {d6s or 'none, so this scores 0'}",
+            d6s and roll.success and "Scores: " + " + ".join(map(str, roll.scores)),
+            f"**Duration {roll.duration}** ({f'low dice: {low_dice}' if low_dice else 'no low dice'})",
+        ),
+        Colour.GOOD if roll.success else Colour.BAD,
+        about=art_of(art),
+        line=text.dotted(d4s and f"d4s {d4s}", d6s and f"d6s {d6s}", f"Duration {roll.duration}"),
+    )
+
+
+def art_of(art: Sum) -> str:
+    if not art.attributes:
+        return f"Art {art.value}"
+    return text.terms(art) + (f" = {art.value}" if len(art.terms) > 1 else "")
+
+
+def draw_dice(rolled: notation.Rolled, look: Look) -> Drawing:
+    first = rolled.rolls[0]
+    repeats = f"{len(rolled.rolls)} × " if len(rolled.rolls) > 1 else ""
+    formula = "".join(_piece(piece, look, with_dice=False) for piece in first.pieces)
+    dice = [die for total in rolled.rolls for piece in total.pieces for die in getattr(piece, "dice", ())]
+    key = text.dotted(*(words for mark, words in _KEY.items() if any(getattr(die, mark) for die in dice)))
+    verdict = "" if repeats or first.passed is None else "**Success**" if first.passed else "**Failure**"
+    return Drawing(
+        text.dotted(verdict, f"**{repeats}{formula}{f' {text.safe(first.test)}' if first.test else ''}**"),
+        text.lines(*(_working(total, look, bool(repeats)) for total in rolled.rolls)),
+        Colour.PLAIN if not verdict else Colour.GOOD if first.passed else Colour.BAD,
+        notes=[key, *map(text.safe, rolled.notes)],
+        short=text.lines(*(_total(total, bool(repeats)) for total in rolled.rolls)),
+    )
+
+
+DRAW: dict[str, Callable[[Any, Look], Drawing]] = {
+    hilo.GAME.id: draw_hilo,
+    wota.GAME.id: draw_wota,
+    ordinary.GAME.id: draw_dice,
+}
+
+
+def rolls_on(view: EntryView) -> list[tuple[Entry, Roll]]:
+    """Return the rolls that stand on a card, or else those that the latest undo took back."""
+    rolled = [(each, each.event) for each in view.entries if isinstance(each.event, Roll)]
+    latest = max((each.undone_by or 0 for each, _ in rolled), default=0)
+    return view.standing(Roll) or [(each, roll) for each, roll in rolled if each.undone_by == latest]
+
+
+def draw(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Drawing:
+    """The game's own part of the card."""
+    if (outcome := facts(view).outcomes.get(entry.number)) is None:
+        return Drawing(
+            f"**{roll.summary()}**", "Dice: " + " ".join(str(face) for _, face in roll.result.faces)
+        )
+    return DRAW[roll.game](outcome.working, Look(faces, roll.result.id))
+
+
+def _hilo_die(die: hilo.Die, look: Look) -> str:
+    if die.extra is None:
+        return look.die("h", die.face)
+    way = "↑ +" if die.face == 6 else "↓ −"
+    return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {text.number(die.value)}"
+
+
+def _working(total: notation.Total, look: Look, repeated: bool) -> str:
+    pieces = "".join(_piece(piece, look, with_dice=True) for piece in total.pieces)
+    return f"{pieces} → {_total(total, repeated)}"
+
+
+def _total(total: notation.Total, repeated: bool) -> str:
+    verdict = "" if total.passed is None or not repeated else "passes · " if total.passed else "fails · "
+    return f"{verdict}**Total {text.number(total.value)}**"
+
+
+def _piece(piece: notation.Piece, look: Look, with_dice: bool) -> str:
+    if isinstance(piece, str):
+        return piece
+    if isinstance(piece, notation.Attribute):
+        return f"{text.safe(piece.name)} {text.number(piece.value)}"
+    if not with_dice:
+        return text.safe(piece.notation)
+    return "⟨" + ", ".join(_die(die, piece.fudge) for die in piece.dice) + "⟩"
+
+
+def _die(die: notation.Die, fudge: bool) -> str:
+    shown = f"+{die.face}" if fudge and die.face > 0 else text.number(die.face)
+    if die.value != die.face:
+        shown += f"→{text.number(die.value)}"
+    if die.dropped or die.rerolled:
+        shown = f"~~{shown}~~"
+    if die.dropped:  # a line through a 4 cannot be seen
+        shown = f"({shown})"
+    return "✦" * die.extra + shown + "↻" * die.rerolled + "✓" * die.success + "✗" * die.failure

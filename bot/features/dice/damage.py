@@ -1,0 +1,236 @@
+"""Damage and healing: from a roll, by the table's rule, or by hand."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any
+
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import groups, log, replay, rights, views, wording
+from bot.core.entry import Entry, EntryRef, EntryView, InTheWay
+from bot.core.features import Wait
+from bot.core.records import Amount, Change, Character, Count, Public, Reason, TableRules
+from bot.core.transaction import Transaction, Update
+from bot.core.views import Outdated
+from bot.core.visibility import Viewer
+from bot.features.dice import events as dice_events
+from bot.features.dice.events import DAMAGE_WAITS, Roll, Rolling, replayed, rollers
+from bot.features.pools.rules import PoolEvent
+from mechanics import limits
+from mechanics.ap import Pool
+from mechanics.combat import Defence
+from mechanics.errors import Refusal
+from mechanics.game import Outcome
+
+
+class Landing(PoolEvent, frozen=True):
+    """Damage or healing. Its parent, if it has one, is the roll that it came from."""
+
+    amount: Public[Amount]
+
+    @property
+    def undo_needs_approval(self) -> bool:
+        return True
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        if entry.parent is None or not isinstance(roll := (parent := log.get(tx, entry.parent)).event, Roll):
+            return None
+        dealt = max(roll.dealt + (self.amount if redo else -self.amount), 0)
+        if dealt > roll.damage:
+            raise InTheWay("That roll has been applied again since.", log.children(tx, parent))
+        log.amend(tx, parent, event=replace(roll, dealt=dealt, due=dealt < roll.damage))
+        return None if redo or parent.undone_by else f"The roll, #{parent.number}, stands."
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return text.dotted(super().words(view, entry, in_full), entry.parent and f"from #{entry.parent}")
+
+
+class Damage(Landing, frozen=True, tag="damage"):
+    declared: Public[Count | None] = (
+        None  # the attack that waited for an Evade, since when the defender has stalled
+    )
+
+    lands_late = True
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool.damaged(self.amount, rules) if pool and not pool.ko else None
+
+    def line(self, view: EntryView, change: Change) -> str:
+        before, after = change.before, change.after
+        late = before and after and after.ko and self.amount < before.ap and after.wounds < after.maximum
+        takes = f"{view.name(change.character)} takes **{self.amount} damage**"
+        return text.dotted(takes, wording.pool(change), late and "it was enough before the refill")
+
+    def late_blow(self, entry: Entry) -> tuple[int, int] | None:
+        return (self.amount, self.declared or entry.parent) if entry.parent else None
+
+    def milestone(self, view: EntryView, entry: Entry) -> str:
+        felled = any(change.after and change.after.ko for change in entry.changes)
+        return f"**{view.name(entry.changes[0].character)} is K.O.'d.**" if felled else ""
+
+    def fault(self, entry: Entry) -> str:
+        return "" if entry.changes else "damages nobody"
+
+
+class Heal(Landing, frozen=True, tag="heal"):
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool and pool.healed(self.amount)
+
+    def line(self, view: EntryView, change: Change) -> str:
+        name = view.name(change.character)
+        return (
+            f"{name} is healed · {wording.pool(change)}"
+            if change.ap_delta
+            else f"{name} has no damage to heal"
+        )
+
+
+class DamageDue(Wait):
+    """Damage waits for its target's press, and a revival for a GM's."""
+
+    id, rank, about = DAMAGE_WAITS, 30, "target"
+
+    def live(self, tx: Transaction, asking: list[Entry]) -> list[Entry]:
+        return [entry for entry, _ in due(tx, asking)]
+
+    def owners(self, tx: Transaction, entry: Entry) -> list[int | None]:
+        roll = entry.event
+        assert isinstance(roll, Roll)
+        return [None if roll.effect == "heal" else tx.character(roll.target or 0).owner_id]
+
+    def words(self, tx: Transaction, view: EntryView) -> str:
+        rolls = [roll for _, roll in view.standing(Roll)]
+        target = view.name(rolls[0].target or 0)
+        if rolls[0].effect == "heal":
+            return f"{target}: revive? {view.who(view.entry)} heals {rolls[0].damage}"
+        return f"{target}: {sum(roll.damage - roll.dealt for roll in rolls)} damage from {rollers(view)}"
+
+
+DAMAGE_DUE = DamageDue()
+
+
+@dataclass(frozen=True, slots=True)
+class RollFacts:
+    """What a card of rolls needs besides its entries."""
+
+    outcomes: Mapping[int, Outcome[Any]]  # Each roll's working, by its entry.
+    due: Collection[int]  # The rolls whose damage or healing Apply would land now.
+    defences: Sequence[Defence] = ()  # The choices that an attack waits for.
+
+
+@views.card_facts.register
+def roll_facts(event: Rolling, viewer: Viewer, family: list[Entry], with_working: bool) -> RollFacts:
+    readable = (each for each in family if with_working and viewer.admits(each.audience, each.user_id))
+    outcomes = {
+        each.number: outcome
+        for each in readable
+        if isinstance(each.event, Roll) and (outcome := replayed(each.event))
+    }
+    return RollFacts(outcomes, {each.number for each, _ in due(viewer.tx, family)})
+
+
+def facts(view: EntryView) -> RollFacts:
+    return view.facts or RollFacts({}, ())
+
+
+def follow(tx: Transaction, entry: Entry) -> None:
+    """Land or offer a roll's damage or healing, now that the table can see it."""
+    roll = (entry := log.get(tx, entry.number)).event
+    if not isinstance(roll, Roll) or roll.damage <= roll.dealt or why_not(tx, entry, roll):
+        return
+    target, rule = tx.character(roll.target or 0), tx.table.rules.damage
+    if roll.effect == "heal":
+        waits = target.ko and bool(tx.gms) and not tx.is_gm
+    else:
+        waits = rule == "ask" or (rule == "npcs" and not target.npc)
+    if waits:
+        log.amend(tx, entry, event=replace(roll, due=True))
+    else:
+        _land(tx, [(entry, roll)], entry.user_id)
+
+
+def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
+    """Land what waits from a roll, or from all of a group's. `offered` is the amount on the button."""
+    pressed, rolling = dice_events.pressed_roll(tx, ref)
+    target = tx.character(rolling.target or 0)
+    if rolling.effect == "heal":
+        rights.require_gm_if_named(tx, "Only a GM can revive.")
+    elif not tx.may_act_for(target):
+        raise Refusal(f"This damage is the defender's to take: only {rights.whose(tx, target)} can apply it.")
+    family = log.family(tx, pressed)
+    if not (rolls := due(tx, family)):
+        left = unapplied(family)
+        raise Outdated(why_not(tx, *left[0]) if left else f"#{pressed.number} has already been applied.")
+    if 0 < offered < (amount := sum(roll.damage - roll.dealt for _, roll in rolls)):
+        raise Outdated(f"That damage has since risen from {offered} to {amount}. Press again to take it.")
+    _land(tx, rolls, tx.caller.user_id)
+    return views.of_card(tx, pressed)
+
+
+def by_hand(tx: Transaction, amount: int, character: rights.Which) -> EntryView:
+    """Of a group, those who cannot be harmed are left out."""
+    limits.within("Damage", amount, 1, limits.AP)
+    cast = groups.controlled(tx, character)
+    hurt = [
+        Update(who, replace(who, pool=rights.pool_of(who).damaged(amount, tx.table.rules)), Reason.DAMAGE)
+        for who in cast
+        if not why_unharmed(who)
+    ]
+    if not hurt:
+        raise Refusal(why_unharmed(cast[0]))
+    return views.of_change(tx, log.record(tx, Damage(amount), *hurt))
+
+
+def why_not(tx: Transaction, entry: Entry, roll: Roll) -> str:
+    """Why a roll's damage or healing cannot land, or "" if it can."""
+    assert roll.target is not None
+    if entry.number < tx.table.era:
+        return f"#{entry.number} expired with its session. /ap damage and /ap gain work by hand."
+    if tx.table.rules.damage == "off" and roll.effect == "damage":
+        return "This table's damage rule is off. /ap damage deals it by hand."
+    target = tx.character(roll.target)
+    if target.deleted or target.hidden:
+        return "The target is gone."
+    if roll.effect == "damage" and log.fell_and_rose(tx, target.number, entry.number):
+        return f"{target.name} has been K.O.'d since #{entry.number}. /ap damage deals it by hand."
+    return "" if roll.effect == "heal" and target.pool else why_unharmed(target)
+
+
+def unapplied(family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    return [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
+
+
+def due(tx: Transaction, family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    """The rolls of one card that Apply would land now. Those after a blow that fells would not land."""
+    rolls = unapplied(family)
+    if not rolls or why_not(tx, *rolls[0]):
+        return []
+    entry, first = rolls[0]
+    if len(rolls) == 1 or first.effect == "heal":
+        return rolls
+    amounts = (roll.damage - roll.dealt for _, roll in rolls)
+    return rolls[: len(replay.hurt(tx, tx.character(first.target or 0), amounts, entry.parent))]
+
+
+def why_unharmed(target: Character) -> str:
+    if target.pool is None:
+        return f"{target.name} has no AP to take damage from. Give them a pool with /ap set."
+    return f"{target.name} is already K.O.'d." if target.ko else ""
+
+
+def _land(tx: Transaction, due: list[tuple[Entry, Roll]], user_id: int | None) -> None:
+    """The rolls are of one card, so they share a target and an effect."""
+    (first, attack), amounts = due[0], [roll.damage - roll.dealt for _, roll in due]
+    target, heals = tx.character(attack.target or 0), attack.effect == "heal"
+    if heals:
+        pools = list(accumulate(amounts, Pool.healed, initial=rights.pool_of(target)))[1:]
+    else:
+        pools = replay.hurt(tx, target, amounts, first.parent or first.number)
+    for (entry, roll), amount, pool in zip(due, amounts, pools, strict=True):
+        log.amend(tx, entry, event=replace(roll, due=False, dealt=roll.damage))
+        event = Heal(amount) if heals else Damage(amount, entry.parent)
+        update = Update(target, replace(target, pool=pool), Reason(event.kind))
+        log.record(tx, event, update, user_id=user_id, parent=entry.number, audience=entry.audience)
+        target = update.after

@@ -1,0 +1,343 @@
+"""A roll of any game as the log holds it, and what may follow one."""
+
+from typing import Annotated, Any, ClassVar, Literal, Self
+
+import msgspec
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import log, views, wording
+from bot.core.entry import Entry, EntryRef, EntryView, Event, Forgotten, InTheWay, Plain
+from bot.core.events import Withheld
+from bot.core.features import Wait
+from bot.core.records import (
+    Amount,
+    Attributes,
+    Change,
+    Count,
+    Label,
+    Name,
+    Public,
+    Reason,
+    Record,
+    TableRules,
+    Words,
+)
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from mechanics import limits, notation, ordinary
+from mechanics.ap import Pool
+from mechanics.game import AnyGame, Outcome, Sheet
+from mechanics.games import GAMES
+
+Effect = Literal["damage", "heal", "none"]
+Face = Annotated[int, Meta(ge=1, le=limits.SIDES)]
+Faces = Annotated[list[tuple[Face, Face]], Meta(max_length=limits.DICE)]  # (sides, face), as drawn
+Number = Annotated[int, Meta(ge=-(2**53), le=2**53)]
+Inputs = Annotated[dict[Name, Label | bool | Number | None], Meta(max_length=25)]
+DAMAGE_WAITS = "damage"  # The id of `damage.DamageDue`.
+
+_LONGEST_PART = 60  # of a label, an expression or the dice, in a line
+
+
+class Result(Record, frozen=True):
+    """How a roll stands. A follow-up replaces it."""
+
+    faces: Public[Faces]
+    id: Public[Words]
+    numbers: Public[Annotated[dict[Name, Number], Meta(max_length=50)]]
+    damage: Public[Amount] = 0
+    offers: Public[Annotated[list[Name], Meta(max_length=10)]] = []  # follow-ups that may still be taken
+    taken: Public[Annotated[list[Name], Meta(max_length=50)]] = []
+
+
+class Rolling(Event, frozen=True):
+    """What is to be rolled, as it was asked for."""
+
+    game: Public[Name]
+    inputs: Public[Inputs]  # the game's options; empty once erased
+    label: Public[Label] = ""
+    target: Public[Count | None] = None
+    effect: Public[Effect] = "damage"
+    typed_evade: Public[Count | None] = None
+    again_of: Public[Count | None] = None
+    repeated: Public[bool] = False  # Roll again has been used
+
+    reverses_sheets = False  # an NPC that has been seen in action stays seen
+    rolled_by_others: ClassVar[bool] = False
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return () if self.target is None else (self.target,)
+
+    @property
+    def arrow(self) -> str:
+        """What stands between the roller's name and the target's."""
+        return "heals" if self.effect == "heal" else "→"
+
+    def asked(self) -> tuple[AnyGame, Any] | None:
+        """The game and its options; None if erased, or imported from a Clatter with other games."""
+        try:
+            return (game := GAMES[self.game]), msgspec.convert(self.inputs, game.options)
+        except (KeyError, msgspec.ValidationError):
+            return None
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        return None
+
+    def children_reversed(self, tx: Transaction, entry: Entry) -> None:
+        rolled = [child for child in log.children(tx, entry) if isinstance(child.event, Roll)]
+        if len({child.character or child.user_id or -child.number for child in rolled}) < len(rolled):
+            raise InTheWay("That has been rolled anew since.", rolled[-1:])
+
+    @property
+    def has_live_card(self) -> bool:
+        return True
+
+    def withheld(self, entry: Entry, in_its_thread: bool) -> Event | None:
+        return Withheld(self.listed, self._blind_label(entry, in_its_thread))
+
+    def revealed(self) -> Self:
+        """Return the event as it is once the rolls that come of it are no longer kept from the table."""
+        return self
+
+    def is_in_the_words_of(self, person: Forgotten, entry: Entry) -> bool:
+        """Return whether the person made it, or it copies a call or roll whose words have been erased."""
+        if person.owns(entry):
+            return True
+        source = (number := self.again_of or entry.parent) and log.find(person.scope, number)
+        if not source or not isinstance(source.event, Rolling) or source.event.inputs:
+            return False
+        # An opposing roll's parent is the roll that it opposes, and takes nothing from it.
+        return bool(self.again_of) or (source.user_id is None and not isinstance(source.event, Roll))
+
+    def _blind_label(self, entry: Entry, in_its_thread: bool) -> str:
+        return self.label if entry.audience.blind and in_its_thread else ""
+
+
+class SecretChoice(Record, frozen=True):
+    """A follow-up taken on a secret roll. It has no entry, so the roll holds what `/undo` needs."""
+
+    after: Count  # the table's last entry at the time
+    revision: Count  # and its revision, which orders the choices between two entries
+    before: Result
+
+
+class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
+    result: Public[Result]
+    attributes: Public[Attributes] = {}  # as they were looked up
+    by_npc: Public[bool] = False
+    cost: Public[Amount] = 0
+    # What has since become of it.
+    due: Public[bool] = False  # its damage waits for a press
+    dealt: Public[Amount] = 0
+    secret_choice: SecretChoice | None = None
+
+    @property
+    def damage(self) -> int:
+        """Or healing, by its effect."""
+        return 0 if self.target is None or self.effect == "none" else self.result.damage
+
+    @property
+    def waits(self) -> str | None:
+        if self.due:
+            return DAMAGE_WAITS
+        known = GAMES[self.game].follow_ups if self.game in GAMES else {}
+        return (
+            CHOICE.id if any(known[offer].awaited for offer in self.result.offers if offer in known) else None
+        )
+
+    @property
+    def undo_needs_approval(self) -> bool:
+        return True
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        roll = self
+        if self.target is not None and viewer.hides(self.target, entry.number):
+            roll = replace(roll, target=None, due=False)
+        if self.by_npc and self.attributes:
+            roll = replace(roll, inputs={}, attributes={})
+        return roll
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return (
+            replace(self, label="", inputs={}, attributes={})
+            if self.is_in_the_words_of(person, entry)
+            else self
+        )
+
+    def withheld(self, entry: Entry, in_its_thread: bool) -> Event | None:
+        return WithheldRoll(self.listed, self._blind_label(entry, in_its_thread))
+
+    def fault(self, entry: Entry) -> str:
+        if self.due and not self.target:
+            return "has damage for nobody"
+        return (
+            "has a face that its die lacks" if any(face > sides for sides, face in self.result.faces) else ""
+        )
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        if change.reason is Reason.EVADE:
+            return pool.paid(-change.ap_delta) if pool and pool.ap >= -change.ap_delta else None
+        return pool.charged(self.cost, rules) if pool and pool.ap else None
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        who = view.who(entry) + ("" if self.target is None else f" {self.arrow} {view.name(self.target)}")
+        formulas = (each for each in self.inputs.values() if isinstance(each, str) and not each.isdecimal())
+        typed = [self.label, *(notation.split_comment(each, self.attributes)[0].strip() for each in formulas)]
+        return text.dotted(
+            who,
+            *(text.safe(part if in_full else text.clipped(part, _LONGEST_PART)) for part in typed),
+            self.summary(),
+            in_full and self.details(view, entry, in_full),
+        )
+
+    @property
+    def has_cost(self) -> bool:
+        """Whether a cost is, or was, on offer."""
+        known = GAMES.get(self.game, ordinary.GAME).follow_ups.values()
+        return bool(self.result.offers or self.result.taken) and any(offer.pays_cost for offer in known)
+
+    @property
+    def cost_paid(self) -> bool:
+        known = GAMES.get(self.game, ordinary.GAME).follow_ups
+        return any(known[taken].pays_cost for taken in self.result.taken if taken in known)
+
+    def worded(self, id: str) -> str:
+        return text.safe(GAMES[self.game].wording.get(id, id) if self.game in GAMES else id)
+
+    def summary(self) -> str:
+        series: dict[str, list[str]] = {}  # "Total 1" and "Total 2" are one series
+        for name, value in self.result.numbers.items():
+            series.setdefault(name.rstrip(" 0123456789"), []).append(text.number(value))
+        numbers = [f"{self.worded(name)} {', '.join(values)}" for name, values in series.items()]
+        return text.dotted(self.worded(self.result.id), *numbers)
+
+    def details(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        """The dice, the AP, and what still waits."""
+        dice = GAMES.get(self.game, ordinary.GAME).dice_line(self.result.faces)
+        return text.dotted(
+            dice and f"dice {dice if in_full else text.clipped(dice, _LONGEST_PART)}",
+            *_charges(view, entry),
+            self.due and view.waiting(entry) and "not yet applied",
+            "blind"
+            if entry.audience.blind
+            else "secret"
+            if entry.audience.secret
+            else entry.audience.thread_id and "private thread",
+        )
+
+
+class FollowUpTaken(Event, frozen=True, tag="follow_up"):
+    """A choice or a reroll, on the roll that is its parent."""
+
+    game: Public[Name]
+    before: Public[Result]
+    after: Public[Result]
+
+    @property
+    def undo_needs_approval(self) -> bool:
+        return self.before.faces != self.after.faces
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        parent = log.get(tx, entry.parent or 0)
+        old, new = (self.before, self.after) if redo else (self.after, self.before)
+        if not isinstance(roll := parent.event, Roll) or roll.result != old or roll.dealt > new.damage:
+            later = [other for other in log.children(tx, parent) if other.number > entry.number]
+            raise InTheWay("That roll has gone on since.", later)
+        due = roll.due and new.damage > roll.dealt
+        log.amend(tx, parent, event=replace(roll, result=new, due=due))
+        return None if redo or parent.undone_by else f"The roll, #{parent.number}, stands."
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        return self
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return self
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        taken = "".join(self.after.taken[-1:])
+        known = GAMES[self.game].follow_ups.get(taken) if self.game in GAMES else None
+        return f"{view.who(entry)} · {text.safe(known.label if known else taken)} · on #{entry.parent}"
+
+    def fault(self, entry: Entry) -> str:
+        return "" if entry.parent else "follows no roll"
+
+
+class CostNamed(Plain, frozen=True, tag="cost_named"):
+    """On the roll that is its parent. Of several, the latest counts."""
+
+    cost: Public[Label]
+
+    undo_is_for_gms = True
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        return self
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return replace(self, cost="") if person.owns(entry) else self
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return f"The cost of #{entry.parent}" + (f": {text.safe(self.cost)}" if self.cost else " was named")
+
+
+class WithheldRoll(Withheld, frozen=True, tag="withheld_roll"):
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        roll = "a blind roll" if entry.audience.blind else "a secret roll"
+        return text.dotted(view.who(entry), text.safe(self.label), roll, *_charges(view, entry))
+
+
+class ChoiceDue(Wait):
+    """A roll offers follow-ups, and play waits until its roller takes one."""
+
+    id, rank, about, holds_up_others = "choice", 60, "character", False
+
+    def owners(self, tx: Transaction, entry: Entry) -> list[int | None]:
+        return [entry.user_id if entry.character is None else tx.character(entry.character).owner_id]
+
+    def words(self, tx: Transaction, view: EntryView) -> str:
+        _, roll = view.standing(Roll)[0]
+        return f"{rollers(view)}: pay the cost?" if roll.has_cost else f"{rollers(view)}: a choice"
+
+
+CHOICE = ChoiceDue()
+
+
+def rollers(view: EntryView) -> str:
+    return text.several([text.unmarked(view.who(entry)) for entry in view.entries])
+
+
+def pressed_roll(tx: Transaction, ref: EntryRef) -> tuple[Entry, Rolling]:
+    """A roll, or the declaration or call that several came of."""
+    return views.pressed(tx, ref, Rolling)  # type: ignore[type-abstract]
+
+
+def replayed(roll: Roll) -> Outcome[Any] | None:
+    """The working, from the stored faces. None where today's rules would tell another story."""
+    faces = iter(roll.result.faces)
+
+    def stored(sides: int) -> int:
+        return next(face for size, face in faces if size == sides)
+
+    if not (asked := roll.asked()):
+        return None
+    game, options = asked
+    try:
+        outcome = game.roll(options, Sheet(roll.attributes, named=not roll.by_npc), stored)
+        for taken in roll.result.taken:
+            outcome = game.follow_up(outcome, taken, stored)
+    except (ValueError, StopIteration):
+        return None
+    return outcome if outcome.numbers == roll.result.numbers else None
+
+
+def _charges(view: EntryView, entry: Entry) -> list[str]:
+    """What a roll cost each side."""
+    return [
+        wording.pool(change)
+        if change.reason is Reason.COST
+        else f"{view.name(change.character)} Evades, {wording.pool(change)}"
+        for change in entry.changes
+        if change.reason
+    ]

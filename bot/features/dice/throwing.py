@@ -1,0 +1,219 @@
+"""Asking for a roll of any game, by one character or a group, with or without a target."""
+
+import dataclasses
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from msgspec import to_builtins
+from msgspec.structs import replace
+
+from bot.core import log, rights
+from bot.core.entry import Entry
+from bot.core.records import Audience, Character, Readers, Reason
+from bot.core.transaction import Transaction, Update
+from bot.features.dice import damage
+from bot.features.dice.events import Effect, Result, Roll, Rolling
+from mechanics import attributes, combat, limits, names
+from mechanics.dice import RollDie
+from mechanics.errors import Refusal
+from mechanics.game import AnyGame, Evadable, Outcome, Sheet
+from mechanics.games import Line
+
+_TERM_EFFORT = 10  # what each term of a formula counts, in dice
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """Who rolls, and how."""
+
+    character: rights.Which | None = None
+    label: str | None = None
+    secret: bool = False
+    target: rights.Which | None = None
+    evade: int | None = None  # the table's own word: no cap, no charge
+    effect: Effect = "damage"
+    blind: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """What is to be rolled, by whoever rolls it."""
+
+    game: AnyGame
+    options: Any
+    label: str = ""
+    readers: Readers = "table"
+    target: Character | None = None
+    typed_evade: int | None = None
+    effect: Effect = "damage"
+    again_of: int | None = None
+
+    @classmethod
+    def of(cls, tx: Transaction, entry: Entry, event: Rolling) -> "Plan":
+        asked, target = event.asked(), None if event.target is None else tx.character(event.target)
+        assert asked
+        return cls(
+            *asked,
+            event.label,
+            entry.audience.readers,
+            target,
+            event.typed_evade,
+            event.effect,
+            event.again_of,
+        )
+
+    def fields(self) -> dict[str, Any]:
+        """Those of the event that stores it."""
+        return {
+            "game": self.game.id,
+            "inputs": msgspec.to_builtins(self.options),
+            "label": self.label,
+            "target": self.target.number if self.target else None,
+            "typed_evade": self.typed_evade,
+            "effect": self.effect,
+            "again_of": self.again_of,
+        }
+
+    def audience(self, tx: Transaction) -> Audience:
+        return Audience(self.readers, tx.caller.place.thread_id)
+
+
+class RecordedDice:
+    """Dice that remember each face so that the roll can be replayed."""
+
+    def __init__(self, roll_die: RollDie, earlier: Sequence[tuple[int, int]] = ()) -> None:
+        self._roll_die = roll_die
+        self._faces = list(earlier)
+
+    def __call__(self, sides: int) -> int:
+        self._faces.append((sides, self._roll_die(sides)))
+        return self._faces[-1][1]
+
+    def result(self, outcome: Outcome[Any], taken: Sequence[str] = ()) -> Result:
+        return Result(
+            self._faces, outcome.result, dict(outcome.numbers), outcome.damage, [*outcome.offers], [*taken]
+        )
+
+
+class Effort:
+    """The work of one card's rolls, counted in dice. It is limited because other tables wait meanwhile."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._plan = plan
+        self._terms = len(re.split(r"[-+*/,]", names.with_signs(plan.game.write(plan.options))))
+        self._spent = 0
+
+    def rehearse(self, values: Mapping[str, int]) -> Outcome[Any]:
+        """Count a roll that is yet to be made, by making it with dice that do not matter."""
+        dice = RecordedDice(lambda sides: 1 + int(random.random() * sides))
+        outcome = self._plan.game.roll(self._plan.options, Sheet(values), dice)
+        self.count(dice.result(outcome))
+        return outcome
+
+    def count(self, result: Result) -> None:
+        totals = max(sum(name.startswith("Total") for name in result.numbers), 1)
+        self._spent += len(result.faces) * self._plan.game.die_effort + _TERM_EFFORT * self._terms * totals
+        if self._spent > limits.EFFORT:
+            raise Refusal("That is too much to roll at once. Roll for fewer characters, or fewer dice each.")
+
+
+def plan_of(tx: Transaction, line: Line, request: Request) -> Plan:
+    """What was typed, checked and tidied."""
+    typed = {name: value for name, value in to_builtins(line.options).items() if isinstance(value, str)}
+    tidied = {name: names.checked("What to roll", text, limits.EXPRESSION) for name, text in typed.items()}
+    label, comment = (
+        names.checked("A label", words, limits.LABEL) if words and names.fold(words) else ""
+        for words in (request.label, line.comment)
+    )
+    return Plan(
+        line.game,
+        dataclasses.replace(line.options, **tidied),
+        joined_label(label, comment),
+        _readers(tx, line.game, request),
+        None if request.target is None else rights.find(tx, request.target),
+        request.evade,
+        request.effect,
+    )
+
+
+def throw(
+    tx: Transaction,
+    plan: Plan,
+    who: Character | None,
+    chosen_evade: int = 0,
+    values: Mapping[str, int] | None = None,
+    **envelope: Any,
+) -> Entry:
+    """Roll, charge both sides, log it, and land or offer its damage. `values` stand in for the sheet."""
+    game, dice = plan.game, RecordedDice(tx.roll_die)
+    who, target = (each and tx.character(each.number) for each in (who, plan.target))
+    if isinstance(game, Evadable) and (evade := plan.typed_evade or chosen_evade):
+        plan = dataclasses.replace(plan, options=game.evaded(plan.options, evade))
+    with reading_sheet(who):
+        outcome = game.roll(
+            plan.options, Sheet((who.attributes if who else {}) if values is None else values), dice
+        )
+    paying = who.pool if who and game.spends_ap else None
+    defender = target.pool if target else None
+    after = combat.attack(tx.table.rules, paying, defender, chosen_evade, outcome.cost, outcome.damage)
+    updates = []
+    if who and paying:
+        updates.append(Update(who, replace(in_view(tx, who, plan), pool=after.attacker), Reason.COST))
+    elif who and who.hidden:
+        updates.append(Update(who, in_view(tx, who, plan)))
+    if target and after.evaded != defender:
+        updates.append(Update(target, replace(target, pool=after.evaded), Reason.EVADE))
+    roll = Roll(
+        **dataclasses.replace(plan, label=joined_label(plan.label, outcome.comment)).fields(),
+        result=dice.result(outcome),
+        attributes=dict(outcome.attributes),
+        by_npc=who is not None and who.npc,
+        cost=outcome.cost,
+    )
+    entry = log.record(
+        tx, roll, *updates, **{"character": who and who.number, "audience": plan.audience(tx)} | envelope
+    )
+    if roll.damage and plan.readers == "table":
+        damage.follow(tx, entry)
+    return entry
+
+
+def in_view(tx: Transaction, who: Character, plan: Plan | None = None) -> Character:
+    """A hidden NPC that acts in public is hidden no longer."""
+    unseen = tx.caller.place.private or (plan is not None and plan.readers == "author")
+    return who if unseen else replace(who, hidden=False)
+
+
+def joined_label(label: str, comment: str) -> str:
+    """A label and a `# comment` both show, once each."""
+    comment = names.tidy(comment)
+    return (
+        label if comment in label else " · ".join(filter(None, (label, comment)))[: limits.EXPRESSION].strip()
+    )
+
+
+@contextmanager
+def reading_sheet(who: Character | None) -> Iterator[None]:
+    """Says whose sheet it was, when an attribute is not on it."""
+    try:
+        yield
+    except attributes.Unknown as unknown:
+        whose = f"I looked at the sheet of {who.name}." if who else "You have no active character here."
+        raise Refusal(f"{unknown} {whose}") from None
+
+
+def _readers(tx: Transaction, game: AnyGame, request: Request) -> Readers:
+    if not request.blind:
+        return "author" if request.secret else "table"
+    if request.secret:
+        raise Refusal("A secret roll is for your eyes, and a blind one is not. Pick one of the two.")
+    if game.spends_ap:
+        raise Refusal("This roll cannot be blind, because the AP that it costs would give it away.")
+    if not tx.gms and not tx.is_gm:
+        raise Refusal("A blind roll is for a GM to see, and this table has none. /table gm names one.")
+    return "gms"

@@ -1,0 +1,5 @@
+"""`/help`"""
+
+from bot.core.features import Feature
+
+FEATURE = Feature()

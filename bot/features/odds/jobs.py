@@ -1,0 +1,59 @@
+"""The odds that are too heavy for the bot's own process.
+
+Each job imports its function only once it is in the worker, so the bot never loads icepool.
+"""
+
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+from bot.features.odds.answers import Answer
+from bot.worker.declaring import FIGURES, Lane, job
+from mechanics.advice import Comparison
+from mechanics.ap import Rules
+from mechanics.pool_sizes import Survey
+from mechanics.race import Matchup
+from mechanics.simulation import Battle, Forecast
+
+QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # only for jobs of a few milliseconds
+FIGHTS = Lane(niceness=5, most_jobs=256, idle_seconds=600)
+
+_PATIENCE = 1.0  # seconds that a forecast may lose to a busy host before it settles for a wider margin
+
+
+@job(FIGURES, deadline=10, cached=True)
+def compare_splits() -> Callable[[Matchup], Comparison]:
+    from mechanics.advice import compare
+
+    return compare
+
+
+@job(FIGURES, deadline=10, cached=True)
+def pool_sizes() -> Callable[[int, int, Rules], Survey]:
+    """Takes an Art, a Rhythm and the rules."""
+    from mechanics.pool_sizes import survey
+
+    return survey
+
+
+@job(FIGHTS, deadline=120, cached=lambda found: not found.hurried)
+def forecast() -> Callable[[Battle], Forecast]:
+    """Only time spent waiting for a core counts, so a host that is merely slow gives the usual answer."""
+    from mechanics.simulation import forecast
+
+    def patiently(battle: Battle) -> Forecast:
+        limit = time.monotonic() - time.process_time() + _PATIENCE
+        return forecast(battle, lambda: time.monotonic() - time.process_time() > limit)
+
+    return patiently
+
+
+@job(FIGURES, deadline=4, cached=True)
+def dice_odds() -> Callable[[str, Mapping[str, int], str | None], Answer]:
+    """Takes dice, the roller's attributes and the opposing dice."""
+    from bot.features.odds.dice_answer import answer
+
+    return answer
+
+
+small_dice_odds = replace(dice_odds, lane=QUICK)

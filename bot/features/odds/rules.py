@@ -1,0 +1,269 @@
+"""Filling in an odds question from the table: attributes, pools, rules and who would fight."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from bot.core import groups, log, rights, tables, views
+from bot.core.records import Character
+from bot.core.transaction import Transaction
+from bot.core.visibility import Viewer
+from bot.features.dice.events import Roll
+from bot.features.saved import rules as saved
+from bot.features.turns.rules import Order
+from mechanics import ap, hilo, limits, names, notation, ordinary, wota
+from mechanics.ap import KoRule, OverspendRule, Pool, Rules
+from mechanics.attributes import Sum, read_sum
+from mechanics.errors import Refusal
+from mechanics.notation import bounds, reading
+from mechanics.notation.tree import Dice
+from mechanics.race import Matchup
+from mechanics.simulation import Battle, Fighter
+
+# A roll within both of these takes a few milliseconds.
+_FEW_DICE = 12
+_FEW_TOTALS = 200
+_LOOK_BACK = 1000  # entries, for the Art last used
+_NOT_A_GM = "Only a GM can ask how a fight will go."
+
+
+@dataclass(frozen=True, slots=True)
+class Tried:
+    """Rules to count by in place of the table's."""
+
+    ko: KoRule | None = None
+    overspend: OverspendRule | None = None
+
+    def at(self, tx: Transaction) -> ap.Rules:
+        rules = tx.table.rules
+        ko, overspend = self.ko or rules.ko, self.overspend or rules.overspend
+        return ap.Rules(rules.evade_cap, rules.evade_cost, rules.wounds, ko, overspend)
+
+
+@dataclass(frozen=True, slots=True)
+class HiloQuestion:
+    trait: Sum
+    versus: Sum | None
+    private: bool
+
+
+@dataclass(frozen=True, slots=True)
+class DiceQuestion:
+    dice: str
+    versus: str | None
+    attributes: dict[str, int]  # only those that it uses
+    private: bool
+
+
+@dataclass(frozen=True, slots=True)
+class WotaOptions:
+    art: str
+    rhythm: int | None = None
+    evade: int | None = None
+    target: str | None = None
+    ap: int | None = None
+    target_ap: int | None = None
+    character: str | None = None
+    tried: Tried = Tried()
+
+
+@dataclass(frozen=True, slots=True)
+class WotaQuestion:
+    art: Sum
+    rhythm: int | None
+    matchup: Matchup
+    attacker: Character | None
+    target: Character | None
+    private: bool
+
+
+def hilo_question(tx: Transaction, typed: str, versus: str | None, character: str | None) -> HiloQuestion:
+    actor = rights.actor(tx, character)
+    traits = [
+        read_sum(text, actor.attributes if actor else {}) for text in (typed, versus) if text is not None
+    ]
+    for trait in traits:
+        limits.within("The trait", trait.value, -limits.TRAIT, limits.TRAIT)
+    private = _confidential(actor, any(trait.attributes for trait in traits))
+    return HiloQuestion(traits[0], None if versus is None else traits[1], private)
+
+
+def wota_question(tx: Transaction, typed: WotaOptions) -> WotaQuestion:
+    actor = rights.actor(tx, typed.character)
+    art = read_sum(typed.art, actor.attributes if actor else {})
+    wota.split(art.value, typed.rhythm or 0, typed.evade or 0)
+    target = None if typed.target is None else rights.find(tx, typed.target)
+    rules = typed.tried.at(tx)
+    defended = target is not None and typed.evade is None
+    matchup = Matchup(
+        art.value,
+        _pool(actor, typed.ap),
+        _pool(target, typed.target_ap),
+        rules if defended else replace(rules, evade_cap=0, evade_cost=0),
+        target.stance if target and defended else "ask",
+        typed.evade or 0,
+    )
+    if target and matchup.target and matchup.target.ko:
+        raise Refusal(f"{target.name} is already K.O.'d. Pick another target, or try a target_ap above 0.")
+    private = _confidential(actor, bool(art.attributes)) or bool(target and target.hidden)
+    return WotaQuestion(art, typed.rhythm, matchup, actor, target, private)
+
+
+def roll_question(
+    tx: Transaction, typed: str, versus: str | None, character: str | None
+) -> DiceQuestion | HiloQuestion | WotaQuestion:
+    """For whatever `/roll` reads."""
+    lines = [saved.expand(tx, text, character)[1] for text in (typed, versus) if text is not None]
+    first, second = lines[0].options, None if versus is None else lines[1].options
+    games = {line.game.id for line in lines}
+    if games == {hilo.GAME.id}:
+        return hilo_question(tx, first.trait, second and second.trait, character)
+    if games == {wota.GAME.id} and second is None:
+        return wota_question(tx, WotaOptions(first.art, first.rhythm, first.evade, character=character))
+    if games == {ordinary.GAME.id}:
+        return _dice_question(tx, [line.options.dice for line in lines], character)
+    raise Refusal(
+        "I can count ordinary dice, alone or against ordinary dice; Hilo, alone or against Hilo; "
+        "and WotA alone. For WotA against someone, use /odds wota with a target."
+    )
+
+
+def is_small(dice: str, attributes: dict[str, int]) -> bool:
+    """Whether a roll's odds are certain to be quick."""
+    read = reading.read(dice, attributes)
+    pools = [bounds.sized(leaf, read.found) for leaf in read.expression.leaves() if isinstance(leaf, Dice)]
+    low, high = bounds.span(read.expression.total, read.found) or (0, 0)
+    few_faces = all(len(pool.faces) <= _FEW_TOTALS and not pool.explosions for pool in pools if pool)
+    return few_faces and sum(pool.count for pool in pools if pool) <= _FEW_DICE and high - low <= _FEW_TOTALS
+
+
+@dataclass(frozen=True, slots=True)
+class Art:
+    name: str  # empty where it was typed as a number
+    dice: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sides:
+    table_id: int
+    party: list[int]
+    foes: list[int]
+    left_out: dict[str, str]  # name -> why
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class LineUp:
+    battle: Battle
+    names: list[str]  # of each fighter
+    arts: list[Art | None]  # None where the caller may not see the sheet
+
+
+def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) -> Sides:
+    """A side that is not named is the players' characters, or the NPCs, less any on the other side."""
+    rights.require_gm_if_named(tx, _NOT_A_GM)
+    ours, theirs = ([] if typed is None else groups.find(tx, typed) for typed in (party, foes))
+    if both := [who.name for who in ours if who in theirs]:
+        raise Refusal(
+            f"Nobody can be in both the party and the foes: take {names.listed(both[:5])} out of one."
+        )
+    others = [who for who in rights.known(tx) if who not in ours and who not in theirs]
+    ours = ours or [who for who in others if not who.npc]
+    theirs = theirs or [who for who in others if who.npc]
+    arts = _arts(tx, ours + theirs)
+    left_out = {who.name: why for who in ours + theirs if (why := _unfit(who, arts))}
+    able = [[who.number for who in side if who.name not in left_out] for side in (ours, theirs)]
+    for option, side, numbers in zip(("party", "foes"), (ours, theirs), able, strict=True):
+        if not side:
+            raise Refusal(
+                f"There is nobody on one side. Name them in the {option} option, or use /char create."
+            )
+        if not numbers:
+            reasons = ", ".join(f"{who.name} ({left_out[who.name]})" for who in side[:5])
+            raise Refusal(
+                f"None of the {option} can fight: {reasons}. Each needs AP, and an attribute as an Art."
+            )
+    return Sides(tx.table.id, able[0], able[1], left_out, tried.at(tx))
+
+
+def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], tried: Tried) -> LineUp:
+    """As they stand now."""
+    rights.require_gm_if_named(tx, _NOT_A_GM)
+    known = sorted(rights.known(tx), key=lambda who: who.number)
+    cast = [who for who in known if who.number in party or who.number in foes]
+    arts, viewer = _arts(tx, cast), Viewer(tx)
+    fighters = [
+        Fighter(arts[who.number].dice, who.pool, who.number in party, who.stance)
+        for who in cast
+        if who.pool and not _unfit(who, arts)
+    ]
+    if len(fighters) < len(party) + len(foes):
+        raise Refusal("Someone has dropped out of that fight since. Ask again with /odds fight.")
+    return LineUp(
+        Battle(fighters, tried.at(tx), _order(tx, cast)),
+        [who.name for who in cast],
+        [arts[who.number] if viewer.sees_sheet(who) else None for who in cast],
+    )
+
+
+def _dice_question(tx: Transaction, typed: list[str], character: str | None) -> DiceQuestion:
+    actor = rights.actor(tx, character)
+    sheet = actor.attributes if actor else {}
+    used = {name: value for text in typed for name, value in notation.attributes_used(text, sheet).items()}
+    first, *second = (notation.split_comment(text, sheet)[0].strip() for text in typed)
+    return DiceQuestion(first, second[0] if second else None, used, _confidential(actor, bool(used)))
+
+
+def _pool(who: Character | None, typed_ap: int | None) -> Pool | None:
+    pool = who.pool if who else None
+    return pool if typed_ap is None else ap.set_to(pool, typed_ap)
+
+
+def _confidential(actor: Character | None, uses_attributes: bool) -> bool:
+    """Whether a public answer would give away an NPC, or its attributes."""
+    return actor is not None and (actor.hidden or (actor.npc and uses_attributes))
+
+
+def _unfit(who: Character, arts: Collection[int]) -> str:
+    return "no AP pool" if who.pool is None else "K.O." if who.ko else "" if who.number in arts else "no Art"
+
+
+def _arts(tx: Transaction, cast: list[Character]) -> dict[int, Art]:
+    """The one that each last attacked with, or else their highest attribute that can be an Art."""
+    attacks: dict[int | None, Roll] = {}
+    played = log.involving(tx, None, 0, tables.END, newest_first=True)
+    for entry in views.all_seen(Viewer(tx), islice(played, _LOOK_BACK)):
+        roll = entry.event
+        if isinstance(roll, Roll) and _is_attack(roll) and not entry.undone_by:
+            attacks.setdefault(entry.character, roll)
+    found = {}
+    for who in cast:
+        usable = {name: value for name, value in who.attributes.items() if 1 <= value <= limits.ART}
+        if attack := attacks.get(who.number):
+            found[who.number] = _art_of(attack, usable)
+        elif usable:
+            found[who.number] = Art(*max(usable.items(), key=lambda pair: pair[1]))
+    return found
+
+
+def _is_attack(roll: Roll) -> bool:
+    harms = roll.game == wota.GAME.id and roll.target is not None and roll.effect == "damage"
+    return harms and 1 <= len(roll.result.faces) <= limits.ART
+
+
+def _order(tx: Transaction, cast: list[Character]) -> list[int]:
+    """Places in `cast`, by the table's order of play if it has one. Whoever is not in it goes last."""
+    latest = next(log.of_kind(tx, Order, newest_first=True), None)
+    ranks = {number: rank for rank, number in enumerate(latest.event.named if latest else ())}
+    return (
+        sorted(range(len(cast)), key=lambda place: ranks.get(cast[place].number, len(ranks))) if ranks else []
+    )
+
+
+def _art_of(attack: Roll, sheet: dict[str, int]) -> Art:
+    """An attribute counts at its value today; a number or a sum, as it was rolled."""
+    dice = len(attack.result.faces)
+    match list(attack.attributes.items()):
+        case [(name, value)] if value == dice:
+            return Art(name, sheet.get(name, dice))
+    return Art("", dice)

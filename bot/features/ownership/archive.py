@@ -1,0 +1,204 @@
+"""The table export: a versioned JSON file, read as one from a stranger."""
+
+import dataclasses
+import gzip
+import hashlib
+import io
+import json
+import zlib
+from collections.abc import Callable, Iterable
+from functools import cache
+from types import GenericAlias
+from typing import Any
+
+import msgspec
+from msgspec import Raw, convert
+from msgspec.structs import asdict
+
+from bot.core import features, log
+from bot.core.entry import Entry
+from bot.core.features import Archive
+from bot.core.records import Count, TableRules
+from bot.features.ownership.checks import check
+from bot.worker.declaring import FILES, job
+from mechanics import limits, names
+from mechanics.errors import Refusal
+
+FORMAT = "clatter-table"
+VERSION = 3
+_PARCEL = 100  # entries and changes in one transaction of an import
+_NOT_AN_EXPORT = (
+    "That is not a table export. Use the JSON file from /table export; rosters go to /char import."
+)
+_AFRESH = "Nothing was imported. Export the table again, and send that file as it is."
+_AMOUNT_IS = {"refresh": "turn", "session_start": "session", "session_end": "session"} | dict.fromkeys(
+    ("damage", "spend", "gain"), "amount"
+)
+_UNCHANGED = ("number", "at", "user_id", "character", "undone_by", "changes")
+
+
+class _Envelope(msgspec.Struct):
+    format: Any
+    version: Any
+    sha256: Any = None
+    table: Raw = Raw(b"{}")  # left unparsed until its version is known
+
+
+def write(head: Archive, entries: Iterable[Entry]) -> bytes:
+    """Each entry is encoded as it comes, because a long log takes many times more memory as objects."""
+    encoded = (Raw(msgspec.json.encode(entry)) for entry in entries)
+    table = Raw(
+        msgspec.json.encode({"rules": head.rules, "turn": head.turn, **head.records, "entries": [*encoded]})
+    )
+    return msgspec.json.encode(_Envelope(FORMAT, VERSION, _digest(table), table))
+
+
+def read(content: bytes) -> tuple[Archive, list[bytes]]:
+    """The table without its log, and the log in parcels that are cheap to hand to another process."""
+    envelope = _opened(_unpacked(content))
+    if type(envelope.version) is int and envelope.version > VERSION:
+        raise Refusal(
+            f"That file is from a newer Clatter: I read formats up to {VERSION}. Upgrade this one first."
+        )
+    try:
+        if envelope.version not in range(1, VERSION + 1) or envelope.sha256 != _digest(envelope.table):
+            raise Refusal("it has been edited, for its checksum does not match")
+        old = envelope.version == 1
+        archive = _read_format_1(envelope.table) if old else _decoded(envelope.table)
+        check(archive)
+    except (ValueError, msgspec.DecodeError, RecursionError) as fault:
+        cause = names.tidy(str(fault)[:300]).rstrip(".")
+        raise Refusal(f"That file is not a sound export: {cause}. {_AFRESH}") from None
+    return dataclasses.replace(archive, entries=[]), _parcels(archive.entries)
+
+
+@job(FILES, deadline=120)
+def read_table() -> Callable[[bytes], tuple[Archive, list[bytes]]]:
+    from bot.features.ownership.archive import read
+
+    return read
+
+
+@cache
+def table_type() -> Any:
+    """Return the type of the file's table. A store that is newer than the file is empty."""
+    stores: list[Any] = [(store.name, GenericAlias(list, store.record), []) for store in features.exported()]
+    fields = [("rules", TableRules), ("turn", Count), ("entries", GenericAlias(list, log.entry_type()))]
+    return msgspec.defstruct("Exported", [*fields, *stores], forbid_unknown_fields=True)
+
+
+def _decoded(table: bytes | Raw) -> Archive:
+    parts = asdict(msgspec.json.decode(table, type=table_type()))
+    return Archive(parts.pop("rules"), parts.pop("turn"), entries=parts.pop("entries"), records=parts)
+
+
+def _digest(table: Raw) -> str:
+    """Of the content, so that an editor's indentation, key order or line ends make no difference.
+
+    The log goes one entry at a time: as plain dicts, a long one would not fit in the worker's memory.
+    """
+
+    def canonical(part: Raw) -> bytes:
+        return json.dumps(msgspec.json.decode(part), sort_keys=True, separators=(",", ":")).encode()
+
+    digest = hashlib.sha256(b"{")
+    for place, (key, part) in enumerate(sorted(msgspec.json.decode(table, type=dict[str, Raw]).items())):
+        digest.update(b"," * bool(place) + json.dumps(key).encode() + b":")
+        if key == "entries":
+            digest.update(b"[%s]" % b",".join(map(canonical, msgspec.json.decode(part, type=list[Raw]))))
+        else:
+            digest.update(canonical(part))
+    digest.update(b"}")
+    return digest.hexdigest()
+
+
+def _unpacked(content: bytes) -> bytes:
+    if content.startswith(b"\x1f\x8b"):
+        try:
+            content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.UNPACKED_BYTES + 1)
+        except (OSError, EOFError, zlib.error):
+            raise Refusal(f"That compressed file is cut short or damaged. {_AFRESH}") from None
+    if len(content) > limits.UNPACKED_BYTES:
+        raise Refusal(f"That file unpacks to more than the limit of {limits.UNPACKED_BYTES >> 20} MiB.")
+    return content
+
+
+def _opened(content: bytes) -> _Envelope:
+    try:
+        if (encoding := json.detect_encoding(content)) != "utf-8":  # an editor's BOM, or UTF-16
+            content = content.decode(encoding).encode()
+        envelope = msgspec.json.decode(content, type=_Envelope)
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        if FORMAT.encode() not in content[:200].replace(b"\0", b""):
+            raise Refusal(_NOT_AN_EXPORT) from None
+        raise Refusal(f"That file is cut short or damaged: it is not whole JSON. {_AFRESH}") from None
+    if envelope.format != FORMAT:
+        raise Refusal(_NOT_AN_EXPORT)
+    return envelope
+
+
+def _parcels(entries: Iterable[Entry]) -> list[bytes]:
+    parcels: list[list[Entry]] = []
+    weight = _PARCEL
+    for entry in entries:
+        if weight >= _PARCEL:
+            parcels.append([])
+            weight = 0
+        parcels[-1].append(entry)
+        weight += 1 + len(entry.changes)
+    return [msgspec.json.encode(parcel) for parcel in parcels]
+
+
+def _read_format_1(table: Raw) -> Archive:
+    parts = msgspec.json.decode(table, type=dict[str, Raw])
+    raw = msgspec.json.decode(
+        parts.get("entries", b""), type=list[Raw]
+    )  # one at a time, for the memory's sake
+    head = _decoded(msgspec.json.encode(parts | {"entries": []}))
+    try:
+        return dataclasses.replace(
+            head,
+            entries=[convert(_entry_of_format_1(msgspec.json.decode(old)), log.entry_type()) for old in raw],
+        )
+    except (KeyError, TypeError, AttributeError):
+        raise ValueError("an entry lacks one of its parts") from None
+
+
+def _entry_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    kind, parent = old["kind"].removeprefix("auto_"), old.get("parent")
+    event = {"kind": kind} | (_roll_of_format_1(old) if kind == "roll" else {})
+    if kind in _AMOUNT_IS:
+        event[_AMOUNT_IS[kind]] = old.get("amount") or 0
+    if kind.startswith("session"):
+        event |= {"name": old.get("label", "")} | ({"refill": True} if old.get("changes") else {})
+    if kind == "undo":
+        event["entries"] = [parent]
+    return {field: old[field] for field in _UNCHANGED if field in old} | {
+        "event": event,
+        "parent": None if kind == "undo" else parent,
+        "continues": old["kind"] == "auto_damage" and parent == old["number"] - 1,
+        "audience": {
+            "readers": "author" if old.get("secret") else "table",
+            "thread_id": old.get("thread_id"),
+        },
+    }
+
+
+def _roll_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
+    roll, choice = old["roll"], old.get("choice")
+    defended = roll["inputs"].pop("defended", False)
+    return {
+        **{field: roll[field] for field in ("game", "inputs", "attributes", "by_npc") if field in roll},
+        **{field: old[field] for field in ("label", "target", "repeated") if field in old},
+        "result": {
+            "faces": roll["faces"],
+            "id": choice or roll["result"],
+            "numbers": roll["numbers"],
+            "damage": roll.get("damage", 0),
+            "offers": [] if choice else roll.get("choices", []),
+            "taken": [choice] if choice else [],
+        },
+        "cost": roll["numbers"].get("Duration", 0),
+        "typed_evade": None if defended else roll["inputs"].get("evade"),
+        "due": old.get("damage_due", False),
+    }

@@ -1,0 +1,164 @@
+"""Exporting, importing and wiping a table, and `/forget`. Nothing is erased without a question first."""
+
+import logging
+from functools import partial
+from typing import Literal
+
+import discord
+from discord import ButtonStyle, app_commands
+from discord.ext import commands
+
+from bot import text
+from bot.chat.actions import Action
+from bot.chat.base import Interaction
+from bot.chat.card import Card, Colour
+from bot.chat.options import options
+from bot.chat.requests import download
+from bot.chat.responder import Responder
+from bot.core import erasure, tables
+from bot.core.records import Table
+from bot.features.ownership import cards as ownership_cards
+from bot.features.ownership import rules as ownership
+from bot.features.ownership.archive import read_table
+from bot.worker.declaring import TooCostly
+from mechanics.errors import Refusal
+
+_IMPORTING = "Importing. If I am restarted before it is done, nothing is imported: send the file again."
+log = logging.getLogger(__name__)
+_ERASING = "Erasing what I store about you. This will be finished even if I am restarted meanwhile."
+_POSTPONED = "I am restarting, and have not erased everything yet. I will finish as soon as I am back."
+
+
+class ExportCog(commands.GroupCog, name="table"):
+    @app_commands.command(description="GM: download the whole table")
+    @options(format="json: everything, for /table import. csv: the log. markdown: a transcript")
+    async def export(
+        self, interaction: Interaction, format: Literal["json", "csv", "markdown"] = "json"
+    ) -> None:
+        async with Responder(interaction, private=True) as reply:
+            table = await reply.read(ownership.may_export, "Only a GM can export the table.")
+            await reply.send(*await _export(reply, table.id, format))
+
+    @app_commands.command(name="import", description="GM: load an exported table into this empty one")
+    @options(file="The JSON file from /table export")
+    async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
+        async with Responder(interaction, private=True) as reply:
+            table = await reply.read(ownership.may_import)
+            with reply.share():
+                await _import(reply, table.id, file)
+
+    @app_commands.command(description="GM: erase the whole table, after an export")
+    async def wipe(self, interaction: Interaction) -> None:
+        async with Responder(interaction, private=True) as reply:
+            table = await reply.read(ownership.may_export, "Only a GM can wipe the table.")
+            export = await _export(reply, table.id, "json")
+            await reply.send(*export, wipe_card(table, exported=bool(export[0].attachments)))
+
+
+class ForgetCog(commands.Cog):
+    @app_commands.command(description="Erase what Clatter stores about you, at every table")
+    async def forget(self, interaction: Interaction) -> None:
+        async with Responder(interaction, private=True) as reply:
+            await reply.send(forget_card(interaction.user.id))
+
+
+class Wipe(Action, frozen=True):
+    verb = "wipe"
+    last_entry: int  # this and the next as they were at the export
+    revision: int = 0
+
+    async def run(self, reply: Responder) -> None:
+        old = await reply.write(ownership.wipe, self.last_entry, self.revision)
+        try:
+            await reply.replace(Card("The table is wiped."))
+            await reply.send(Card(f"{text.safe(reply.caller.name)} wiped this table."))
+        finally:
+            await reply.bot.maintenance.purge(old)
+
+
+class Forget(Action, frozen=True):
+    verb = "forget"
+    user_id: int
+
+    async def run(self, reply: Responder) -> None:
+        if reply.caller.user_id != self.user_id:
+            raise Refusal("This button is for the person who typed /forget.")
+        # Not through the reply, which would begin a table in this channel.
+        count = await reply.bot.db.write(partial(erasure.request_forgetting, user_id=self.user_id))
+        await reply.replace(Card(_ERASING, private=True))
+        try:
+            done = await reply.bot.maintenance.forget(self.user_id)
+        except Exception:
+            log.exception("An erasure failed")
+            words = "Something went wrong before everything was erased. Please tell whoever hosts me."
+        else:
+            tables = text.counted(count, "table")
+            words = (
+                f"You are forgotten, at {tables}. Using Clatter again starts afresh." if done else _POSTPONED
+            )
+        await reply.replace(Card(words, private=True))
+
+
+def wipe_card(table: Table, exported: bool) -> Card:
+    """Apart from the export, so that the file stays when the question is answered."""
+    wipe = Wipe(table.id, table.last_entry, table.revision).button("Wipe this table", ButtonStyle.danger)
+    question = text.lines(
+        "**Wipe this table?**",
+        "Its characters, sessions, log, saved rolls, rules and GMs are erased for good, "
+        "in every channel that plays here.",
+        "Download the export above first." if exported else "**There is no export to bring them back from.**",
+    )
+    return Card(question, Colour.BAD, [wipe], private=True)
+
+
+def forget_card(user_id: int) -> Card:
+    return Card(
+        text.lines(
+            "**Erase what Clatter stores about you?**",
+            "Your characters, saved rolls, labels, name and id go, at every table, for good. "
+            "Other people's pools and totals stay as they are, and so do messages already posted.",
+        ),
+        Colour.BAD,
+        [Forget(0, user_id).button("Forget me", ButtonStyle.danger)],
+        private=True,
+    )
+
+
+async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> None:
+    bot, staged = reply.bot, None
+    await reply.send(Card(_IMPORTING, private=True))  # unlike "thinking…", this stays true if the bot dies
+    try:
+        async with bot.throttle.queue("files", table_id or reply.caller.place.channel_id):
+            archive, parcels = await bot.worker.run(read_table, await download(file))
+        staged = await reply.prepare(ownership.begin_import, archive, str(bot.shard_ids))
+        for parcel in parcels:
+            if bot.closing:
+                raise Refusal("Clatter is restarting. Send the file again in a moment.")
+            await bot.maintenance.step(partial(ownership.add_parcel, table_id=staged, parcel=parcel))
+        replaced, now = await reply.write(ownership.finish_import, staged)
+    except Exception as error:
+        cause = text.safe(str(error)) if isinstance(error, Refusal) else ""
+        await reply.replace(Card(text.lines("**The table was not imported.**", cause), private=True))
+        if staged:
+            await bot.maintenance.abandon_import(staged)
+        if not cause:
+            raise
+    else:
+        cast = text.counted(sum(not who.deleted for who in archive[tables.CHARACTERS]), "character")
+        log = text.counted(now.last_entry, "entry", "entries")
+        await reply.replace(Card(f"**Table imported:** {cast}, {log}.", private=True))
+        await bot.maintenance.purge(replaced)
+
+
+async def _export(reply: Responder, table_id: int, format: str) -> list[Card]:
+    async with reply.working(), reply.bot.throttle.queue("files", table_id):
+        path, upload_limit = reply.bot.db.path.resolve(), reply.interaction.filesize_limit
+        try:
+            return await reply.bot.worker.run(
+                ownership_cards.export_table, path, table_id, format, upload_limit
+            )
+        except TooCostly:
+            return [ownership_cards.TOO_LARGE]  # not a refusal, so that such a table can still be wiped
+
+
+COGS = [ExportCog, ForgetCog]

@@ -1,0 +1,291 @@
+"""What the panel offers, and what its taps do."""
+
+import dataclasses
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot.core import features, groups, receipts, rights, waiting
+from bot.core.entry import EntryView
+from bot.core.records import Character, Count, Id, Record, Stance, TableRules
+from bot.core.store import Store
+from bot.core.transaction import Transaction
+from bot.core.views import Outdated
+from bot.core.visibility import Viewer
+from bot.core.waiting import Waiting
+from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.dice.events import Effect
+from bot.features.dice.throwing import Request
+from bot.features.rolls import rules as rolls
+from bot.features.saved import rules as saved
+from bot.features.turns import rules as turns
+from bot.features.turns.rules import Turn
+from bot.worker.declaring import FIGURES, job
+from mechanics import hilo, limits, names, wota
+from mechanics.ap import Pool, Rules
+from mechanics.errors import Refusal
+from mechanics.games import Line
+
+# A double tap presses one drawing of the panel twice, so the interaction that drew it is claimed.
+_DOUBLE_TAP = "That was a double tap: the first has been rolled, and this one has not."
+
+NO_TARGET = -1  # picked on purpose
+Race = tuple[int, Pool, Pool, TableRules, Stance]
+
+
+class Choices(Record, frozen=True):
+    """What is picked in somebody's panel. 0 is for what has not been picked."""
+
+    character: Count = 0
+    group: bool = False  # the character's whole group
+    attribute: int = 0  # a key, so that no text of theirs is kept here or put in a button's id
+    target: Annotated[int, Meta(ge=NO_TARGET)] = 0
+    effect: Effect = "damage"
+
+
+class LastChoices(Record, frozen=True):
+    user_id: Id
+    choices: Choices
+
+
+PANELS = Store("panels", LastChoices, key=["user_id"], exported=False, undone=False, owner="user_id")
+
+
+@dataclass(frozen=True, slots=True)
+class Panel:
+    table_id: int
+    choices: Choices  # with whatever no longer applies replaced
+    waiting: list[tuple[Waiting, EntryView]]
+    actors: list[Character]  # whom the caller may pick
+    groups: dict[str, list[Character]]
+    cast: list[Character]  # the one picked, or their group
+    attribute: str | None
+    targets: list[Character]
+    target: Character | None
+    saved: list[str]
+    rules: TableRules
+    finishing: list[Character]  # whom Done would finish
+    fallen: list[Character]  # the caller's own who are K.O.'d
+    lines: list[str]  # from other features
+
+    @property
+    def actor(self) -> Character | None:
+        """Of a group, the first who can act."""
+        return next((who for who in self.cast if who.able), next(iter(self.cast), None))
+
+    @property
+    def art(self) -> int:
+        """The dice of a WotA action with the chosen attribute; 0 where none can be taken."""
+        actor = self.actor
+        value = actor.attributes[self.attribute] if actor and actor.able and self.attribute else 0
+        return value if 0 < value <= limits.ART else 0
+
+    @property
+    def needs_target(self) -> bool:
+        """Whether a WotA action waits for a pick: for any heal, and wherever there is a foe."""
+        if self.choices.effect == "heal":
+            return self.target is None
+        return not self.choices.target and any(_is_foe(self.actor, who) for who in self.targets)
+
+    @property
+    def race(self) -> "Race | None":
+        """What the best Rhythm depends on, where it is decided by the K.O. race."""
+        actor, target = self.actor, self.target
+        if not (actor and actor.pool and target and target.pool and self.choices.effect == "damage"):
+            return None
+        return self.art, actor.pool, target.pool, self.rules, target.stance
+
+
+def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
+    """With the caller's last choices, and the character who is up if that is theirs."""
+    last, turn = PANELS.get(tx, tx.caller.user_id), turns.current(tx)
+    choices = last.choices if last else Choices()
+    if character is not None:
+        cast = groups.controlled(tx, character)
+        if len(cast) > 1 and cast not in groups.among(rights.known(tx)).values():
+            raise Refusal("The panel takes one character, or one group like Goblin *. /wota takes a list.")
+        choices = replace(choices, character=cast[0].number, group=len(cast) > 1)
+    elif turn.up and (turn.up.owner_id == tx.caller.user_id or (turn.up.npc and tx.is_gm)):
+        same_group = choices.group and groups.stem(turn.up) == groups.stem(tx.character(choices.character))
+        choices = replace(choices, character=turn.up.number, group=same_group)
+    return show(tx, choices)
+
+
+def after(tx: Transaction, choices: Choices) -> Panel:
+    """After an action: the same again, or if their turn is over, whoever of the caller's is up."""
+    panel = show(tx, choices)
+    return panel if panel.finishing else open_for(tx)
+
+
+def choose(tx: Transaction, shown: Choices, picked: Choices) -> Panel:
+    """A target that was picked for another purpose, or by the other side, is never kept unasked."""
+    before, now = _controls(tx, shown), _controls(tx, picked)
+    heals, is_foe = picked.effect == "heal", _is_foe(now.actor, now.target)
+    was_foe = _is_foe(before.actor, before.target)
+    if picked.target != shown.target:
+        if heals and is_foe and before.target and not was_foe:
+            picked = replace(picked, effect="damage")  # picking a foe after a heal means an attack
+    elif heals == is_foe and (shown.effect == "heal") != was_foe and now.target:
+        picked = replace(picked, target=0)
+    panel = show(tx, picked)
+    _remember(tx, panel.choices)
+    tx.is_play = False
+    return panel
+
+
+def show(tx: Transaction, choices: Choices) -> Panel:
+    return dataclasses.replace(_controls(tx, choices), waiting=waiting.for_caller(tx))
+
+
+def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> EntryView:
+    """A WotA action with that Rhythm, or with none a Hilo roll."""
+    receipts.claim(tx.db, drawn, "panel", _DOUBLE_TAP)
+    who = rights.controlled(tx, rights.find(tx, choices.character))
+    if not (attribute := rights.keyed(who.attributes, choices.attribute)):
+        raise Refusal(f"{who.name} no longer has that attribute. Press Act for a new panel.")
+    _remember(tx, choices)
+    if rhythm is None:
+        return rolls.roll(tx, Line(hilo.GAME, hilo.Options(attribute)), Request(_which(tx, choices)))
+    for entry, declared in attacks.attacks_on(tx, [choices.target]):
+        if who.number in declared.named[1:]:
+            raise Refusal(
+                f"The last attack of {who.name} on them, #{entry.number}, still waits for its Evade."
+            )
+    return rolls.roll(tx, Line(wota.GAME, wota.Options(attribute, rhythm)), _aimed(tx, choices))
+
+
+def roll_saved(tx: Transaction, choices: Choices, drawn: int, key: int) -> EntryView:
+    receipts.claim(tx.db, drawn, "panel", _DOUBLE_TAP)
+    if not (name := rights.keyed(saved.listing(tx), key)):
+        raise Refusal("You no longer have that saved roll.")
+    which = _which(tx, choices)
+    takes_target = saved.expand(tx, name, which)[1].game.takes_target
+    return rolls.roll_typed(tx, name, _aimed(tx, choices) if takes_target else Request(which))
+
+
+def finish(tx: Transaction, choices: Choices) -> EntryView:
+    _remember(tx, choices)
+    turn, cast = turns.current(tx), groups.controlled(tx, _which(tx, choices))
+    return turns.finish_for(tx, turn, _finishing(tx, turn, cast) or cast)
+
+
+def forget_choices(tx: Transaction, user_id: int) -> None:
+    """Have a person's panel open on the character whom they have just made active."""
+    PANELS.remove(tx, user_id=user_id)
+
+
+def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -> EntryView:
+    """The panel's form: a new character, or attributes for the one of that number."""
+    if character:
+        return characters.set_attributes(tx, sheet, character)
+    if pool.strip() and not names.plain(pool).isdecimal():
+        raise Refusal(
+            f"{names.quoted(pool)} is not a number of AP. Type a whole number, like 12, or nothing."
+        )
+    size = int(names.plain(pool)) if pool.strip() else None
+    return characters.create(tx, characters.NewCharacter(name, sheet.strip() or None, size))
+
+
+# These three count their own work, and stop long before the deadline on any but a very busy machine.
+@job(FIGURES, deadline=10, cached=True)
+def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int], int]:
+    """Takes an Art, the attacker's and the target's pools, the rules and the target's stance."""
+    from mechanics.advice import recommended
+
+    return recommended
+
+
+def _controls(tx: Transaction, choices: Choices) -> Panel:
+    """The panel without what waits."""
+    known, turn, viewer = rights.known(tx), turns.current(tx), Viewer(tx)
+    own = [who for who in known if who.owner_id == tx.caller.user_id]
+    others = [who for who in known if who not in own and tx.is_gm]
+    actors = [who for who in own + sorted(others, key=lambda who: not who.npc) if not who.ko]
+    mobs = {stem: members for stem, members in groups.among(actors).items() if len(members) > 1}
+    cast = _cast(tx, choices, actors, mobs)
+    actor = next((who for who in cast if who.able), next(iter(cast), None))
+    sheet = actor.attributes if actor else {}
+    attribute = rights.keyed(sheet, choices.attribute) or max(
+        sheet, key=lambda name: sheet[name], default=None
+    )
+    shown = [who for who in known if not who.hidden]
+    if choices.effect == "heal":
+        targets = [who for who in shown if who.pool]
+    else:
+        targets = [who for who in shown if not who.ko and who not in cast]
+    # The other side first, or for healing one's own.
+    targets.sort(key=lambda who: (who.npc == bool(actor and actor.npc)) != (choices.effect == "heal"))
+    target = next((who for who in targets if who.number == choices.target), None)
+    settled = Choices(
+        actor.number if actor else 0,
+        len(cast) > 1,
+        rights.key_of(attribute or ""),
+        target.number if target else min(choices.target, 0),
+        choices.effect,
+    )
+    return Panel(
+        tx.table.id,
+        settled,
+        [],
+        actors,
+        mobs,
+        cast,
+        attribute,
+        [viewer.character(who.number) for who in targets],
+        target and viewer.character(target.number),
+        list(saved.listing(tx)),
+        tx.table.rules,
+        _finishing(tx, turn, cast),
+        [who for who in own if who.ko],
+        [line for feature in features.INSTALLED for line in feature.panel(viewer)],
+    )
+
+
+def _aimed(tx: Transaction, choices: Choices) -> Request:
+    now = _controls(tx, choices)
+    if choices.target > 0 and not now.target:
+        raise Outdated("That target has fallen or gone. Pick another.")
+    # A saved roll can be made from a panel that has no target menu.
+    if now.needs_target and now.art:
+        raise Outdated("Pick a target first.")
+    return Request(_which(tx, choices), target=max(choices.target, 0) or None, effect=choices.effect)
+
+
+def _is_foe(actor: Character | None, other: Character | None) -> bool:
+    return actor is not None and other is not None and actor.npc != other.npc
+
+
+def _finishing(tx: Transaction, turn: Turn, cast: list[Character]) -> list[Character]:
+    """If one of the cast is up, the same as the board's Done finishes."""
+    if (up := turn.up) and up in cast:
+        return turns.finishing_with(tx, turn, up)
+    return [who for who in cast if who.able and who.number not in turn.done]
+
+
+def _cast(
+    tx: Transaction, choices: Choices, actors: list[Character], mobs: dict[str, list[Character]]
+) -> list[Character]:
+    if choices.group and (stem := groups.stem(tx.character(choices.character))):
+        for name, members in mobs.items():
+            if names.fold(name) == names.fold(stem):
+                return members
+    active = rights.active(tx)
+    for number in (choices.character, active and active.number):
+        if picked := [who for who in actors if who.number == number]:
+            return picked
+    # A GM is never handed a player's character, or a hidden one, unasked.
+    return [who for who in actors if who.owner_id in (None, tx.caller.user_id) and not who.hidden][:1]
+
+
+def _which(tx: Transaction, choices: Choices) -> rights.Which | None:
+    stem = groups.stem(rights.find(tx, choices.character)) if choices.group else None
+    return f"{stem} *" if stem else choices.character or None
+
+
+def _remember(tx: Transaction, choices: Choices) -> None:
+    tx.introduce()
+    PANELS.save(tx, LastChoices(tx.caller.user_id, choices))

@@ -1,0 +1,122 @@
+"""AP moved by hand."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import editing, groups, rights, suggestions, views, wording
+from bot.core.entry import Entry, EntryView, Event, Plain
+from bot.core.records import Amount, Change, Character, Public, Reason, TableRules
+from bot.core.transaction import Transaction, Update
+from mechanics import ap, limits
+from mechanics.ap import Pool
+from mechanics.errors import Refusal
+
+
+class PoolEvent(Plain, frozen=True):
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return wording.some([self.line(view, change) for change in entry.changes], in_full, "; ")
+
+    def line(self, view: EntryView, change: Change) -> str:
+        return wording.change(view, change)
+
+    def lines(self, view: EntryView) -> list[str]:
+        return [self.line(view, change) for change in view.entry.changes]
+
+
+class Spend(PoolEvent, frozen=True, tag="spend"):
+    amount: Public[Amount]
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool.paid(self.amount) if pool and pool.ap >= self.amount else None
+
+    def line(self, view: EntryView, change: Change) -> str:
+        return f"{view.name(change.character)} spends {self.amount} · {wording.pool(change)}"
+
+
+class Gain(PoolEvent, frozen=True, tag="gain"):
+    amount: Public[Amount]
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool and pool.gained(self.amount)
+
+    def line(self, view: EntryView, change: Change) -> str:
+        gains = f"{view.name(change.character)} gains {change.ap_delta}"
+        return text.dotted(gains, wording.pool(change), change.ap_delta < self.amount and "full")
+
+
+class SetPool(PoolEvent, frozen=True, tag="set"):
+    keeps_maximum: Public[bool] = False  # none was typed
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        after = change.after
+        return after and ap.set_to(pool, after.ap, None if self.keeps_maximum else after.maximum)
+
+
+class Refill(PoolEvent, frozen=True, tag="refill"):
+    undo_is_for_gms = True
+    refills = True
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool.refreshed(rules) if pool and not pool.ko else None
+
+
+def set_pool(tx: Transaction, amount: int, maximum: int | None, character: rights.Which | None) -> EntryView:
+    cast = editing.cast_or_namesake(tx, character)
+    return _change(tx, SetPool(maximum is None), cast, lambda who: ap.set_to(who.pool, amount, maximum))
+
+
+def spend(tx: Transaction, amount: int, character: rights.Which | None) -> EntryView:
+    limits.within("The amount", amount, 1, limits.AP)
+    cast = [rights.required_actor(tx, character)]
+    return _change(tx, Spend(amount), cast, lambda who: stepped_pool(who, -amount))
+
+
+def gain(tx: Transaction, amount: int, character: rights.Which | None) -> EntryView:
+    limits.within("The amount", amount, 1, limits.AP)
+    cast = groups.controlled(tx, character)
+    return _change(tx, Gain(amount), cast, lambda who: stepped_pool(who, amount))
+
+
+def refill(tx: Transaction, character: str) -> EntryView:
+    rights.require_gm_if_named(tx, "Only a GM can refresh AP.")
+    who = rights.required_actor(tx, character)
+    if who.ko:
+        raise Refusal(f"{who.name} is K.O.'d, and a refresh does not revive. Use /ap gain or /ap set.")
+    return _change(tx, Refill(), [who], lambda _: rights.pool_of(who).refreshed(tx.table.rules))
+
+
+def stepped_pool(who: Character, step: int) -> Pool:
+    """Return the pool after a gain, or after spending where `step` is negative."""
+    pool = rights.pool_of(who)
+    if -step > pool.ap:
+        raise Refusal(f"{who.name} has only {pool.ap} AP, so cannot spend {-step}.")
+    return pool.gained(step) if step > 0 else pool.paid(-step)
+
+
+def with_ap(tx: Transaction, who: Character) -> bool:
+    return suggestions.able(tx, who) and suggestions.pooled(tx, who)
+
+
+def on_their_feet(tx: Transaction, who: Character) -> bool:
+    return suggestions.own(tx, who) and suggestions.pooled(tx, who) and not who.ko
+
+
+def settable(tx: Transaction, who: Character) -> bool:
+    return suggestions.own(tx, who) and (not who.ko or tx.is_gm or not tx.gms)
+
+
+def raisable(tx: Transaction, who: Character) -> bool:
+    return settable(tx, who) and suggestions.pooled(tx, who)
+
+
+def refillable(tx: Transaction, who: Character) -> bool:
+    return on_their_feet(tx, who) and (tx.is_gm or not tx.gms)
+
+
+def _change(
+    tx: Transaction, event: Event, cast: list[Character], pool: Callable[[Character], Pool]
+) -> EntryView:
+    updates = [Update(who, replace(who, pool=pool(who)), Reason(event.kind)) for who in cast]
+    return views.of_change(tx, editing.record_edits(tx, event, updates))

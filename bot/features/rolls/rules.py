@@ -1,0 +1,239 @@
+"""Asking for a roll of any game, and what may be done with it afterwards."""
+
+import dataclasses
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from bot.core import groups, log, rights, suggestions, views
+from bot.core.entry import Entry, EntryRef, EntryView
+from bot.core.records import Audience, Character
+from bot.core.transaction import Transaction, Update
+from bot.core.views import Ambiguous, Outdated
+from bot.core.visibility import Viewer
+from bot.features.attacks import rules as attacks
+from bot.features.attacks.rules import Declaration
+from bot.features.characters.rules import Edit
+from bot.features.clocks import rules as clocks
+from bot.features.dice import damage, throwing
+from bot.features.dice import events as dice_events
+from bot.features.dice.events import CostNamed, FollowUpTaken, Roll, Rolling, SecretChoice
+from bot.features.dice.throwing import Plan, Request
+from bot.features.saved import rules as saved
+from bot.text import unmarked
+from mechanics import limits, names
+from mechanics.errors import Refusal
+from mechanics.game import Evadable
+from mechanics.games import GAMES, Line
+
+_NOT_BLIND = "This roll is secret, because a blind one would have shown the table a hidden NPC."
+_LOOK_BACK = 1000  # entries, for a secret roll whose choice is to be undone
+
+
+def roll_typed(tx: Transaction, typed: str, request: Request) -> EntryView:
+    name, line = saved.expand(tx, typed, request.character)
+    return roll(tx, line, dataclasses.replace(request, label=request.label or ("" if line.comment else name)))
+
+
+def roll(tx: Transaction, line: Line, request: Request) -> EntryView:
+    game = line.game
+    if (request.target is not None and not game.takes_target) or (
+        request.evade is not None and not isinstance(game, Evadable)
+    ):
+        raise Refusal("target and evade go with attacks. Leave them out of this roll.")
+    cast = [rights.active(tx)] if request.character is None else [*groups.controlled(tx, request.character)]
+    plan, note = throwing.plan_of(tx, line, request), ""
+    if request.blind and not tx.caller.place.private and any(who and who.hidden for who in cast):
+        plan, note = dataclasses.replace(plan, readers="author"), _NOT_BLIND
+    return views.of_card(tx, _begin(tx, plan, cast), note)
+
+
+def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, EntryView]:
+    """The old roll, whose button is now used up, and the new one."""
+    entry, old = dice_events.pressed_roll(tx, ref)
+    rights.require_roller(tx, entry)
+    numbers = [actor.character for actor in old.actors] if isinstance(old, Declaration) else [entry.character]
+    if numbers == [None] and entry.user_id != tx.caller.user_id:
+        raise Refusal(f"{tx.name_of(entry.user_id)} rolled that in their own name, so only they can again.")
+    if old.repeated:
+        raise Outdated(f"#{entry.number} has already been rolled again. Use the button on the newer card.")
+    if not (asked := old.asked()):
+        raise Outdated(f"#{entry.number} has been erased, so it cannot be rolled again.")
+    here = {who.number: who for who in rights.known(tx)}
+    cast = [None if n is None else rights.controlled(tx, here[n]) for n in numbers if n is None or n in here]
+    if not cast or (old.target is not None and old.target not in here):
+        raise Refusal("Somebody in that roll is no longer at the table. Make a new one.")
+    (game, options), target = asked, here.get(old.target or 0)
+    options = (
+        game.evaded(options, 0) if isinstance(game, Evadable) else options
+    )  # the defender chooses afresh
+    evade = old.typed_evade if target is None or tx.may_act_for(target) else None
+    plan = Plan(
+        game, options, old.label, "author" if secret else "table", target, evade, old.effect, entry.number
+    )
+    new = _begin(tx, plan, cast)
+    log.amend(tx, entry, event=replace(old, repeated=True))
+    return views.of_card(tx, entry), views.of_card(tx, new)
+
+
+def take_follow_up(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
+    """Take the follow-up at that place in the game's list."""
+    entry, roll = _meant(tx, ref, lambda roll: bool(roll.result.offers), "Whose choice is it?")
+    rights.require_roller(tx, entry)
+    game, outcome = GAMES[roll.game], dice_events.replayed(roll)
+    choice = list(game.follow_ups)[place]
+    if choice not in roll.result.offers or outcome is None:
+        raise Outdated(f"That has been decided: {game.wording.get(roll.result.id, roll.result.id)}.")
+    dice = throwing.RecordedDice(tx.roll_die, roll.result.faces)
+    result = dice.result(game.follow_up(outcome, choice, dice), [*roll.result.taken, choice])
+    if entry.audience.secret:  # an entry would leave a gap in the log's numbers, telling of the choice
+        chosen = SecretChoice(tx.table.last_entry, tx.table.revision, roll.result)
+        same_dice = result.faces == roll.result.faces  # or only a GM may take it back, with the roll
+        log.amend(tx, entry, event=replace(roll, result=result, secret_choice=chosen if same_dice else None))
+    else:
+        entry = log.amend(tx, entry, event=replace(roll, result=result))
+        envelope = {"character": entry.character, "parent": entry.number, "audience": entry.audience}
+        taken = log.record(tx, FollowUpTaken(game.id, roll.result, result), **envelope)
+        _take_effect(tx, entry, taken, game.follow_ups[choice].pays_cost)
+    return views.of_card(tx, entry)
+
+
+def take_back_secret_choice(tx: Transaction, since: int) -> EntryView | None:
+    """Undo the caller's latest choice on a secret roll, if they made one after entry `since`."""
+    own = log.by_user(tx, tx.caller.user_id, secret_only=True, after=tx.table.last_entry - _LOOK_BACK)
+    found = [
+        (choice, entry, roll)
+        for entry in own
+        if isinstance(roll := entry.event, Roll) and entry.audience.secret and not entry.undone_by
+        if (choice := roll.secret_choice) and choice.after >= since
+    ]
+    if not found:
+        return None
+    choice, entry, roll = max(found, key=lambda each: (each[0].after, each[0].revision))
+    log.amend(tx, entry, event=replace(roll, result=choice.before, secret_choice=None))
+    return views.of_card(tx, entry, "Your choice is undone.")
+
+
+def cost_to_name(tx: Transaction, ref: EntryRef) -> tuple[EntryRef, str]:
+    """The roll that is meant, and its cost as it has been named so far."""
+    rights.require_gm_if_named(tx, "Only a GM can name the cost.")
+    entry, _ = _meant(tx, ref, lambda roll: roll.has_cost, "Whose cost?", own_first=False)
+    named = [child.event.cost for child in log.children(tx, entry) if isinstance(child.event, CostNamed)]
+    return entry.ref, "".join(named[-1:])
+
+
+def name_cost(tx: Transaction, ref: EntryRef, words: str) -> EntryView:
+    entry = views.referred(tx, cost_to_name(tx, ref)[0])
+    cost = CostNamed(names.checked("A cost", words, limits.LABEL))
+    log.record(tx, cost, character=entry.character, parent=entry.number, audience=entry.audience)
+    return views.of_card(tx, entry)
+
+
+def peek(tx: Transaction, ref: EntryRef) -> EntryView:
+    rights.require_gm(tx, "Only a GM can see a blind roll.")
+    return views.of_card(tx, dice_events.pressed_roll(tx, ref)[0], peek=True)
+
+
+def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
+    if which is None:
+        own = log.by_user(tx, tx.caller.user_id, secret_only=True)
+        entry = next((entry for entry in own if may_reveal(tx, entry)), None)
+        if entry is None:
+            raise Refusal("You have no secret roll to reveal. For somebody else's, a GM gives its entry.")
+    else:
+        entry = views.referred(tx, which) if isinstance(which, EntryRef) else views.numbered(tx, which)
+    if entry.audience.blind or (isinstance(entry.event, Rolling) and entry.event.rolled_by_others):
+        rights.require_gm(tx, "Only a GM can reveal a blind roll.")
+    if entry.user_id != tx.caller.user_id and not tx.is_gm:
+        raise Refusal(f"Only {tx.name_of(entry.user_id)} or a GM can reveal #{entry.number}.")
+    if not may_reveal(tx, views.not_undone(entry)):
+        raise Outdated(f"#{entry.number} is not a secret roll, or has already been revealed.")
+    family = log.family(tx, log.root(tx, entry))
+    for each in family:
+        event = each.event.revealed() if isinstance(each.event, Rolling) else each.event
+        log.amend(tx, each, event=event, audience=Audience(thread_id=tx.caller.place.thread_id))
+    for each in family:
+        if isinstance(roll := each.event, Roll | Declaration) and not each.undone_by:
+            _show_cast(tx, each, roll)
+            if isinstance(roll, Roll) and each.audience.secret:
+                _take_effect(tx, each, log.get(tx, each.number), roll.cost_paid)
+    return views.of_card(tx, entry)
+
+
+def may_reveal(tx: Transaction, entry: Entry) -> bool:
+    if entry.undone_by or not isinstance(event := entry.event, Rolling):
+        return False
+    if event.rolled_by_others:
+        return tx.is_gm and event.revealed() != event
+    if Viewer(tx, public=True).admits(entry.audience, entry.user_id):
+        return False
+    viewer = Viewer(tx)
+    return (
+        (tx.is_gm or entry.user_id == tx.caller.user_id)
+        and viewer.admits(entry.audience, entry.user_id)
+        and bool(views.seen(viewer, entry))
+    )
+
+
+def revealable(tx: Transaction, typed: str) -> EntryView:
+    def fits(tx: Transaction, entry: Entry) -> bool:
+        return may_reveal(tx, entry) and not any(tx.character(n).hidden for n in entry.event.named)
+
+    return suggestions.recent_entries(tx, typed, fits)
+
+
+def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Entry:
+    """Of a group, the spent and the K.O.'d are skipped."""
+    if len(cast) > 1:
+        rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
+        rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]
+        if not rolling:
+            raise Refusal("None of them can act: each is spent or K.O.'d.")
+        return attacks.begin(
+            tx, plan, [who for who in cast if who and (who in rolling or not who.hidden)], rolling
+        )
+    if plan.game.spends_ap and cast[0]:
+        rights.require_able(tx, cast[0])
+    if plan.target is None and plan.effect != "heal":
+        return throwing.throw(tx, plan, cast[0])
+    return attacks.begin(tx, plan, cast, cast)
+
+
+def _meant(
+    tx: Transaction, ref: EntryRef, fits: Callable[[Roll], bool], question: str, own_first: bool = True
+) -> tuple[Entry, Roll]:
+    """The roll that a button is about. On a card of several, the presser's own that fits."""
+    entry, event = dice_events.pressed_roll(tx, ref)
+    if entry.audience.blind:
+        raise Refusal("This roll is blind, so nothing can be done with it until a GM reveals it.")
+    if isinstance(event, Roll):
+        return entry, event
+    found = [
+        (e, e.event) for e in log.children(tx, entry) if isinstance(e.event, Roll) and not e.audience.blind
+    ]
+    found = [(each, roll) for each, roll in found if fits(roll)]
+    own = [(each, roll) for each, roll in found if own_first and rights.is_roller(tx, each)]
+    if len(meant := own or ([] if own_first and not tx.is_gm else found)) == 1:
+        return meant[0]
+    if not meant:
+        raise Refusal("No roll of yours on this card is waiting for that.")
+    names_of = views.of_entries(Viewer(tx), [each for each, _ in meant])
+    raise Ambiguous(
+        question,
+        {f"{unmarked(names_of.who(e))} #{e.number}": {"number": e.number, "at": e.at} for e, _ in meant},
+    )
+
+
+def _show_cast(tx: Transaction, entry: Entry, roll: Rolling) -> None:
+    if roll.target is not None:
+        rights.require_shown(tx, tx.character(roll.target))
+    for actor in map(tx.character, sorted({entry.character or 0, *roll.named} - {0})):
+        if actor != (shown := throwing.in_view(tx, actor)):
+            log.record(tx, Edit(), Update(actor, shown), character=actor.number)
+
+
+def _take_effect(tx: Transaction, roll: Entry, cause: Entry, paid: bool) -> None:
+    """What a roll does to the table waits until the table can see it."""
+    if paid:
+        clocks.tick_for_cost(tx, cause)
+    damage.follow(tx, roll)

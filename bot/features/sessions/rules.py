@@ -1,0 +1,173 @@
+"""Starting, ending and finding sessions."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import log, rights, suggestions
+from bot.core.entry import Entry, EntryView, Forgotten
+from bot.core.events import TableEvent
+from bot.core.features import Archive
+from bot.core.records import Change, Count, Label, Name, Public, Reason, Record, Table, TableRules, Time
+from bot.core.store import Store
+from bot.core.suggestions import Suggestions
+from bot.core.transaction import Transaction, Update
+from bot.features.attacks import rules as attacks
+from bot.features.turns import rules as turns
+from bot.features.turns.rules import Turn
+from mechanics import names
+from mechanics.ap import Pool
+from mechanics.errors import Refusal
+
+
+class Session(Record, frozen=True):
+    number: Count
+    name: Name
+    started_at: Time
+    first_entry: Count
+    last_entry: Count | None = None
+
+
+SESSIONS = Store("sessions", Session, key=["number"], exported=True, undone=True, owner=None)
+
+
+class SessionEvent(TableEvent, frozen=True):
+    session: Public[Count]
+    name: Public[Label] = ""
+
+    starts_turn = True
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return replace(self, name="") if person.owns(entry) else self
+
+
+class SessionStart(SessionEvent, frozen=True, tag="session_start"):
+    refill: Public[bool] = False
+
+    replayed_for_all = True
+
+    @property
+    def refills_everyone(self) -> bool:
+        return self.refill
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool and pool.restored()
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        raise Refusal(
+            f"#{entry.number} cannot be undone: it is the start of a session. /session end closes it."
+        )
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return f"**{text.safe(self.name) or 'A session'}** starts"
+
+
+class SessionEnd(SessionEvent, frozen=True, tag="session_end"):
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        raise Refusal(
+            f"#{entry.number} cannot be undone: it is the end of a session. "
+            "/session start refill:False opens another."
+        )
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return f"**{text.safe(self.name) or 'A session'}** ends"
+
+
+@dataclass(frozen=True, slots=True)
+class Started:
+    session: Session
+    ended: Session | None
+    refilled: bool
+    table: Table
+    turn: Turn
+    fullness: int  # in percent of the quota
+
+
+def start(tx: Transaction, name: str | None, refill: bool) -> Started:
+    rights.require_or_become_gm(tx, "Only a GM can start a session.")
+    ended = end(tx) if running(tx) else None
+    last = latest(tx)
+    number = last.number + 1 if last else 1
+    name = f"Session {number}" if name is None else names.checked("A session's name", name)
+    updates = [
+        Update(who, replace(who, pool=who.pool.restored()), Reason.REFILL)
+        for who in tx.roster()
+        if who.pool and refill
+    ]
+    entry = log.record(tx, SessionStart(number, name, refill), *updates)
+    session = Session(number, name, entry.at, entry.number)
+    SESSIONS.save(tx, session)
+    _new_era(tx, entry.number)
+    return Started(session, ended, refill, tx.table, turns.current(tx), tx.fullness)
+
+
+def end(tx: Transaction) -> Session:
+    session = running(tx)
+    if session is None:
+        raise Refusal("No session is open. /session start begins one.")
+    rights.require_or_become_gm(tx, "Only a GM can end a session.")
+    entry = log.record(tx, SessionEnd(session.number, session.name))
+    session = replace(session, last_entry=entry.number)
+    SESSIONS.save(tx, session)
+    _new_era(tx, entry.number)
+    return session
+
+
+def listing(tx: Transaction) -> list[Session]:
+    return SESSIONS.all(tx)[::-1]
+
+
+def label(session: Session) -> str:
+    return f"#{session.number} {session.name}"
+
+
+def find(tx: Transaction, typed: str) -> Session:
+    """By name, or by number: `3`, `#3`, or the whole label."""
+    known = listing(tx)
+    if number := re.fullmatch(r"#(\d{1,9})(?: .*)?|(\d{1,9})", names.plain(typed)):
+        for session in known:
+            if session.number == int(number[1] or number[2]):
+                return session
+    by_name = {session.name: session for session in reversed(known)}  # of namesakes, the latest
+    return by_name[names.pick("session", typed, by_name, "/session start begins one.")]
+
+
+def suggest(tx: Transaction, typed: str) -> Suggestions:
+    labels = {label(session): f"#{session.number}" for session in listing(tx)}
+    return {labels[label]: label for label in suggestions.matching(typed, labels)}
+
+
+def latest(tx: Transaction) -> Session | None:
+    last = "number = (SELECT max(number) FROM sessions WHERE table_id = ?1)"
+    return next(iter(SESSIONS.where(tx, last)), None)
+
+
+def running(tx: Transaction) -> Session | None:
+    session = latest(tx)
+    return session if session and session.last_entry is None else None
+
+
+def era(archive: Archive) -> int:
+    """Return the entry at which a session last started or ended."""
+    return max((session.last_entry or session.first_entry for session in archive[SESSIONS]), default=0)
+
+
+def faults(archive: Archive) -> Iterator[str]:
+    end = len(archive.entries)
+    for number, session in enumerate(archive[SESSIONS], 1):
+        last = end if session.last_entry is None else session.last_entry
+        if session.number != number or not 1 <= session.first_entry <= last <= end:
+            yield f"session {number} is astray"
+    for earlier, later in pairwise(archive[SESSIONS]):
+        if (earlier.last_entry or end) >= later.first_entry:
+            yield f"session {later.number} overlaps another"
+
+
+def _new_era(tx: Transaction, entry: int) -> None:
+    tx.save_table(turn=1, era=entry)
+    attacks.clear_expired(tx)

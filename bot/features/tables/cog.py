@@ -1,0 +1,191 @@
+"""`/table`: a table's set-up, and the question before its first GM is named."""
+
+from collections.abc import Mapping
+
+import discord
+from discord import ButtonStyle, ChannelType, app_commands
+from discord.app_commands import Range, Transform
+from discord.ext import commands
+
+from bot import text
+from bot.chat.actions import Action
+from bot.chat.base import BaseBot, Interaction
+from bot.chat.callers import Channel, person_of, place_of
+from bot.chat.card import Card, Colour
+from bot.chat.mentions import ServerRole, role_warning
+from bot.chat.options import Ap, options
+from bot.chat.responder import Responder, explain
+from bot.core.contacts import mark
+from bot.core.records import DamageRule, Gm, PingsRule
+from bot.core.rights import NeedsConsent
+from bot.features.sessions import cards as session_cards
+from bot.features.tables import rules as tables
+from bot.features.tables.rules import Setup
+from mechanics import limits
+from mechanics.ap import KoRule, OverspendRule, WoundsRule
+from mechanics.errors import Refusal
+
+_NOT_TABLES = (ChannelType.category, ChannelType.forum, ChannelType.media)
+_MEANINGS = {
+    "damage": {
+        "ask": "a button applies it",
+        "npcs": "dealt at once to NPCs; players press a button",
+        "auto": "dealt at once",
+        "off": "only by hand",
+    },
+    "wounds": {"session": "damage outlasts a refresh", "turn": "a refresh heals everything"},
+    "ko": {"empty": "by damage that leaves 0 AP", "wounds": "by damage that reaches the maximum"},
+    "overspend": {"forgive": "a shortfall is forgotten", "debt": "it comes off the next refill"},
+    "pings": {"waiting": "whoever play waits for", "turns": "also everyone at a new turn", "off": "nobody"},
+}
+
+
+class _TableChannel(app_commands.Transformer[BaseBot]):
+    """Makes Discord offer only the kinds of channel that can have a table."""
+
+    @property
+    def type(self) -> discord.AppCommandOptionType:
+        return discord.AppCommandOptionType.channel
+
+    @property
+    def channel_types(self) -> list[ChannelType]:
+        direct = (ChannelType.private, ChannelType.group)
+        return [kind for kind in ChannelType if kind not in (*_NOT_TABLES, *direct)]
+
+    async def transform(self, interaction: Interaction, value: Channel, /) -> Channel:
+        return value
+
+
+class TableCog(commands.GroupCog, name="table", description="This table's set-up and data"):
+    @app_commands.command(description="Show the table's GMs, rules and session")
+    async def show(self, interaction: Interaction) -> None:
+        async with Responder(interaction) as reply:
+            await _show(reply, await reply.read(tables.show))
+
+    @app_commands.command(description="GM: change the table's rules")
+    @options(evade_cap="The most dice that a defender may Evade", evade_cost="AP for each die evaded")
+    @options(damage="ask: a button applies it. npcs: at once for NPCs only. auto: at once. off: only by hand")
+    @options(wounds="session: damage outlasts a refresh. turn: a refresh heals it")
+    @options(ko="empty: damage that leaves 0 AP is a K.O. wounds: only damage that reaches the maximum is")
+    @options(overspend="forgive: a shortfall is forgotten. debt: it comes off the next refill")
+    @options(pings="waiting: call whoever play waits for. turns: also everyone at a new turn. off: nobody")
+    async def rules(
+        self,
+        interaction: Interaction,
+        evade_cap: Range[int, 0, limits.EVADE_CAP] | None = None,
+        evade_cost: Ap | None = None,
+        damage: DamageRule | None = None,
+        wounds: WoundsRule | None = None,
+        ko: KoRule | None = None,
+        overspend: OverspendRule | None = None,
+        pings: PingsRule | None = None,
+    ) -> None:
+        typed: dict[str, object] = {
+            "evade_cap": evade_cap,
+            "evade_cost": evade_cost,
+            "damage": damage,
+            "wounds": wounds,
+        }
+        typed |= {"ko": ko, "overspend": overspend, "pings": pings}
+        wanted = {rule: value for rule, value in typed.items() if value is not None}
+        async with Responder(interaction) as reply:
+            if wanted:
+                await _show(reply, await reply.write(tables.set_rules, wanted), "Rules changed")
+            else:
+                await _show(reply, await reply.read(tables.show))
+
+    @app_commands.command(description="Name a member or a role as GM")
+    @options(who="A member or a role", remove="True takes it away again")
+    async def gm(
+        self,
+        interaction: Interaction,
+        who: discord.Member | discord.User | discord.Role,
+        remove: bool = False,
+    ) -> None:
+        async with Responder(interaction) as reply:
+            person = None if isinstance(who, discord.Role) else person_of(who)
+            gm = Gm(who.id, is_role=person is None)
+            if remove:
+                await _show(reply, await reply.write(tables.remove_gm, gm), "GM removed")
+            else:
+                await _show(reply, await reply.write(tables.name_gm, gm, person), "GM named")
+
+    @app_commands.command(description="GM: play here at another channel's table")
+    @options(channel="A channel where you are GM too")
+    async def link(self, interaction: Interaction, channel: Transform[Channel, _TableChannel]) -> None:
+        async with Responder(interaction) as reply:
+            if channel.type in _NOT_TABLES or not channel.permissions.view_channel:
+                raise Refusal(
+                    "That is not a table that you can see. Pick a channel, a thread or a forum post."
+                )
+            other = place_of(channel, interaction.guild)
+            await _show(
+                reply, await reply.write(tables.link, other, channel.permissions.manage_channels), "Linked"
+            )
+
+    @app_commands.command(description="GM: go back to this channel's own table")
+    async def unlink(self, interaction: Interaction) -> None:
+        async with Responder(interaction) as reply:
+            await _show(reply, await reply.write(tables.unlink), "Now at this channel's own table")
+
+
+class ConfirmGm(Action, frozen=True):
+    verb = "seat"
+    gm_id: int
+    is_role: bool
+    asker_id: int
+
+    async def run(self, reply: Responder) -> None:
+        gm = Gm(self.gm_id, self.is_role)
+        await reply.write(tables.consent, gm, self.asker_id)
+        agreed = f"{mark(gm)} is now this table's GM, as {text.safe(reply.caller.name)} agreed."
+        advice = role_warning([gm], reply.roles), "If a command was waiting for this, type it again."
+        await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
+
+
+def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: str) -> Card:
+    rules = table.rules
+    gms = ", ".join(map(mark, table.gms)) or "none named yet"
+    session = text.safe(table.session.name) if table.session else "No open session"
+    return Card(
+        text.lines(
+            text.dotted(f"**{heading}**", ", ".join(f"`{rule}`" for rule in table.changed)),
+            table.home_channel and f"Plays at the table of <#{table.home_channel}>",
+            f"GM: {gms} (and anyone with Manage Channels)",
+            rules.pings != "off" and role_warning(table.gms, roles),
+            text.dotted(session, f"Turn {table.turn}", text.counted(table.characters, "character")),
+            session_cards.fullness_warning(table.fullness),
+            f"`evade_cap` **{rules.evade_cap}**",
+            f"`evade_cost` **{rules.evade_cost}** AP a die",
+            *(
+                f"`{rule}` **{(value := getattr(rules, rule))}**: {meanings[value]}"
+                for rule, meanings in _MEANINGS.items()
+            ),
+        )
+    )
+
+
+@explain.register
+def _ask_for_consent(error: NeedsConsent, reply: Responder) -> tuple[str, Card | None]:
+    return "asked", consent_card(error, reply.caller.user_id, reply.caller.name)
+
+
+def consent_card(request: NeedsConsent, asker_id: int, asker: str) -> Card:
+    gm = request.gm
+    wish = "to be this table's GM" if gm.id == asker_id else f"to make {mark(gm)} this table's GM"
+    agree = ConfirmGm(request.table_id, gm.id, gm.is_role, asker_id).button("Confirm GM", ButtonStyle.primary)
+    return Card(
+        text.lines(
+            f"**{text.safe(asker)}** asks {wish}.",
+            "A GM can act for every character and see every secret roll, so another player here must agree.",
+        ),
+        Colour.MIXED,
+        [agree],
+    )
+
+
+async def _show(reply: Responder, table: tables.Setup, heading: str = "This table") -> None:
+    await reply.send(setup_card(table, reply.roles, heading))
+
+
+COGS = [TableCog]

@@ -1,0 +1,67 @@
+"""The cards of a new turn and of an order of play."""
+
+from collections.abc import Sequence
+
+from discord import ButtonStyle
+
+from bot import text
+from bot.chat import entry_cards
+from bot.chat.card import Card
+from bot.chat.entry_cards import Faces
+from bot.core.contacts import calling, whose
+from bot.core.entry import EntryView
+from bot.core.records import Character, TableRules
+from bot.core.waiting import MOST_IN_PUBLIC, Waiting
+from bot.features.characters.cards import act_button
+from bot.features.turns import rules as turns
+from bot.features.turns.rules import NewTurn, Order, Turn
+
+
+def new_turn_card(begun: NewTurn) -> Card:
+    turn, rules = begun.turn, begun.table.rules
+    call = opening_call(turn, rules)
+    return Card(
+        text.lines(
+            f"**Turn {turn.number}** · AP refreshed",
+            call,
+            gauges(turn.cast),
+            *waiting_lines([each for each in begun.waiting if each.kind.holds_up_others]),
+            f"-# #{begun.entry.number}",
+        ),
+        buttons=[act_button(begun.table.id, style=ButtonStyle.primary)],
+        news=calling(rules, call),
+    )
+
+
+def opening_call(turn: Turn, rules: TableRules) -> str:
+    """Whom a new turn calls: whoever is up, and under `pings:turns` everyone."""
+    players = [who.owner_id for who in turn.to_act if not who.npc and rules.pings == "turns"]
+    up = turn.up
+    # A GM has just begun the turn, and need not be called for an NPC.
+    call = up and (f"**{text.safe(up.name)}** is up" if up.npc else turns.move_call(turn))
+    return text.lines(call, players and f"A new turn, {whose(players)}")
+
+
+def gauges(cast: Sequence[Character]) -> str:
+    return text.lines(*(text.gauge(who.pool, text.safe(who.name)) for who in cast if who.pool))
+
+
+def waiting_lines(found: list[Waiting]) -> list[str]:
+    shown, more = found[:MOST_IN_PUBLIC], found[MOST_IN_PUBLIC:]
+    lines = [f"{each.line} · {whose(each.owners)}" for each in shown]
+    return ["**Waiting**", *lines, "and more: press Act for yours" * bool(more)] if found else []
+
+
+@entry_cards.draw.register
+def _order_card(order: Order, view: EntryView, faces: Faces) -> Card:
+    places = []
+    for rank, place in enumerate(order.places, 1):
+        score = place.score is not None and f"**{text.number(place.score)}**"
+        dice = " ".join(str(face) for _, face in place.faces)
+        places.append(text.dotted(f"`{rank}` {view.name(place.character)}", score, dice and f"dice {dice}"))
+    heading = text.dotted("**Order of play**", text.safe(order.by)) if places else view.words(view.entry)
+    return Card(
+        text.lines(
+            heading, *places, "-# " + text.dotted(f"#{view.entry.number}", places and "anyone else goes last")
+        )
+    )

@@ -1,0 +1,317 @@
+"""Beginning a turn, finishing one, and setting an order of play."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from bot import text
+from bot.core import features, groups, log, rights, views, waiting, wording
+from bot.core.contacts import whose
+from bot.core.entry import Entry, EntryView, Forgotten, InTheWay, Plain
+from bot.core.events import TableEvent
+from bot.core.records import Change, Character, Count, Label, Public, Reason, Record, Table, TableRules
+from bot.core.transaction import Transaction, Update
+from bot.core.visibility import Viewer
+from bot.core.waiting import Waiting
+from bot.features.attacks import rules as attacks
+from bot.features.attacks.rules import Declaration
+from bot.features.dice import throwing
+from bot.features.dice.events import Faces, Number
+from mechanics import attributes, games, limits, names, ordinary
+from mechanics.ap import Pool
+from mechanics.errors import Refusal
+from mechanics.game import Sheet
+from mechanics.games import Line
+
+_FOR_GMS = "Only a GM can set the order of play."
+_LOOK_BACK = 2000  # entries, for who has acted in this turn
+_MOST_DICE = 20  # for each character's place
+
+
+class Refresh(TableEvent, frozen=True, tag="refresh"):
+    turn: Public[Count]  # the one that began
+
+    undo_asks_first = True
+    starts_turn = True
+    replayed_for_all = True
+    refills = True
+
+    @property
+    def refills_everyone(self) -> bool:
+        return True
+
+    def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
+        return pool and pool.refreshed(rules)
+
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+        old, new = (self.turn - 1, self.turn) if redo else (self.turn, self.turn - 1)
+        if tx.table.turn != old or entry.number < tx.table.era:
+            starts = (kind for kind in features.events() if kind.starts_turn)
+            raise InTheWay("Its turn is over.", log.later(tx, entry, *starts))
+        tx.save_table(turn=max(new, 1))
+        return f"On to turn {tx.table.turn}" if redo else f"Back to turn {tx.table.turn}"
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        return f"**Turn {self.turn}** begins"
+
+
+class Done(Plain, frozen=True, tag="done"):
+    characters: Public[Annotated[list[Count], Meta(min_length=1, max_length=limits.CHARACTERS)]]
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return tuple(self.characters)
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        seen = [number for number in self.characters if not viewer.hides(number, entry.number)]
+        return replace(self, characters=seen) if seen else None
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        cast = wording.some([view.name(number) for number in self.characters], in_full)
+        return f"{cast} are done" if self.characters[1:] else f"{cast} is done"
+
+
+class Rank(Record, frozen=True):
+    character: Public[Count]
+    score: Public[Number | None] = None
+    faces: Public[Faces] = []
+    from_sheet: Public[bool] = False  # the score holds one of their attributes
+
+
+class Order(Plain, frozen=True, tag="order"):
+    """With no places, it ends the order of play."""
+
+    places: Public[Annotated[list[Rank], Meta(max_length=limits.CHARACTERS)]] = []
+    by: Public[Label] = ""  # the attribute or dice that decided it
+
+    undo_is_for_gms = True
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return tuple(place.character for place in self.places)
+
+    def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
+        seen = [place for place in self.places if not viewer.hides(place.character, entry.number)]
+        telling = {
+            p.character for p in seen if p.from_sheet and not viewer.sees_sheet(viewer.character(p.character))
+        }
+        return replace(self, places=[Rank(p.character) if p.character in telling else p for p in seen])
+
+    def erased(self, person: Forgotten, entry: Entry) -> Self:
+        return replace(self, by="") if person.owns(entry) else self
+
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+        if not self.places:
+            return "No order of play: anyone may act"
+        return "Order of play: " + wording.some([view.name(number) for number in self.named], in_full)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """The turn as everyone may see it, so without hidden NPCs."""
+
+    number: int
+    cast: list[Character]  # in the order of play, if there is one
+    done: set[int]
+    ordered: bool
+    began_after: int  # the entry that began it
+
+    @property
+    def to_act(self) -> list[Character]:
+        return [who for who in self.cast if who.able and who.number not in self.done]
+
+    @property
+    def up(self) -> Character | None:
+        return next(iter(self.to_act), None) if self.ordered else None
+
+
+@dataclass(frozen=True, slots=True)
+class NewTurn:
+    entry: Entry
+    table: Table
+    turn: Turn
+    waiting: list[Waiting]
+
+
+def current(tx: Transaction) -> Turn:
+    order = next(log.of_kind(tx, Order, newest_first=True), None)
+    places = {number: place for place, number in enumerate(order.event.named if order else ())}
+    refresh = next(log.of_kind(tx, Refresh, tx.table.era, newest_first=True), None)
+    began_after = refresh.number if refresh else tx.table.era
+    done = {n for entry in log.of_kind(tx, Done, began_after) for n in entry.event.named}
+    cast = [who for who in tx.roster() if not who.hidden and (_takes_turns(who) or who.number in places)]
+    cast.sort(key=lambda who: places.get(who.number, len(places)))  # whoever joins goes last
+    return Turn(tx.table.turn, cast, done, bool(places), began_after)
+
+
+def moved_on(tx: Transaction) -> Turn | None:
+    """The turn, if it has just become somebody else's move: the next in order, or at last a GM's."""
+    new = [entry for number, entry in tx.written.items() if number > tx.began_after]
+    said_done = {number for entry in new if isinstance(entry.event, Done) for number in entry.event.named}
+    exhausted = {change.character for entry in new for change in entry.changes if _exhausts(change)}
+    reordered = any(isinstance(entry.event, Order) for entry in new)
+    if not (said_done or exhausted or reordered):
+        return None
+    turn = current(tx)
+    finished, to_act = said_done | (exhausted - turn.done), {who.number for who in turn.to_act}
+    first = next((who.number for who in turn.cast if who.number in finished | to_act), None)
+    if not (reordered or first in finished):
+        return None
+    if turn.up and turn.up.owner_id:
+        return None if turn.up.owner_id == tx.caller.user_id else turn
+    takes_turns = turn.ordered or turn.done or tx.table.has_board
+    return turn if (turn.up or (takes_turns and not to_act)) and not tx.is_gm else None
+
+
+def news(tx: Transaction) -> list[str]:
+    turn = moved_on(tx)
+    return [move_call(turn)] if turn and tx.table.rules.pings != "off" else []
+
+
+def move_call(turn: Turn) -> str:
+    if turn.up:
+        return f"**{text.safe(turn.up.name)}** is up, {whose([turn.up.owner_id])}"
+    return f"Everyone has finished turn {turn.number}, {whose([None])}"
+
+
+def finish_in(tx: Transaction, era: int, number: int, up: int) -> EntryView:
+    """For the Done button of a board that was drawn in that turn, with that character up."""
+    require_current(tx, era, number)
+    return finish(tx, up=up)
+
+
+def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> EntryView:
+    """Mark characters as done. With none named, the caller's; `up` is whom their board showed as up."""
+    turn = current(tx)
+    return finish_for(tx, turn, _callers(tx, turn, up) if which is None else groups.controlled(tx, which))
+
+
+def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
+    left = [who.number for who in cast if who.number not in turn.done and who.able]
+    if not left:
+        raise Refusal(f"The turn is already over for {names.listed([who.name for who in cast])}.")
+    tx.board_outdated = True
+    return views.of_change(tx, log.record(tx, Done(left), character=left[0] if len(left) == 1 else None))
+
+
+def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character]:
+    """Whom Done finishes under an order of play: whoever is up, and those of their group who have acted."""
+    stem = groups.stem(up) if up.npc else None
+    mates = [who for who in turn.to_act if stem and who.npc and who != up and groups.stem(who) == stem]
+    if not mates:
+        return [up]
+    since = max(turn.began_after, tx.table.last_entry - _LOOK_BACK)
+    query = """SELECT character FROM entries WHERE table_id = ? AND number > ?
+        AND kind = 'roll' AND character IS NOT NULL AND undone_by IS NULL"""
+    acted = {character for (character,) in tx.db.execute(query, (tx.table.id, since))}
+    for entry in log.waiting(tx, attacks.EVADE, since):
+        assert isinstance(entry.event, Declaration)
+        acted.update(actor.character or 0 for actor in entry.event.actors if not actor.skipped)
+    acted.update(w.number for w in mates if w.pool and w.pool.ap < w.pool.maximum - w.pool.wounds)
+    return [up, *(who for who in mates if who.number in acted)]
+
+
+def require_current(tx: Transaction, era: int, number: int) -> None:
+    """For a button that was drawn in that turn."""
+    if (era, number) != (tx.table.era, tx.table.turn):
+        raise views.Outdated(f"That turn is over: it is now turn {tx.table.turn}.")
+
+
+def set_order(tx: Transaction, by: str) -> EntryView:
+    rights.require_gm_if_named(tx, _FOR_GMS)
+    cast = [who for who in rights.known(tx) if _takes_turns(who)] or rights.known(tx)
+    if not cast:
+        raise Refusal("There are no characters here to put in order. Make one with /char create.")
+    if _is_a_list(tx, by, cast):
+        order = Order([Rank(who.number) for who in groups.find(tx, by)])
+    else:
+        line = games.read(by)
+        if line.game.spends_ap:
+            raise Refusal("An order of play costs no AP. Use an attribute, or dice like d20+Wits.")
+        known = {name: 0 for who in cast for name in who.attributes}
+        effort = throwing.Effort(throwing.Plan(line.game, line.options))
+        ranks = [_rank(tx, who, line, known, effort) for who in cast]
+        order = Order(sorted(ranks, key=lambda rank: -(rank.score or 0)), names.tidy(by))
+    return _record(tx, order)
+
+
+def free(tx: Transaction) -> EntryView:
+    rights.require_gm_if_named(tx, _FOR_GMS)
+    if not current(tx).ordered:
+        raise Refusal("There is no order of play here. /turn order sets one.")
+    return _record(tx, Order())
+
+
+def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
+    """`of` is the era and the turn that a button was drawn in."""
+    rights.require_gm_if_named(tx, "Only a GM can refresh AP.")
+    if of:
+        require_current(tx, *of)
+    updates = [
+        Update(who, replace(who, pool=who.pool.refreshed(tx.table.rules)), Reason.REFILL)
+        for who in tx.roster()
+        if who.pool and who.pool != who.pool.refreshed(tx.table.rules)
+    ]
+    tx.save_table(turn=tx.table.turn + 1)
+    entry = log.record(tx, Refresh(tx.table.turn), *updates)
+    return NewTurn(entry, tx.table, current(tx), waiting.in_public(tx))
+
+
+def _record(tx: Transaction, order: Order) -> EntryView:
+    tx.board_outdated = True
+    return views.of_change(tx, log.record(tx, order))
+
+
+def _exhausts(change: Change) -> bool:
+    """Return whether the change leaves a character who could act spent or K.O.'d."""
+    could_act = not (change.deleted and change.deleted[0]) and (change.before is None or change.before.ap > 0)
+    return could_act and change.after is not None and change.after.ap == 0
+
+
+def _takes_turns(who: Character) -> bool:
+    return who.pool is not None or not who.npc
+
+
+def _callers(tx: Transaction, turn: Turn, up: int) -> list[Character]:
+    first = next((who for who in turn.cast if who.number == up), turn.up)
+    if first and tx.may_act_for(first) and (first in turn.to_act or tx.is_gm):
+        return finishing_with(tx, turn, first)
+    own = [who for who in turn.to_act if who.owner_id == tx.caller.user_id]
+    if own:
+        return [active] if (active := rights.active(tx)) in own and active else own[:1]
+    if tx.is_gm and (npcs := [who for who in turn.to_act if who.npc]):
+        return npcs
+    if tx.is_gm and not rights.active(tx):
+        raise Refusal("No NPC is left to act. /turn done character: finishes a player's turn for them.")
+    return groups.controlled(tx, None)
+
+
+def _is_a_list(tx: Transaction, by: str, cast: list[Character]) -> bool:
+    if ordinary.is_bare(by) or games.is_short_form(by):
+        return False
+    if any(names.matches(by, who.attributes) for who in cast):
+        return False
+    return bool(re.search(r"[,、]|\*\s*$|^all\s", by, re.I) and "{" not in by) or bool(
+        names.matches(by, (who.name for who in rights.known(tx)))
+    )
+
+
+def _rank(
+    tx: Transaction, who: Character, line: Line, known: Mapping[str, int], effort: throwing.Effort
+) -> Rank:
+    """An attribute that others have and this character lacks counts as 0."""
+    dice, values = throwing.RecordedDice(tx.roll_die), who.attributes
+    try:
+        line.game.check(line.options, Sheet(values))
+    except attributes.Unknown:
+        own = set(map(names.fold, values))
+        values = {name: 0 for name in known if names.fold(name) not in own} | values
+    result = dice.result(outcome := line.game.roll(line.options, Sheet(values), dice))
+    if len(result.faces) > _MOST_DICE or "Total" not in result.numbers:
+        raise Refusal(f"An order of play takes one total of {_MOST_DICE} dice at most, like d20+Wits.")
+    effort.count(result)
+    return Rank(who.number, result.numbers["Total"], result.faces, bool(outcome.attributes))

@@ -1,1 +1,0 @@
-"""All the SQL. Functions take an open transaction and return frozen records."""

@@ -1,1 +1,0 @@
-"""Records in, Discord messages out. Nothing here reads or writes the database."""
