@@ -1,11 +1,9 @@
-"""The operator's settings, from the environment and then from `.env`.
+"""The operator's settings, read from the environment and then from `.env`.
 
-No error here repeats a value: any of them may be the token, pasted in the wrong place.
+No error here repeats a value, because any value may be the token, pasted in the wrong place.
 """
 
-import codecs
 import io
-import json
 import os
 import re
 from collections.abc import Mapping
@@ -14,18 +12,19 @@ from pathlib import Path
 
 from dotenv.parser import parse_stream
 
+from bot.decoding import encoding_of
 from mechanics import limits
 
 _LOG_LEVELS = ("DEBUG", "INFO", "WARNING", "ERROR", "CRITICAL")
 _MOST_SHARDS = 99_999
 _QUOTE = "\"'“”„‘’‚«»"
 _SHELL_PREFIX = re.compile(r"^(?:(?:export|set)\s+(?!=)|\$env:)", re.IGNORECASE)
-# Quotes are ours to read: to python-dotenv, the \n of "C:\new" is a line break.
+# We read quoted values ourselves, because python-dotenv takes the \n of "C:\new" for a line break.
 _QUOTED_LINE = re.compile(rf"([^\s=]+)\s*=\s*([{_QUOTE}].*?[{_QUOTE}])\s*(?:#.*)?")
 _OPENS_QUOTE = re.compile(rf"[^=]*=\s*[{_QUOTE}]")
 _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}", re.ASCII)
-# Copying from a web page or a chat brings these along unseen.
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c"))
+# Text copied from a web page or a chat brings these along. PowerShell's >> puts a zero after each letter.
+_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u2060\u202a\u202c"))
 _BAD_SHARD_COUNT = f"SHARD_COUNT must be a number from 1 to {_MOST_SHARDS}, or blank for Discord to choose."
 _BAD_QUOTA = f"TABLE_QUOTA_MB must be digits alone, from 1 to 1000000, or blank for {limits.QUOTA >> 20}."
 _BAD_GUILD_ID = (
@@ -35,7 +34,7 @@ _BAD_GUILD_ID = (
 
 
 class SettingsError(Exception):
-    """One plain sentence that names the setting and says what to do."""
+    """Says in one sentence which setting is wrong and what to do."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +84,7 @@ def load(environ: Mapping[str, str] = os.environ, env_file: Path = Path(".env"))
 
 
 def read_file(env_file: Path, *, skip_bad_lines: bool = False) -> dict[str, str]:
-    """The settings in a file that are not blank."""
+    """Return the file's settings, without the blank ones."""
     try:
         # A folder of this name is someone's virtual environment, or Docker's stand-in for a missing file.
         content = b"" if env_file.is_dir() else env_file.read_bytes()
@@ -95,9 +94,11 @@ def read_file(env_file: Path, *, skip_bad_lines: bool = False) -> dict[str, str]
         raise SettingsError(
             f"{env_file} cannot be read ({error.strerror}): let the user who runs Clatter read it."
         ) from None
+    # Nearly every .env is ASCII, and skipping chardet then saves the bot's process 27 MB.
+    text = content.decode("ascii" if content.isascii() else encoding_of(content), "replace")
     saved = {}
-    for number, line in enumerate(_decoded(content).translate(_INVISIBLE).splitlines(), start=1):
-        line = _unquoted(_SHELL_PREFIX.sub("", line.strip()))  # cmd has set "NAME=value"
+    for number, line in enumerate(text.translate(_INVISIBLE).splitlines(), start=1):
+        line = _unquoted(_SHELL_PREFIX.sub("", line.strip()))  # cmd writes set "NAME=value".
         if not line or line.startswith("#"):
             continue
         quoted, bare = _QUOTED_LINE.fullmatch(line), next(parse_stream(io.StringIO(line)))
@@ -113,17 +114,6 @@ def read_file(env_file: Path, *, skip_bad_lines: bool = False) -> dict[str, str]
                 "with any quotes closed, or start it with # to make it a comment."
             )
     return saved
-
-
-def _decoded(content: bytes) -> str:
-    if (encoding := json.detect_encoding(content[:2])).startswith("utf-16"):
-        return content.decode(encoding, "replace")
-    # Windows PowerShell's >> appends UTF-16 to a file of any encoding.
-    content = content.replace(b"\0", b"")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
 
 
 def _unquoted(text: str) -> str:

@@ -1,5 +1,7 @@
 import os
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -72,6 +74,11 @@ def test_a_file_that_cannot_be_opened_is_named(tmp_path):
 def test_encodings_and_line_ends(from_file, encoding, newline):
     content = newline.join(["DISCORD_TOKEN=“abc”", "# é", "DATABASE_PATH=Zoë.db", ""])
     assert from_file(content.encode(encoding)) == Settings("abc", Path("Zoë.db"))
+
+
+def test_settings_made_from_the_example_do_not_load_chardet():
+    code = "import sys, bot.config as c; c.load({}, c.Path(sys.argv[1])); sys.exit('chardet' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code, EXAMPLE], check=False).returncode == 0
 
 
 def test_a_line_appended_by_powershell(from_file):

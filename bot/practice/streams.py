@@ -5,12 +5,11 @@ import codecs
 import contextlib
 import io
 import itertools
-import json
-import os
-import re
 import sys
 import threading
-from collections.abc import AsyncIterator, Iterable, Iterator
+from collections.abc import AsyncIterator, Iterator
+
+from bot.decoding import encoding_of
 
 _STAND_INS = dict(zip("−–·↑↓×■□“”’│╭╰─", '--|^vx#.""\'|++-', strict=True)) | {
     "→": "->",
@@ -21,6 +20,9 @@ _STAND_INS = dict(zip("−–·↑↓×■□“”’│╭╰─", '--|^vx#.""
     "✓": "*",
     "▾": "v",
 }
+_READ_AHEAD = 2**20  # bytes
+# Joining scripts leaves byte-order marks inside, and PowerShell's >> puts a zero after each letter.
+_UNSEEN = dict.fromkeys(map(ord, "\ufeff\0"))
 _PATIENCE = 2.0  # seconds
 _WAITING = """\
 Standard input is not a terminal, so the practice table waits for lines from it, like /hilo trait:3 or help.
@@ -64,7 +66,7 @@ async def _arriving_lines() -> AsyncIterator[str]:
 
     def read() -> None:
         with contextlib.suppress(RuntimeError):  # the loop has closed
-            for line in itertools.chain(decoded_lines(_chunks()), [None]):
+            for line in itertools.chain(_input_lines(), [None]):
                 loop.call_soon_threadsafe(arrived.put_nowait, line)
 
     threading.Thread(target=read, daemon=True).start()
@@ -72,38 +74,16 @@ async def _arriving_lines() -> AsyncIterator[str]:
         yield line
 
 
-def decoded_lines(chunks: Iterable[bytes]) -> Iterator[str]:
-    """Empty lines are kept, since they answer forms."""
-    pending, after_return = b"", False
-    for chunk in filter(None, _without_utf16(iter(chunks))):
-        rest = chunk.removeprefix(b"\n") if after_return else chunk
-        after_return = chunk.endswith(b"\r")
-        *whole, pending = re.split(rb"\r\n?|\n", pending + rest)
-        yield from map(_decoded, whole)
-    if pending:
-        yield _decoded(pending)
-
-
-def _chunks() -> Iterator[bytes]:
+def _input_lines() -> Iterator[str]:
+    # Python cannot exit cleanly while a thread waits on sys.stdin itself, so the pipe is opened again.
     with contextlib.suppress(OSError):
-        while sys.stdin and (chunk := os.read(sys.stdin.fileno(), 65536)):
-            yield chunk
+        if sys.stdin:
+            yield from decoded_lines(io.FileIO(sys.stdin.fileno(), closefd=False))
 
 
-def _without_utf16(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    """Windows PowerShell writes UTF-16, with or without its mark."""
-    head = b""
-    while len(head) < 2 and (chunk := next(chunks, b"")):
-        head += chunk
-    chunks = itertools.chain([head], chunks)
-    if (encoding := json.detect_encoding(head[:2])).startswith("utf-16"):
-        return (text.encode() for text in codecs.iterdecode(chunks, encoding, "replace"))
-    return chunks
-
-
-def _decoded(line: bytes) -> str:
-    try:
-        text = line.decode()
-    except UnicodeDecodeError:
-        text = line.decode("cp1252", "replace")
-    return text.replace("\ufeff", "").replace("\0", "")
+def decoded_lines(pipe: io.RawIOBase) -> Iterator[str]:
+    """Yield each line, in the encoding of what has arrived first. Empty lines stay, as they answer forms."""
+    buffered = io.BufferedReader(pipe, _READ_AHEAD)
+    with io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace") as lines:
+        for line in lines:
+            yield line.removesuffix("\n").translate(_UNSEEN)

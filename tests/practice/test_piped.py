@@ -1,3 +1,5 @@
+import io
+import os
 import re
 import signal
 import subprocess
@@ -84,12 +86,23 @@ def test_powershell_input_on_an_ascii_console(program):
     assert "-> Total 5" in out
 
 
-@pytest.mark.parametrize("size", [1, 3, 999])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
-def test_lines_are_read_in_any_encoding_however_they_arrive(encoding, size):
-    data = "/char use Zoë\r\n\r\nquit".encode(encoding)
-    chunks = [data[at : at + size] for at in range(0, len(data), size)]
-    assert list(decoded_lines(chunks)) == ["/char use Zoë", "", "quit"]
+def test_lines_are_read_in_any_encoding(encoding, newline):
+    lines = ["/char use Zoë", "", "quit"]
+    assert list(decoded_lines(io.BytesIO(newline.join(lines).encode(encoding)))) == lines
+
+
+def test_a_line_is_read_as_it_arrives_and_a_letter_may_come_in_halves():
+    reading, writing = os.pipe()
+    lines = decoded_lines(io.FileIO(reading))
+    with io.FileIO(writing, "w") as pipe:
+        pipe.write(b"help\n")
+        assert next(lines) == "help"
+        pipe.write(b"/hilo 3\n/char use Zo\xc3")
+        assert next(lines) == "/hilo 3"
+        pipe.write(b"\xab\n")
+    assert list(lines) == ["/char use Zoë"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX signals")
