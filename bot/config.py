@@ -3,6 +3,7 @@
 No error here repeats a value, because any value may be the token, pasted in the wrong place.
 """
 
+import codecs
 import io
 import os
 import re
@@ -23,8 +24,8 @@ _SHELL_PREFIX = re.compile(r"^(?:(?:export|set)\s+(?!=)|\$env:)", re.IGNORECASE)
 _QUOTED_LINE = re.compile(rf"([^\s=]+)\s*=\s*([{_QUOTE}].*?[{_QUOTE}])\s*(?:#.*)?")
 _OPENS_QUOTE = re.compile(rf"[^=]*=\s*[{_QUOTE}]")
 _TOKEN_SHAPE = re.compile(r"[\w-]{23,}\.[\w-]{6,7}\.[\w-]{27,}", re.ASCII)
-# Text copied from a web page or a chat brings these along. PowerShell's >> puts a zero after each letter.
-_INVISIBLE = dict.fromkeys(map(ord, "\0\ufeff\u200b\u200e\u200f\u2060\u202a\u202c"))
+# Text copied from a web page or a chat brings these along unseen.
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c"))
 _BAD_SHARD_COUNT = f"SHARD_COUNT must be a number from 1 to {_MOST_SHARDS}, or blank for Discord to choose."
 _BAD_QUOTA = f"TABLE_QUOTA_MB must be digits alone, from 1 to 1000000, or blank for {limits.QUOTA >> 20}."
 _BAD_GUILD_ID = (
@@ -94,8 +95,11 @@ def read_file(env_file: Path, *, skip_bad_lines: bool = False) -> dict[str, str]
         raise SettingsError(
             f"{env_file} cannot be read ({error.strerror}): let the user who runs Clatter read it."
         ) from None
-    # Nearly every .env is ASCII, and skipping chardet then saves the bot's process 27 MB.
-    text = content.decode("ascii" if content.isascii() else encoding_of(content), "replace")
+    if b"\0" not in content[:4]:  # PowerShell's >> appends UTF-16 to a file that is not UTF-16.
+        content = content.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8)
+    # Nearly every .env is plain ASCII, and skipping chardet then saves the bot's process 25 MB.
+    is_plain = content.isascii() and b"\0" not in content
+    text = content.decode("ascii" if is_plain else encoding_of(content), "replace")
     saved = {}
     for number, line in enumerate(text.translate(_INVISIBLE).splitlines(), start=1):
         line = _unquoted(_SHELL_PREFIX.sub("", line.strip()))  # cmd writes set "NAME=value".

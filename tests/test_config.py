@@ -81,6 +81,12 @@ def test_settings_made_from_the_example_do_not_load_chardet():
     assert subprocess.run([sys.executable, "-c", code, EXAMPLE], check=False).returncode == 0
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_an_accent_appended_by_powershell(from_file, encoding):
+    content = "LOG_LEVEL=info\r\n".encode(encoding) + "DATABASE_PATH=Zoë.db\r\n".encode("utf-16-le")
+    assert from_file(content).database_path == Path("Zoë.db")
+
+
 def test_a_line_appended_by_powershell(from_file):
     assert from_file(EXAMPLE.read_bytes() + "DISCORD_TOKEN=abc\r\n".encode("utf-16-le")).token == "abc"
 
