@@ -6,8 +6,8 @@ import json
 import pytest
 from openpyxl import Workbook
 
-from bot.files.roster import Row
 from bot.files.roster.reading import read
+from bot.files.roster.records import Row
 from tests.files.rosters import refusal, roster
 
 PAIR = (Row("Wren", None, None, {"Nerve": 2}), Row("Pike", None, None, {"Nerve": -1}))

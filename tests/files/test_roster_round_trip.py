@@ -8,9 +8,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import Workbook, load_workbook
 
-from bot.files.roster import Roster, Row
-from bot.files.roster.escaping import guarded, unguarded
+from bot.files.roster.cells import guarded, unguarded
 from bot.files.roster.reading import read
+from bot.files.roster.records import Roster, Row
 from bot.files.roster.writing import write
 from mechanics import attributes, names
 from mechanics.errors import Refusal
@@ -159,5 +159,5 @@ def test_a_csv_export_saved_as_xlsx_reads_back():
 
 
 def test_the_records_load_without_the_readers():
-    code = "import sys, bot.files.roster; sys.exit('openpyxl' in sys.modules)"
+    code = "import sys, bot.files.roster.records; sys.exit(bool({'openpyxl', 'chardet'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.files.roster import Roster, Row
+from bot.files.roster.records import Roster, Row
 from tests.files.rosters import refusal, roster
 
 RAT = (Row("Rat", None, None, {"Dex": 3}),)

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from bot.files.roster import Roster, Row
 from bot.files.roster.reading import read
+from bot.files.roster.records import Roster, Row
 from mechanics import limits
 from mechanics.errors import Refusal
 
@@ -60,13 +60,8 @@ def test_an_apostrophe_of_the_names_own_stays():
 
 def test_row_numbers_and_remarks_without_a_heading_are_left_out():
     found = roster(",name,\n0,Ana,late\n,,a remark")
-    assert found == Roster(
-        (Row("Ana", None, None, {}),),
-        (
-            "I left out column A: ids and row numbers are not attributes.",
-            "I left out column C: words are not attributes.",
-        ),
-    )
+    assert found.rows == (Row("Ana", None, None, {}),)
+    assert found.notes == ("I left out columns A and C, which have no heading.",)
 
 
 @pytest.mark.parametrize("cell", ["3x", "3.5", "3,5", "1O", "3pts", "=A1", "#REF!", "(5)"])
@@ -169,6 +164,8 @@ def test_json_of_one_character_and_csv_called_json():
         ('// ours\n[{"name": "Ana"}]', "JSON breaks at line 1"),
         ('[{"name": ["Ana"]}]', "Give one value"),
         ('[{"who": "Ana"}]', "The keys that I found are: “who”"),
+        ("[{}]", "No character here has a name. A JSON"),
+        ('[{"name": "Ana"}, {"name": "ana"}]', "also the name of character 1"),
         ('["Ana"]', "Character 1 is not a JSON object"),
         ('{"characters": [], "entries": []}', "/table import"),
     ],

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from bot.files.roster import Roster, Row
 from bot.files.roster.reading import read
+from bot.files.roster.records import Roster, Row
 from mechanics import limits
 from mechanics.errors import Refusal
 
@@ -56,8 +56,9 @@ def test_a_sheet_with_a_title_margins_and_notes_whatever_the_extension():
         [None, 7, 12, "3", True, datetime.date(2024, 1, 5), "ask Bo"],
     ]
     left_out = (
-        "I left out “Alive” and column G: words are not attributes.",
+        "I left out “Alive”: words are not attributes.",
         "I left out “Joined”: dates are not attributes.",
+        "I left out column G, which has no heading.",
     )
     expected = Roster((Row("7", 12, 12, {"Daring": 3}),), left_out)
     assert read("roster.csv", workbook(One=rows)) == expected
