@@ -11,7 +11,7 @@ from typing import Any
 from benchmarks.checks import require
 from benchmarks.report import Findings, Row, milliseconds
 from benchmarks.sizes import Sizes
-from bot.files import roster
+from bot.files.roster import records as roster
 from bot.model.entry import EntryRef, EntryView
 from bot.model.events.rolls import Roll
 from bot.play import attacks, calls, characters, damage, pools, rosters, saved, sessions, turns, undo

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Literal
 from bot.worker import Lane, job
 
 if TYPE_CHECKING:  # every lane's process imports this module, and should load no more than its jobs need
-    from bot.files.roster import Roster, Row
+    from bot.files.roster.records import Roster, Row
     from bot.model.entry import Archive
     from bot.ui.card import Card
     from bot.ui.charts import Chart

@@ -8,7 +8,7 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 
-from bot.files.roster import Roster, Row
+from bot.files.roster.records import Roster, Row
 from bot.model.entry import EntryView
 from bot.model.records import Gm, Person
 from bot.play import (

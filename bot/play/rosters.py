@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from bot.files.roster import Roster, Row
+from bot.files.roster.records import Roster, Row
 from bot.model.entry import EntryView
 from bot.model.events.characters import Import
 from bot.model.records import Character, Reason

@@ -12,7 +12,7 @@ from sqlite3 import Connection
 
 from bot import text
 from bot.files import archive as archive_file
-from bot.files.roster.escaping import guarded
+from bot.files.roster.cells import guarded
 from bot.model.entry import Archive, Entry, EntryView
 from bot.model.events.rolls import Roll, Rolling
 from bot.model.events.table import SessionEnd

@@ -10,7 +10,7 @@ import pytest
 from sample_jobs import call, opened_by_drawing, set_patience, wait_for
 
 from bot import jobs
-from bot.files.roster import Row
+from bot.files.roster.records import Row
 from bot.store import schema
 from bot.ui.charts import LuckChart
 from mechanics.ap import Pool, Rules
