@@ -26,7 +26,7 @@ from bot.features.rosters import rules as rosters
 from bot.features.sessions import rules as sessions
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
-from bot.files import roster
+from bot.files.roster import records as roster
 from mechanics import limits
 from mechanics.dice import roll_die
 from mechanics.errors import Refusal

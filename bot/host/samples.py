@@ -48,7 +48,7 @@ from bot.features.turns import cards as turn_cards
 from bot.features.turns import rules as turns
 from bot.features.undo import cog as undo_cog
 from bot.features.undo import rules as undo
-from bot.files.roster import Roster, Row
+from bot.files.roster.records import Roster, Row
 from mechanics import advice, limits, race
 
 P = ParamSpec("P")

@@ -17,7 +17,7 @@ from bot.features.ownership import archive
 from bot.features.ownership import cards as ownership_cards
 from bot.features.panel import rules as panel
 from bot.features.rosters import rules as rosters
-from bot.files.roster import Row
+from bot.files.roster.records import Row
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.race import Matchup

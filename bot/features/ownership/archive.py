@@ -125,9 +125,7 @@ def _unpacked(content: bytes) -> bytes:
 
 def _opened(content: bytes) -> _Envelope:
     try:
-        if (encoding := json.detect_encoding(content)) != "utf-8":  # an editor's BOM, or UTF-16
-            content = content.decode(encoding).encode()
-        envelope = msgspec.json.decode(content, type=_Envelope)
+        envelope = msgspec.json.decode(content.decode(json.detect_encoding(content)).encode(), type=_Envelope)
     except (ValueError, msgspec.DecodeError, RecursionError):
         if FORMAT.encode() not in content[:200].replace(b"\0", b""):
             raise Refusal(_NOT_AN_EXPORT) from None

@@ -22,7 +22,7 @@ from bot.features.ownership import archive
 from bot.features.ownership import rules as ownership
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.rules import SessionEnd
-from bot.files.roster.escaping import guarded
+from bot.files.roster.cells import guarded
 from bot.text import unmarked
 from bot.worker.declaring import FILES, job
 from mechanics import limits

@@ -13,7 +13,7 @@ from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
 from bot.features.characters import rules as characters
 from bot.features.characters.rules import Import
-from bot.files.roster import Roster, Row
+from bot.files.roster.records import Roster, Row
 from bot.worker.declaring import FILES, job
 from mechanics import ap, attributes, names
 from mechanics.errors import Refusal
