@@ -1,10 +1,19 @@
-class Refusal(ValueError):
-    """Something that cannot be done, with a sentence for the player who asked.
+from mechanics.messages import Message, Text
 
-    The sentence is plain text, never markup, so it may quote whatever was typed.
+
+class Refusal(ValueError):
+    """Something that cannot be done, with a message for the player who asked. `str()` gives it in English.
+
+    The message is plain text, never markup, so it may quote whatever was typed.
     `excerpt` is shown below it in fixed width, to point at a place in the input.
     """
 
-    def __init__(self, sentence: str, excerpt: str = "") -> None:
-        super().__init__(sentence)
+    def __init__(self, message: Text, excerpt: str = "") -> None:
+        super().__init__(message)
+        self.message = message
         self.excerpt = excerpt
+
+    @property
+    def fields(self) -> dict[str, Text | int]:
+        """Return the message's named fields, which stay the same when it is reworded or translated."""
+        return self.message.fields if isinstance(self.message, Message) else {}
