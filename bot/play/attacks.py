@@ -63,7 +63,7 @@ def set_stance(tx: Transaction, typed: str, character: rights.Which | None = Non
     stance, cast = read_stance(typed), groups.controlled(tx, character)
     updates = [Update(who, replace(who, stance=stance)) for who in cast if who.stance != stance]
     if not updates:
-        raise Refusal(f"That is already the stance of {names.listed([who.name for who in cast])}.")
+        raise Refusal(f"That is already the stance of {names.listed([who.name for who in cast])!s}.")
     changed = tx.record(Edit(), *updates, character=cast[0].number if len(cast) == 1 else None)
     return [views.of_change(tx, changed), *answer_by_stance(tx, [who.number for who in cast])]
 

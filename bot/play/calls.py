@@ -27,7 +27,7 @@ class NeedsNumbers(Refusal):
     """The roller's sheet has no attribute for some words of the call, or has several."""
 
     def __init__(self, who: Character | None, lacking: list[str]) -> None:
-        super().__init__(f"Give a number for {names.listed(lacking)}.")
+        super().__init__(f"Give a number for {names.listed(lacking)!s}.")
         self.character = who.number if who else 0
         self.lacking = lacking
 
@@ -76,7 +76,7 @@ def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
     plan, missing = _plan(tx, entry, called), staleness.missing(tx, entry)
     ready = _ready(plan, missing, _effort_so_far(tx, entry, plan))
     if not ready and missing:
-        left = names.listed([who.name for who in missing])
+        left = str(names.listed([who.name for who in missing]))
         raise Refusal(f"{left} cannot roll this as they stand. Press Roll to give a number, or Close.")
     if not ready:
         raise Outdated("Nobody is left to roll for.")

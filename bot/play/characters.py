@@ -155,7 +155,9 @@ def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) 
             updates.append(Update(who, after, None if after.pool == who.pool else Reason.SET))
     if not updates:
         advice = f" {_HOW_TO_ADD}" if listed.signed else ""
-        raise Refusal(f"That would change nothing about {names.listed([who.name for who in cast])}.{advice}")
+        raise Refusal(
+            f"That would change nothing about {names.listed([who.name for who in cast])!s}.{advice}"
+        )
     notes = _notes(listed, updates)
     if any(
         each.before.attributes[name] != value
@@ -211,7 +213,7 @@ def _notes(listed: Listed, updates: list[Update]) -> list[str]:
     """Return sentences on whatever in a list may have been meant another way."""
     notes = []
     if listed.remarks:
-        notes.append(f"I took the number before the bracket, and left out {names.listed(listed.remarks)}.")
+        notes.append(f"I took the number before the bracket, and left out {names.listed(listed.remarks)!s}.")
     was, now = updates[0].before.pool, updates[0].after.pool
     if was and now and now.ap == now.maximum < was.maximum and not listed.only_maximum:
         notes.append(f"That lowered the maximum too. AP {now.ap}/{was.maximum} keeps it.")

@@ -48,7 +48,7 @@ def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) ->
     ours, theirs = ([] if typed is None else groups.find(tx, typed) for typed in (party, foes))
     if both := [who.name for who in ours if who in theirs]:
         raise Refusal(
-            f"Nobody can be in both the party and the foes: take {names.listed(both[:5])} out of one."
+            f"Nobody can be in both the party and the foes: take {names.listed(both[:5])!s} out of one."
         )
     others = [who for who in rights.known(tx) if who not in ours and who not in theirs]
     ours = ours or [who for who in others if not who.npc]

@@ -29,7 +29,7 @@ def take(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
     game, outcome = GAMES[roll.game], views.replayed(roll)
     choice = list(game.follow_ups)[place]
     if choice not in roll.result.offers or outcome is None:
-        raise Outdated(f"That has been decided: {game.wording.get(roll.result.id, roll.result.id)}.")
+        raise Outdated(f"That has been decided: {game.wording.get(roll.result.id, roll.result.id)!s}.")
     dice = throwing.Dice(tx.roll_die, roll.result.faces)
     result = dice.result(game.follow_up(outcome, choice, dice), [*roll.result.taken, choice])
     if entry.audience.secret:  # an entry would leave a gap in the log's numbers, telling of the choice

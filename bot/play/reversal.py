@@ -38,7 +38,7 @@ def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = Non
         return _reverse(tx, list(asked), first.number if redo else None, answers)
     except InTheWay as cause:
         numbers = [f"#{entry.number}" for entry in Viewer(tx).entries(cause.entries)]
-        way = f" In the way: {names.listed(list(dict.fromkeys(numbers)))}." if numbers else ""
+        way = f" In the way: {names.listed(list(dict.fromkeys(numbers)))!s}." if numbers else ""
         raise Refusal(
             f"#{asked[0].number} cannot be {'restored' if redo else 'undone'}. {cause}{way}"
         ) from None

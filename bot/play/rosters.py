@@ -46,7 +46,7 @@ def take_in(tx: Transaction, roster: Roster, hidden: bool = False) -> Imported:
     if newcomers and not tx.is_gm and not rights.active(tx):
         characters.set_active(tx, tx.introduce(), newcomers[0])
     unchanged = [update.after.name for update in updates if update.after == update.before]
-    notes = [f"I read {names.listed(list(renamed))}."] if renamed else []
+    notes = [f"I read {names.listed(list(renamed))!s}."] if renamed else []
     return Imported(told, unchanged, (*roster.notes, *notes), roster.code_page)
 
 

@@ -84,7 +84,7 @@ def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> E
 def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
     left = [who.number for who in cast if who.number not in turn.done and who.able]
     if not left:
-        raise Refusal(f"The turn is already over for {names.listed([who.name for who in cast])}.")
+        raise Refusal(f"The turn is already over for {names.listed([who.name for who in cast])!s}.")
     tx.said_done.update(left)
     tx.board_outdated = True
     return views.of_change(tx, tx.record(Done(left), character=left[0] if len(left) == 1 else None))

@@ -93,7 +93,7 @@ def answers(
         return buttons
     for place, (choice, offer) in enumerate(GAMES[rolled[0][1].game].follow_ups.items()):
         if any(choice in roll.result.offers for _, roll in rolled):
-            buttons.append(TakeFollowUp.on(view, on, place).button(offer.label, ButtonStyle.primary))
+            buttons.append(TakeFollowUp.on(view, on, place).button(str(offer.label), ButtonStyle.primary))
     if only is None and any(roll.has_cost for _, roll in rolled):
         buttons.append(NameCost.on(view, on).button("Name the cost"))
     return buttons

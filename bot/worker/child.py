@@ -78,7 +78,7 @@ def _answer(request: bytes, answers: IO[bytes]) -> bytes | Exception:
         faulthandler.dump_traceback_later(job.deadline + 2, exit=True, file=1)
         return pickle.dumps(function(*args))
     except Refusal as refusal:
-        return Refusal(str(refusal), refusal.excerpt)
+        return Refusal(refusal.message, refusal.excerpt)  # a subclass's module may be too heavy for the bot
     except MemoryError:
         return TooCostly("That takes too much memory to work out. Try something smaller.")
     except BaseException:

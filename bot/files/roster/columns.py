@@ -53,11 +53,11 @@ def sort(
             columns[index] = Column(role, _attribute_name(heading) if role is Role.ATTRIBUTE else "")
     notes += leaving_out.sentences(left_out)
     if remarked:
-        notes.append(f"In {names.listed(remarked)} I took the number before the bracket.")
+        notes.append(f"In {names.listed(remarked)!s} I took the number before the bracket.")
     if pools and not {Role.AP, Role.MAX_AP} & set(map(headings.role, grid.header.cells.values())):
         notes.append(
-            f"If {names.listed(pools, 'or')} is the pool of AP, change its heading to “ap” and import again. "
-            "Its cells must be like 12 or 8 of 12."
+            f"If {names.listed(pools, 'or')!s} is the pool of AP, change its heading to “ap” "
+            "and import again. Its cells must be like 12 or 8 of 12."
         )
     return columns, tuple(notes)
 
@@ -100,7 +100,7 @@ def _name_columns(grid: Grid) -> list[int]:
     if not ranks:
         return []
     if min(ranks.values()) == headings.LIKELY and len({headings.key(grid.heading(i)) for i in ranks}) > 1:
-        likely = names.listed([grid.column_label(index) for index in ranks], "or")
+        likely = str(names.listed([grid.column_label(index) for index in ranks], "or"))
         raise Refusal(f"Which has the characters' names: {likely}? Change that heading to “name”.")
     best = headings.key(grid.heading(min(ranks, key=ranks.__getitem__)))
     return [index for index in ranks if headings.key(grid.heading(index)) == best]

@@ -28,7 +28,7 @@ def grid_of(text: str) -> Grid:
     lines = body(_line(number, character, columns) for number, character in characters)
     header = Line(0, {column: heading for (_, heading), column in columns.items()})
     if lines and not _has_name(header.cells.values(), guess=True):
-        keys = names.listed([names.quoted(heading) for _, heading in columns]) or "none"
+        keys = str(names.listed([names.quoted(heading) for _, heading in columns])) or "none"
         raise Refusal(f"No character here has a name. The keys that I found are: {keys}. {_SHAPE}")
     return Grid(header, lines, is_spreadsheet=False)
 

@@ -105,7 +105,7 @@ class _Workbook:
         rosters = {title: sheet for title, sheet in found.items() if doubt(sheet[0]) == least}
         if len(rosters) > 1:
             raise Refusal(
-                f"The sheets {names.listed([names.quoted(title) for title in rosters])} each have a name "
+                f"The sheets {names.listed([names.quoted(title) for title in rosters])!s} each have a name "
                 f"column. Rename the one to import “{SHEET_TITLE}”, or save it alone as CSV."
             )
         if not rosters:

@@ -124,7 +124,9 @@ def no_header(lines: Iterable[Line]) -> Refusal:
         return Refusal(f"The row of headings is missing, so there is no column headed “name”. {advice}")
     if not seen:
         return Refusal(f"I found no column headed “name”. {advice}")
-    return Refusal(f"I found no column headed “name”: row {first.number} has {names.listed(seen)}. {advice}")
+    return Refusal(
+        f"I found no column headed “name”: row {first.number} has {names.listed(seen)!s}. {advice}"
+    )
 
 
 def body(lines: Iterable[Line]) -> list[Line]:

@@ -141,4 +141,4 @@ def sentences(columns: Iterable[LeftOut]) -> list[str]:
     labels: dict[Reason, list[str]] = defaultdict(list)
     for column in dict.fromkeys(columns):
         labels[column.reason].append(column.label)
-    return [reason.value.format(names.listed(found)) for reason, found in labels.items()]
+    return [reason.value.format(str(names.listed(found))) for reason, found in labels.items()]

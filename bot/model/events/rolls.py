@@ -168,7 +168,7 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
         return any(known[taken].pays_cost for taken in self.result.taken if taken in known)
 
     def worded(self, id: str) -> str:
-        return text.safe(GAMES[self.game].wording.get(id, id) if self.game in GAMES else id)
+        return text.safe(str(GAMES[self.game].wording.get(id, id)) if self.game in GAMES else id)
 
     def summary(self) -> str:
         series: dict[str, list[str]] = {}  # "Total 1" and "Total 2" are one series
@@ -222,7 +222,7 @@ class FollowUp(Event, frozen=True, tag="follow_up"):
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
         taken = "".join(self.after.taken[-1:])
         known = GAMES[self.game].follow_ups.get(taken) if self.game in GAMES else None
-        return f"{view.who(entry)} · {text.safe(known.label if known else taken)} · on #{entry.parent}"
+        return f"{view.who(entry)} · {text.safe(str(known.label) if known else taken)} · on #{entry.parent}"
 
 
 class Withheld(Plain, frozen=True, tag="withheld"):

@@ -24,7 +24,7 @@ def draw(rolled: notation.Rolled, look: Look) -> Drawing:
         text.dotted(verdict, f"**{repeats}{formula}{f' {text.safe(first.test)}' if first.test else ''}**"),
         text.lines(*(_working(total, look, bool(repeats)) for total in rolled.rolls)),
         Colour.PLAIN if not verdict else Colour.GOOD if first.passed else Colour.BAD,
-        notes=[key, *map(text.safe, rolled.notes)],
+        notes=[key, *(text.safe(str(note)) for note in rolled.notes)],
         short=text.lines(*(_total(total, bool(repeats)) for total in rolled.rolls)),
     )
 

@@ -17,13 +17,13 @@ def draw(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     total = f"{text.terms(addends)} → **Total {text.number(roll.total)}**"
     exploded = any(die.extra for die in roll.dice)
     return Drawing(
-        f"**{GAME.wording.get(look.result, look.result)}**",
+        f"**{GAME.wording.get(look.result, look.result)!s}**",
         text.lines(
             f"First die: {first}\nSecond die: {second}" if exploded else f"Dice: {first} {second}",
             total,
         ),
         Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
-        notes=[f"{roll.band} is {hilo.SPANS[roll.band]}"],
+        notes=[f"{roll.band} is {hilo.SPANS[roll.band]!s}"],
         line=f"{first}, {second} · {total}" if exploded else total,
     )
 

@@ -23,7 +23,7 @@ def answer(dice: str, attributes: Mapping[str, int], versus: str | None) -> Answ
         text.lines(
             _contest(found),
             *(line for spread in spreads for line in _figures(spread)),
-            *(f"-# {text.safe(note)}" for note in found.notes),
+            *(f"-# {text.safe(str(note))}" for note in found.notes),
         ),
         text.lines(*(f"**{text.safe(spread.notation)}**\n{_totals(spread)}" for spread in spreads)),
         charts.DistributionChart(title, panels, same_axis=True),

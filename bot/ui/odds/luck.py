@@ -15,7 +15,7 @@ def answer(report: Luck) -> Answer:
     words = text.lines(_verdict(odd), *map(_widest_gap, odd or ()), f"-# {subject}")
     if not report.tallies:
         return Answer(words)
-    unjudged = ", ".join(tally.name for tally in report.tallies if tally.rarity is None)
+    unjudged = ", ".join(str(tally.name) for tally in report.tallies if tally.rarity is None)
     charted = sorted(report.tallies, key=lambda tally: (tally not in (odd or ()), tally.rarity is None))
     return Answer(
         words,
@@ -25,7 +25,7 @@ def answer(report: Luck) -> Answer:
         charts.LuckChart(
             f"Luck: {report.subject}",
             [
-                charts.Tally(t.name, t.labels, t.seen, list(map(float, t.expected)))
+                charts.Tally(str(t.name), list(map(str, t.labels)), t.seen, list(map(float, t.expected)))
                 for t in charted[:_CHARTED]
             ],
         ),
@@ -33,9 +33,9 @@ def answer(report: Luck) -> Answer:
 
 
 def _table(tally: luck.Tally) -> str:
-    groups = zip(tally.labels, tally.seen, tally.expected, strict=True)
+    groups = zip(map(str, tally.labels), tally.seen, tally.expected, strict=True)
     rows = [[short_band(label), str(seen), text.decimal(expected, 1)] for label, seen, expected in groups]
-    return table([[tally.name, "Got", "Expected"], *rows], names_first=True)
+    return table([[str(tally.name), "Got", "Expected"], *rows], names_first=True)
 
 
 def _verdict(odd: list[luck.Tally] | None) -> str:
@@ -47,7 +47,7 @@ def _verdict(odd: list[luck.Tally] | None) -> str:
 
 
 def _widest_gap(tally: luck.Tally) -> str:
-    groups = zip(tally.labels, tally.seen, tally.expected, strict=True)
+    groups = zip(map(str, tally.labels), tally.seen, tally.expected, strict=True)
     label, seen, expected = max(groups, key=lambda group: (group[1] - group[2]) ** 2 / (group[2] or 1))
     times = text.counted(seen, "time")
-    return f"{tally.name}: **{label}** came {times}, against {text.decimal(expected, 1)} expected."
+    return f"{tally.name!s}: **{label}** came {times}, against {text.decimal(expected, 1)} expected."
