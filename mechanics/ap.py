@@ -5,6 +5,7 @@ from typing import Literal
 
 from mechanics import limits
 from mechanics.errors import Refusal
+from mechanics.messages import _, pgettext
 
 WoundsRule = Literal["session", "turn"]
 KoRule = Literal["empty", "wounds"]
@@ -84,11 +85,17 @@ class Pool:
 
 def set_to(pool: Pool | None, amount: int, maximum: int | None = None) -> Pool:
     """A pool set by hand. Raising it revives, and heals the wounds that it passes."""
-    limits.within("AP", amount, 0, limits.AP)
+    limits.within(pgettext("subject", "AP"), amount, 0, limits.AP)
     if maximum is None:
         maximum = max(amount, pool.maximum if pool else 0)
-    if amount > limits.within("The maximum", maximum, 0, limits.AP):
-        raise Refusal(f"{amount} AP is more than the maximum of {maximum}. Raise max, or leave it out.")
+    if amount > limits.within(pgettext("subject", "The maximum"), maximum, 0, limits.AP):
+        raise Refusal(
+            _(
+                "{amount} AP is more than the maximum of {maximum}. Raise max, or leave it out.",
+                amount=amount,
+                maximum=maximum,
+            )
+        )
     if pool is None:
         return Pool(amount, maximum)
     return Pool(amount, maximum, min(pool.wounds, maximum - amount), pool.ko and amount == 0, pool.debt)

@@ -9,6 +9,7 @@ from typing import Literal
 
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, joined, pgettext
 
 _SEPARATORS = r",;、。،؛/\\|&・·•"
 _BEFORE_FIRST = re.compile(rf"(?:[\s{_SEPARATORS}]|[-*.](?=\s|$))*")
@@ -40,7 +41,7 @@ _BETWEEN_WORDS = re.compile(r"[()\[\]/&.']")
 _SIGN_OUTSIDE_LABEL = re.compile(r"([+-])(?![^\[\]]*\])")
 _LABELLED = re.compile(r"(.+?) ?\[([^\[\]]*)\]")
 _NOT_IN_NAMES = "+,;=:、"
-_LIST_EXAMPLE = "Type each name and a whole number, like: Daring 3, Art of Fighting 8"
+_LIST_EXAMPLE = _("Type each name and a whole number, like: Daring 3, Art of Fighting 8")
 
 
 class Unclear(Refusal):
@@ -89,16 +90,19 @@ class Sum:
 
 def checked_name(text: str) -> str:
     """An attribute's name, refused where it could not be told from a number, a sum or a list."""
-    name = names.checked("An attribute's name", text)
+    name = names.checked(pgettext("subject", "An attribute's name"), text)
     typed = names.plain(name)
     if re.fullmatch(r"[\d\s.-]+", typed) or typed[0] == "-" or any(mark in typed for mark in _NOT_IN_NAMES):
         raise Refusal(
-            f"{names.quoted(name)} cannot name an attribute: use words, without + , ; = : or a leading minus."
+            _(
+                "{name} cannot name an attribute: use words, without + , ; = : or a leading minus.",
+                name=names.quoted(name),
+            )
         )
     return name
 
 
-def checked_value(name: str, value: int) -> int:
+def checked_value(name: Text, value: int) -> int:
     return limits.within(name, value, -limits.ATTRIBUTE, limits.ATTRIBUTE)
 
 
@@ -108,11 +112,12 @@ def labelled(name: str, value: int) -> str:
 
 def find(typed: str, attributes: Mapping[str, int]) -> str:
     """The name of the attribute that `typed` means."""
-    hint = "Type a number, or add the attribute with /char set."
+    missing = _("There is no attribute called {typed}.", typed=names.quoted(typed))
+    hint = _("Type a number, or add the attribute with /char set.")
     try:
-        return names.pick("attribute", typed, attributes, hint)
+        return names.pick(missing, typed, attributes, hint)
     except Refusal as refusal:
-        unclear = (Unclear if names.matches(typed, attributes) else Unknown)(str(refusal))
+        unclear = (Unclear if names.matches(typed, attributes) else Unknown)(refusal.message)
         unclear.word = typed
         raise unclear from None
 
@@ -166,9 +171,23 @@ def checked_pool(given: tuple[int, int | None] | None, maximum: int | None) -> t
     if most is None:
         most = left if maximum is None else maximum
     if maximum not in (None, most):
-        raise Refusal(f"The maximum AP is given as both {most} and {maximum}. Keep one of the two.")
-    if limits.within("AP", left, 0, limits.AP) > limits.within("AP", most, 0, limits.AP):
-        raise Refusal(f"{left} AP is above the maximum of {most}. Put the AP left first, like 8/12.")
+        raise Refusal(
+            _(
+                "The maximum AP is given as both {most} and {maximum}. Keep one of the two.",
+                most=most,
+                maximum=maximum,
+            )
+        )
+    for amount in (left, most):
+        limits.within(pgettext("subject", "AP"), amount, 0, limits.AP)
+    if left > most:
+        raise Refusal(
+            _(
+                "{left} AP is above the maximum of {most}. Put the AP left first, like 8/12.",
+                left=left,
+                most=most,
+            )
+        )
     return left, most
 
 
@@ -179,9 +198,16 @@ def read_sheet(text: str, is_new: bool = False) -> Listed:
         value = int(pair["value"].replace(" ", "")) * (-1 if pair["step"] == "-" else 1)
         most = int(pair["most"]) if pair["most"] else None
         if pair["step"] and is_new:
-            raise Refusal(f"A new character has no {name} to change. {_LIST_EXAMPLE}")
+            raise Refusal(
+                joined(" ", _("A new character has no {name} to change.", name=name), _LIST_EXAMPLE)
+            )
         if pair["step"] not in (None, "+", "-"):
-            raise Refusal(f"I can't read {names.quoted(pair[0])}. A change adds or subtracts, like Wits+=2.")
+            raise Refusal(
+                _(
+                    "I can't read {typed}. A change adds or subtracts, like Wits+=2.",
+                    typed=names.quoted(pair[0]),
+                )
+            )
         if pair["remark"]:
             listed.remarks.append(pair["remark"].strip())
         if part := pool_part(name):
@@ -189,11 +215,18 @@ def read_sheet(text: str, is_new: bool = False) -> Listed:
             pool.append((part if most is None else "both", value, most, is_step))
             continue
         if most is not None:
-            raise Refusal(f"{name} takes one whole number, not {value}/{most}. Only AP has a maximum.")
+            raise Refusal(
+                _(
+                    "{name} takes one whole number, not {value}/{most}. Only AP has a maximum.",
+                    name=name,
+                    value=value,
+                    most=most,
+                )
+            )
         if names.fold(name) in map(names.fold, listed.values):
-            raise Refusal(f"{name} is in the list twice. Give each attribute once.")
+            raise Refusal(_("{name} is in the list twice. Give each attribute once.", name=name))
         if len(listed.values) == limits.ATTRIBUTES:
-            raise Refusal(f"A character can have {limits.ATTRIBUTES} attributes at most.")
+            raise Refusal(_("A character can have {limit} attributes at most.", limit=limits.ATTRIBUTES))
         listed.values[name] = value if pair["step"] else checked_value(name, value)
         if pair["step"] or pair["sign"]:
             (listed.steps if pair["step"] else listed.signed).add(name)
@@ -205,15 +238,15 @@ def _read_pool(listed: Listed, pool: Sequence[tuple[str, int, int | None, bool]]
     given = [(value, most) for part, value, most, _ in pool if part != "maximum"]
     maxima = [value for part, value, _, _ in pool if part == "maximum"]
     if len(given) > 1 or len(maxima) > 1:
-        raise Refusal("AP is in the list twice. Give it once, like AP 12 or AP 8/12.")
+        raise Refusal(_("AP is in the list twice. Give it once, like AP 12 or AP 8/12."))
     if not any(is_step for *_, is_step in pool):
         listed.pool = checked_pool(next(iter(given), None), next(iter(maxima), None))
         listed.only_maximum = not given
     elif maxima or given[0][1] is not None:
-        raise Refusal("AP +2 gains and AP -2 spends, with no maximum. To set one, use no sign: Max AP 12.")
+        raise Refusal(_("AP +2 gains and AP -2 spends, with no maximum. To set one, use no sign: Max AP 12."))
     else:
         listed.ap_step = given[0][0]
-        limits.within("The amount", abs(listed.ap_step), 1, limits.AP)
+        limits.within(pgettext("subject", "The amount"), abs(listed.ap_step), 1, limits.AP)
 
 
 def _pairs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
@@ -222,7 +255,8 @@ def _pairs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
     while True:
         pair = _PAIR.match(rest[: 2 * limits.NAME + 20])
         if not pair or (pair.end("name") == pair.start("value") and _UNFINISHED_VALUE.search(pair["name"])):
-            raise Refusal(f"I can't read {names.quoted(rest.strip(' ,;'))} as an attribute. {_LIST_EXAMPLE}")
+            problem = _("I can't read {typed} as an attribute.", typed=names.quoted(rest.strip(" ,;")))
+            raise Refusal(joined(" ", problem, _LIST_EXAMPLE))
         yield checked_name(pair["name"]), pair
         rest = _BETWEEN.sub("", rest[pair.end() :], count=1)
         if not rest.strip(" ,;、."):
@@ -235,7 +269,7 @@ def read_sum(text: str, attributes: Mapping[str, int]) -> Sum:
         # A picked suggestion. Discord sends its label, not its value, when a command is recalled or pasted.
         if text in (name, labelled(name, value)):
             return Sum((Term(1, value, name),))
-    typed = names.with_signs(names.checked("A number or sum", text, limits.EXPRESSION))
+    typed = names.with_signs(names.checked(pgettext("subject", "A number or sum"), text, limits.EXPRESSION))
     pieces = _SIGN_OUTSIDE_LABEL.split(typed)  # words at even places, signs at odd ones
     keys = {names.fold(names.with_signs(name)) for name in attributes}
     terms: list[Term] = []
@@ -246,7 +280,12 @@ def read_sum(text: str, attributes: Mapping[str, int]) -> Sum:
         if word:
             terms.append(_term(sign, word, attributes))
         elif end >= len(pieces):
-            raise Refusal(f"{names.quoted(text)} stops short. Type a number or a sum, like 3 or Daring+1.")
+            raise Refusal(
+                _(
+                    "{typed} stops short. Type a number or a sum, like 3 or Daring+1.",
+                    typed=names.quoted(text),
+                )
+            )
         sign = (1 if word else sign) * (-1 if pieces[end : end + 1] == ["-"] else 1)
         start = end + 1
     return Sum(tuple(terms))
@@ -266,7 +305,7 @@ def _term(sign: int, word: str, attributes: Mapping[str, int]) -> Term:
     if word.isdecimal():
         return Term(sign, int(word), label=label)
     if re.fullmatch(r"\d*[.,]\d+", word):
-        raise Refusal(f"{names.quoted(word)} is not a whole number. Type one, like 3.")
+        raise Refusal(_("{typed} is not a whole number. Type one, like 3.", typed=names.quoted(word)))
     if word in attributes:
         return Term(sign, attributes[word], word, label)
     # A name may itself hold what was taken for a minus.
@@ -282,10 +321,13 @@ def _without_label(word: str, attributes: Mapping[str, int]) -> tuple[str, str]:
     found = _LABELLED.fullmatch(word)
     if not found or ("[" in found[1] and not names.matches(found[1], attributes)):
         raise Refusal(
-            f"I can't read {names.quoted(word)}. Put one label in brackets after a number, like +1[help]."
+            _(
+                "I can't read {typed}. Put one label in brackets after a number, like +1[help].",
+                typed=names.quoted(word),
+            )
         )
     head, label = found.groups()
     meant = [] if head.isdecimal() or "[" in head else names.matches(head, attributes)
     if names.matches(f"{head} [{label}]", attributes) or any("[" in name for name in meant):
         return f"{head} [{label}]", ""
-    return head, names.checked("A modifier's label", label)
+    return head, names.checked(pgettext("subject", "A modifier's label"), label)

@@ -13,6 +13,7 @@ from mechanics.attributes import Sum, Term, read_sum
 from mechanics.combat import Defence
 from mechanics.dice import RollDie
 from mechanics.luck import Tally
+from mechanics.messages import Text
 
 Options = TypeVar("Options")
 Working = TypeVar("Working")
@@ -51,7 +52,7 @@ class Outcome(Generic[Working]):
 class FollowUp:
     """Something that the roller may do to a roll, by a button on its card."""
 
-    label: str
+    label: Text
     awaited: bool = False  # play waits until this, or another on offer, is taken
     pays_cost: bool = False  # so clocks marked on_cost tick
 
@@ -65,7 +66,7 @@ class Game(ABC, Generic[Options, Working]):
     takes_target: ClassVar[bool] = False
     die_effort: ClassVar[int] = 1  # what one of its dice counts toward limits.EFFORT
     follow_ups: ClassVar[Mapping[str, FollowUp]] = {}
-    wording: ClassVar[Mapping[str, str]] = {}  # for any result or number that is not shown as its id
+    wording: ClassVar[Mapping[str, Text]] = {}  # A result or a number that is not here is shown as its id.
 
     @abstractmethod
     def roll(self, options: Options, sheet: Sheet, roll_die: RollDie) -> Outcome[Working]:

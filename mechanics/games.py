@@ -7,6 +7,7 @@ from typing import Any
 
 from mechanics import hilo, limits, names, notation, ordinary, wota
 from mechanics.game import AnyGame, Sheet
+from mechanics.messages import pgettext
 
 _ALL: list[AnyGame] = [hilo.GAME, wota.GAME, ordinary.GAME]
 GAMES = {game.id: game for game in _ALL}
@@ -26,7 +27,7 @@ class Line:
 
 
 def read(text: str) -> Line:
-    text = names.checked("A dice expression", text, limits.EXPRESSION)
+    text = names.checked(pgettext("subject", "A dice expression"), text, limits.EXPRESSION)
     body, comment = notation.split_comment(text)
     if short := _SHORT_FORM.fullmatch(names.plain(body)):
         game = GAMES[short[1].casefold()]
@@ -53,7 +54,7 @@ def check(text: str) -> None:
     """Refuse what no character could roll."""
     line = read(text)
     if line.comment.strip():
-        names.checked("A label", line.comment, limits.LABEL)
+        names.checked(pgettext("subject", "A label"), line.comment, limits.LABEL)
     line.game.check(line.options, Sheet(None))
 
 

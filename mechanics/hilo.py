@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from fractions import Fraction
-from itertools import product
+from itertools import pairwise, product
 from typing import Any, ClassVar
 
 from mechanics import dice, limits
@@ -13,6 +13,7 @@ from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.game import Faces, FollowUp, Game, Outcome, Sheet
 from mechanics.luck import Tally
+from mechanics.messages import _, pgettext
 
 __all__ = ["Band", "Die", "Odds", "Roll", "odds", "roll"]
 
@@ -27,10 +28,15 @@ class Band(StrEnum):
     EXTRAORDINARY_SUCCESS = "Extraordinary Success"
 
 
-SPANS = dict(zip(Band, ("below 0", "0 to 5", "6 to 14", "15 to 20", "21 or more"), strict=True))
 _LOWEST_TOTALS = (0, 6, 15, 21)  # of every band but the worst
+_SPANS = (
+    _("below {total}", total=_LOWEST_TOTALS[0]),
+    *(_("{low} to {high}", low=low, high=above - 1) for low, above in pairwise(_LOWEST_TOTALS)),
+    _("{total} or more", total=_LOWEST_TOTALS[-1]),
+)
+SPANS = dict(zip(Band, _SPANS, strict=True))
 
-# Stored ids. To reword one on cards, add it to `Hilo.wording`.
+# These ids are stored. The game's `wording` has the words for them.
 PAID, DECLINED = "Success with Cost (paid)", "Failure (cost declined)"
 
 
@@ -109,8 +115,19 @@ class Hilo(Game[Options, tuple[Sum, Roll]]):
     id = "hilo"
     options = Options
     follow_ups: ClassVar = {
-        PAID: FollowUp("Pay the cost", awaited=True, pays_cost=True),
-        DECLINED: FollowUp("Take the failure", awaited=True),
+        PAID: FollowUp(_("Pay the cost"), awaited=True, pays_cost=True),
+        DECLINED: FollowUp(_("Take the failure"), awaited=True),
+    }
+    wording: ClassVar = {
+        Band.EXTRAORDINARY_FAILURE: _("Extraordinary Failure"),
+        Band.FAILURE: _("Failure"),
+        Band.SUCCESS_WITH_COST: _("Success with Cost"),
+        Band.SUCCESS: _("Success"),
+        Band.EXTRAORDINARY_SUCCESS: _("Extraordinary Success"),
+        PAID: _("Success with Cost (paid)"),
+        DECLINED: _("Failure (cost declined)"),
+        "Trait": _("Trait"),
+        "Total": _("Total"),
     }
 
     def roll(self, options: Options, sheet: Sheet, roll_die: dice.RollDie) -> Outcome[tuple[Sum, Roll]]:
@@ -126,7 +143,7 @@ class Hilo(Game[Options, tuple[Sum, Roll]]):
 
     def read(self, text: str) -> Options:
         if not text:
-            raise Refusal("Hilo needs a trait, like: hilo 3, or hilo Daring+1")
+            raise Refusal(_("Hilo needs a trait, like: hilo 3, or hilo Daring+1"))
         return Options(text)
 
     def write(self, options: Options) -> str:
@@ -147,11 +164,12 @@ class Hilo(Game[Options, tuple[Sum, Roll]]):
             seen[rolled] += count
             for band, chance in odds(trait).bands.items():
                 expected[band] += chance * count
-        return [Tally("Hilo bands", [band.value for band in Band], [*seen.values()], [*expected.values()])]
+        labels = [self.wording[band] for band in Band]
+        return [Tally(_("Hilo bands"), labels, [*seen.values()], [*expected.values()])]
 
 
 def _check(trait: int) -> None:
-    limits.within("The trait", trait, -limits.TRAIT, limits.TRAIT)
+    limits.within(pgettext("subject", "The trait"), trait, -limits.TRAIT, limits.TRAIT)
 
 
 def _draw(roll_die: dice.RollDie) -> Die:

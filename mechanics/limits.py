@@ -1,6 +1,7 @@
 """Every stated limit on what people type and store."""
 
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 ART = 50
 TRAIT = 99
@@ -29,7 +30,17 @@ UPLOAD_BYTES = 10 * 2**20
 UNPACKED_BYTES = 64 * 2**20
 
 
-def within(what: str, value: int, low: int, high: int) -> int:
+def within(what: Text, value: int, low: int, high: int) -> int:
+    """Return the value, or refuse it. `what` is a sentence's subject: `pgettext("subject", "The Art")`."""
     if not low <= value <= high:
-        raise Refusal(f"{what} must be from {low:,} to {high:,}, not {value:,}.")
+        raise Refusal(
+            # Translators: {what} is a name, or a singular noun with the context "subject", of any gender.
+            _(
+                "{what} must be from {low:,} to {high:,}, not {value:,}.",
+                what=what,
+                low=low,
+                high=high,
+                value=value,
+            )
+        )
     return value

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from itertools import pairwise
 
+from mechanics.messages import Text, _
+
 ENOUGH = 30  # rolls, before a tally is judged
 FALSE_ALARMS = 0.01  # how often fair dice may be called unusual, over all tallies together
 _LEAST_EXPECTED = 5  # below this in any group, a chi-squared test misleads
@@ -15,8 +17,8 @@ _MOST_GROUPS = 6
 
 @dataclass(frozen=True, slots=True)
 class Tally:
-    name: str
-    labels: Sequence[str]
+    name: Text
+    labels: Sequence[Text]
     seen: Sequence[int]
     expected: Sequence[Fraction]
 
@@ -51,7 +53,7 @@ def faces(sides: int, rolled: Counter[int]) -> Tally:
     groups = sides if sides <= _MOST_GROUPS else 4 if sides in (8, 12) else 5
     spans = list(pairwise(sides * group // groups for group in range(groups + 1)))
     return Tally(
-        f"d{sides} faces",
+        _("d{sides} faces", sides=sides),
         [f"{low + 1}–{high}" if high > low + 1 else str(high) for low, high in spans],
         [sum(count for face, count in rolled.items() if low < face <= high) for low, high in spans],
         [Fraction(rolled.total() * (high - low), sides) for low, high in spans],

@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from mechanics import limits
+from mechanics import limits, messages
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, joined, ngettext
 
 
 def _replacing(letters: dict[str, str]) -> Callable[[str], str]:
@@ -67,13 +68,25 @@ def fold(name: str) -> str:
     return " ".join(_without_strokes(unicodedata.normalize("NFC", bare)).split())
 
 
-def checked(what: str, text: str, limit: int = limits.NAME) -> str:
-    """A new name or label, tidied; refused when blank or too long."""
+def checked(what: Text, text: str, limit: int = limits.NAME) -> str:
+    """Return a new name or label tidied, or refuse it as blank or too long.
+
+    `what` is a sentence's subject: `pgettext("subject", "A label")`.
+    """
     text = tidy(text)
     if len(text) > limit:
-        raise Refusal(f"{what} can have {limit} characters at most; this one has {len(text):,}.")
+        raise Refusal(
+            # Translators: {what} is a message with the context "subject", of any gender.
+            _(
+                "{what} can have {limit} characters at most; this one has {length:,}.",
+                what=what,
+                limit=limit,
+                length=len(text),
+            )
+        )
     if not fold(text):
-        raise Refusal(f"{what} cannot be blank.")
+        # Translators: {what} is a message with the context "subject", of any gender.
+        raise Refusal(_("{what} cannot be blank.", what=what))
     return text
 
 
@@ -137,16 +150,29 @@ def _in_order(starts: list[str], words: str) -> bool:
     return all((place := words.find(start, place + 1)) >= 0 for start in starts)
 
 
-def pick(what: str, typed: str, names: Iterable[str], hint: str = "") -> str:
-    """The one name that `typed` means, or a refusal with the candidates. `hint` is for when none exist."""
+def pick(missing: Text, typed: str, names: Iterable[str], hint: Text = "") -> str:
+    """Return the one name that `typed` means, or refuse with the candidates.
+
+    `missing` is the sentence that says that nothing is so called; a plain string is an English noun for it.
+    `hint` follows that sentence when there are no names at all.
+    """
     known = list(names)
     found = matches(typed, known)
     if len(found) == 1:
         return found[0]
     if found:
-        raise Refusal(f"{quoted(typed)} could be {listed(found, 'or')}. Type more of the name.")
-    advice = f"Choose from {listed(known, 'or')}." if known else hint
-    raise Refusal(f"There is no {what} called {quoted(typed)}. {advice}".strip())
+        raise Refusal(
+            _(
+                "{typed} could be {names}. Type more of the name.",
+                typed=quoted(typed),
+                names=listed(found, "or"),
+            )
+        )
+    if isinstance(missing, str):
+        missing = f"There is no {missing} called {quoted(typed)}."
+    raise Refusal(
+        joined(" ", missing, _("Choose from {names}.", names=listed(known, "or")) if known else hint)
+    )
 
 
 def quoted(typed: str) -> str:
@@ -154,8 +180,10 @@ def quoted(typed: str) -> str:
     return f"“{text[: limits.NAME]}…”" if len(text) > limits.NAME else f"“{text}”"
 
 
-def listed(names: list[str], conjunction: str = "and") -> str:
-    shown = names[:_CANDIDATES_SHOWN]
-    if len(names) > len(shown):
-        shown.append(f"{len(names) - len(shown)} more")
-    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+def listed(names: Sequence[Text], conjunction: Literal["and", "or"] = "and") -> Text:
+    """Return the first dozen names as a list, which ends with a count of any others."""
+    shown = list(names[:_CANDIDATES_SHOWN])
+    if others := len(names) - len(shown):
+        # Translators: This ends a list of names, as in "Ana, Ben and 3 more".
+        shown.append(ngettext("{count} more", "{count} more", others))
+    return messages.listed(shown, conjunction)

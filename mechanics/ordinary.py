@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import ClassVar
 
 from mechanics import notation
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
 from mechanics.game import Game, Outcome, Sheet
+from mechanics.messages import _, signed
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,6 +20,7 @@ class Ordinary(Game[Options, notation.Rolled]):
     id = "dice"
     options = Options
     die_effort = 3
+    wording: ClassVar = {"Success": _("Success"), "Failure": _("Failure"), "Total": _("Total")}
 
     def roll(self, options: Options, sheet: Sheet, roll_die: RollDie) -> Outcome[notation.Rolled]:
         outcome = notation.resolve({"dice": options.dice}, sheet.values or {}, roll_die)
@@ -55,7 +58,7 @@ def _check_against(text: str, values: tuple[tuple[str, int], ...]) -> None:
 
 
 def _unnamed(piece: notation.Piece) -> notation.Piece:
-    return str(piece.value).replace("-", "−") if isinstance(piece, notation.Attribute) else piece
+    return signed(piece.value) if isinstance(piece, notation.Attribute) else piece
 
 
 GAME = Ordinary()

@@ -7,6 +7,7 @@ from functools import cache
 from mechanics import combat, wota
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 # About two seconds. Counted and not timed, so that a question gets the same answer on any machine.
 MOST_STEPS = 16_000_000
@@ -63,7 +64,7 @@ def steps(matchup: Matchup) -> int:
 def races(matchup: Matchup) -> list[Race]:
     """By Rhythm. A target who is asked keeps to the one Evade that leaves the attacker least."""
     if steps(matchup) > MOST_STEPS:
-        raise Refusal("The race is too large to work out.")
+        raise Refusal(_("The race is too large to work out."))
     known = cache(chance)
 
     def against(split: wota.Split, stance: str | int) -> Race:

@@ -12,6 +12,7 @@ from itertools import accumulate
 from mechanics import combat, wota
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 MOST_TURNS = 50  # then it is a draw
 
@@ -74,7 +75,7 @@ def forecast(battle: Battle, must_stop: Callable[[], bool] = lambda: False) -> F
         knockouts = [count + pool.ko for count, pool in zip(knockouts, pools, strict=True)]
     if not turns:
         raise Refusal(
-            "This fight is too long to play out even once. Try it with fewer characters or less AP."
+            _("This fight is too long to play out even once. Try it with fewer characters or less AP.")
         )
     lengths = dict(sorted(turns.items()))
     return Forecast(winners[True], winners[False], winners[None], lengths, knockouts, hurried)

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 from itertools import product
 from math import comb
-from typing import Any
+from typing import Any, ClassVar
 
 from mechanics import combat, dice, limits
 from mechanics.ap import Pool, Rules
@@ -16,6 +16,7 @@ from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.game import Evadable, Faces, Outcome, Sheet
 from mechanics.luck import Tally
+from mechanics.messages import _, pgettext
 
 __all__ = ["Odds", "Roll", "odds", "roll"]
 
@@ -115,11 +116,17 @@ class Split:
 
 
 def split(art: int, rhythm: int, evade: int = 0) -> Split:
-    limits.within("The Art", art, 1, limits.ART)
+    limits.within(pgettext("subject", "The Art"), art, 1, limits.ART)
     if not 0 <= rhythm <= art:
-        raise Refusal(f"Rhythm is how many of the Art's dice are d4s: type 0 to {art}, not {rhythm}.")
+        raise Refusal(
+            _(
+                "Rhythm is how many of the Art's dice are d4s: type 0 to {art}, not {rhythm}.",
+                art=art,
+                rhythm=rhythm,
+            )
+        )
     if evade < 0:
-        raise Refusal(f"Evade must be 0 or more, not {evade}.")
+        raise Refusal(_("Evade must be 0 or more, not {evade}.", evade=evade))
     d4s = max(rhythm - evade, 0)
     return Split(d4s, art - d4s)
 
@@ -173,6 +180,12 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
     id = "wota"
     options = Options
     spends_ap = True
+    wording: ClassVar = {
+        "Success": _("Success"),
+        "Failure": _("Failure"),
+        "Intensity": _("Intensity"),
+        "Duration": _("Duration"),
+    }
 
     def roll(
         self, options: Options, sheet: Sheet, roll_die: dice.RollDie
@@ -192,7 +205,7 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
     def read(self, text: str) -> Options:
         if found := re.fullmatch(r"(.*[^\s+-])\s+\+?(\d{1,9})", text):
             return Options(found[1], int(found[2]))
-        raise Refusal("WotA needs an Art and then the number of Rhythm dice, like: wota Fighting 3")
+        raise Refusal(_("WotA needs an Art and then the number of Rhythm dice, like: wota Fighting 3"))
 
     def write(self, options: Options) -> str:
         return f"wota {options.art} {options.rhythm}"
@@ -211,7 +224,8 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
     def tallies(self, rolls: Counter[Any]) -> list[Tally]:
         hits, count = sum(times for (_, hit), times in rolls.items() if hit), rolls.total()
         expected = sum((Split(d4s, 0).success * times for (d4s, _), times in rolls.items()), Fraction(0))
-        return [Tally("WotA hits", ["Hits", "Misses"], [hits, count - hits], [expected, count - expected])]
+        labels = [_("Hits"), _("Misses")]
+        return [Tally(_("WotA hits"), labels, [hits, count - hits], [expected, count - expected])]
 
 
 GAME = Wota()

@@ -5,6 +5,7 @@ import re
 from lark import Token, Tree
 
 from mechanics.errors import Refusal
+from mechanics.messages import _
 from mechanics.notation import modifiers, words
 
 _D20 = re.compile(rf"(1 ?)?{words.DIE_LETTER} ?20", re.I)
@@ -22,12 +23,14 @@ def attach(tree: Tree[Token]) -> list[Token]:
     if not found or tree.data not in _SCOPES:
         return found
     if len(found) > 1:
-        raise Refusal("This roll has adv or dis more than once. Give one of them, like 1d20+5 adv.")
+        raise Refusal(_("This roll has adv or dis more than once. Give one of them, like 1d20+5 adv."))
     d20s = [dice for dice in tree.find_data("dice") if _is_single_d20(dice)]
     if len(d20s) != 1:
         raise Refusal(
-            "adv and dis need exactly one d20 that is not already kept or exploding, like 1d20+5 adv. "
-            "For the better of two other rolls, type {2d6,2d6}kh1."
+            _(
+                "adv and dis need exactly one d20 that is not already kept or exploding, "
+                "like 1d20+5 adv. For the better of two other rolls, type {{2d6,2d6}}kh1."
+            )
         )
     d20s[0].children.append(Tree("modifier", [found[0], Token("CONDITION", "")]))
     return []

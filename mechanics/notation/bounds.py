@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 
 from mechanics import limits
 from mechanics.errors import Refusal
+from mechanics.messages import _, pgettext
 from mechanics.notation.modifiers import check_keeps_some
 from mechanics.notation.records import Attribute
 from mechanics.notation.tree import (
@@ -23,8 +25,6 @@ from mechanics.notation.tree import (
 REPEATS = 20
 TOTAL = 10**12  # a spreadsheet or a JSON reader keeps whole numbers exact only up to 2**53
 
-DICE_LIMIT = f"One roll can use {limits.DICE:,} dice at most, counting repeats, rerolls and extra dice"
-
 Found = Mapping[str, Attribute]  # by the name as typed
 
 
@@ -34,7 +34,11 @@ def sized(dice: Dice, found: Found) -> Dice | None:
         return dice
     if not (ends := span(dice.size, found)):
         return None
-    dice = replace(dice, size=None, count=limits.within("The number of dice", ends[0], 1, limits.DICE))
+    dice = replace(
+        dice,
+        size=None,
+        count=limits.within(pgettext("subject", "The number of dice"), ends[0], 1, limits.DICE),
+    )
     check_keeps_some(dice)
     return dice
 
@@ -43,9 +47,25 @@ def check_dice(expression: Expression, found: Found) -> None:
     typed = [leaf for leaf in expression.leaves() if isinstance(leaf, Dice)]
     pools = [sized(dice, found) or replace(dice, count=1) for dice in typed]
     needed = expression.repeats * sum(map(_mean_throws, pools))
-    if needed > limits.DICE:
-        varies = any(dice.rerolls or dice.explosions for dice in pools)
-        raise Refusal(f"{DICE_LIMIT}; this one needs {'about ' if varies else ''}{-(-needed // 1):,}.")
+    if needed <= limits.DICE:
+        return
+    if any(dice.rerolls or dice.explosions for dice in pools):
+        raise Refusal(
+            _(
+                "One roll can use {limit:,} dice at most, counting repeats, rerolls and extra dice; "
+                "this one needs about {needed:,}.",
+                limit=limits.DICE,
+                needed=ceil(needed),
+            )
+        )
+    raise Refusal(
+        _(
+            "One roll can use {limit:,} dice at most, counting repeats, rerolls and extra dice; "
+            "this one needs {needed:,}.",
+            limit=limits.DICE,
+            needed=ceil(needed),
+        )
+    )
 
 
 def span(node: Node, found: Found) -> tuple[int, int] | None:
@@ -81,17 +101,19 @@ def span(node: Node, found: Found) -> tuple[int, int] | None:
 
 def _limited(low: int, high: int) -> tuple[int, int]:
     if max(-low, high) > TOTAL:
-        raise Refusal(f"This roll could go beyond {TOTAL:,}, the most I work with. Use smaller numbers.")
+        raise Refusal(
+            _("This roll could go beyond {limit:,}, the most I work with. Use smaller numbers.", limit=TOTAL)
+        )
     return low, high
 
 
 def _check_divisor(low: int, high: int) -> None:
     # Refusing only when a 0 comes up would quietly bias the rolls that get through.
     if low == high == 0:
-        raise Refusal("This roll divides by 0. Divide by another number, like 2d6/2.")
+        raise Refusal(_("This roll divides by 0. Divide by another number, like 2d6/2."))
     if low <= 0 <= high:
         raise Refusal(
-            "This roll could divide by 0. A divisor must stay above 0 or stay below it, like 20/1d4."
+            _("This roll could divide by 0. A divisor must stay above 0 or stay below it, like 20/1d4.")
         )
 
 
@@ -107,10 +129,18 @@ def _mean_throws(dice: Dice) -> Fraction | int:
     elif reroll < 1:
         throws, explode = 1 / (1 - reroll), explode / (1 - reroll)
     else:
-        raise Refusal(f"{dice} rerolls every face, so it would never stop. Leave a face clear, like 1d6rr<3.")
+        raise Refusal(
+            _(
+                "{dice} rerolls every face, so it would never stop. Leave a face clear, like 1d6rr<3.",
+                dice=str(dice),
+            )
+        )
     if explode == 1:
         raise Refusal(
-            f"{dice} always explodes, so it would never stop. Leave a face that does not, like 1d6!"
+            _(
+                "{dice} always explodes, so it would never stop. Leave a face that does not, like 1d6!",
+                dice=str(dice),
+            )
         )
     return dice.count * throws / (1 - explode)
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from math import ceil, log10, prod
 
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 Ways = dict[int, int]  # total -> in how many equally likely ways it comes up
 
@@ -13,13 +14,13 @@ _OUTCOMES = 50_000
 _DIGITS_EACH = 4_000  # Python will not print a whole number of more than 4,300
 _DIGITS_IN_ALL = 5_000_000
 _STEPS = 2_500_000  # a step is about a microsecond
-_TOO_COSTLY = "These odds are too costly to work out exactly. Try fewer dice, or dice with fewer sides."
+_TOO_COSTLY = _("These odds are too costly to work out exactly. Try fewer dice, or dice with fewer sides.")
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX)
 
 
 class TooCostly(Refusal):
-    def __init__(self, sentence: str = _TOO_COSTLY) -> None:
-        super().__init__(sentence)
+    def __init__(self, message: Text = _TOO_COSTLY) -> None:
+        super().__init__(message)
 
 
 class Budget:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Message, Text, _, joined, listed, pgettext, signed
 from mechanics.notation import unreadable, words
-from mechanics.notation.tree import Condition, Dice, Group, Node, Selection, signed
+from mechanics.notation.tree import Condition, Dice, Group, Node, Selection
 
 _FUDGE_FACES = range(-1, 2)
 _REROLLS = ("REROLL_ONCE", "REROLL", "REROLL_SHORT", "REROLL_LOW")
@@ -49,13 +50,15 @@ def read(kind: str, word: str, argument: str) -> Modifier:
         r"\d+" if kind in _SELECTIONS else r"([<>]?=?-?)\d+", bare
     ):
         raise Refusal(
-            f"I can't read {names.quoted(word + argument)}. "
-            "The brackets take one number or condition, like 4d6kh[3] or 2d6r[<3]."
+            _(
+                "I can't read {typed}. The brackets take one number or condition, like 4d6kh[3] or 2d6r[<3].",
+                typed=names.quoted(word + argument),
+            )
         )
     return Modifier(kind, word.lower().replace(" ", ""), bare)
 
 
-def build(typed: str, modifiers: Sequence[Modifier], size: Node | None = None) -> tuple[Dice, list[str]]:
+def build(typed: str, modifiers: Sequence[Modifier], size: Node | None = None) -> tuple[Dice, list[Message]]:
     """The pool that `typed`, such as "4d6", makes with its modifiers, and the notes on it."""
     dice = replace(_bare(typed), compounds=any(modifier.kind == "COMPOUND" for modifier in modifiers))
     if size is not None:
@@ -63,9 +66,11 @@ def build(typed: str, modifiers: Sequence[Modifier], size: Node | None = None) -
     for modifier in modifiers:
         dice = _apply(dice, modifier)
     if dice.failure and not dice.success:
-        raise Refusal("Failures are taken from successes, so f needs a t, like 6d10t8f1.")
+        raise Refusal(_("Failures are taken from successes, so f needs a t, like 6d10t8f1."))
     if dice.minimum is not None and dice.maximum is not None and dice.minimum > dice.maximum:
-        raise Refusal(f"The minimum in {dice} is above its maximum. Type them like 4d6mi2ma5.")
+        raise Refusal(
+            _("The minimum in {dice} is above its maximum. Type them like 4d6mi2ma5.", dice=str(dice))
+        )
     check_keeps_some(dice)
 
     notes = [
@@ -76,27 +81,27 @@ def build(typed: str, modifiers: Sequence[Modifier], size: Node | None = None) -
     kinds = [modifier.kind for modifier in modifiers]
     stages = [_STAGES[kind] for kind in kinds if kind not in (*_COUNTS, "ADVANTAGE")]
     if stages != sorted(stages):
-        notes.append(f"Modifiers apply in a fixed order, here {dice}")
+        notes.append(_("Modifiers apply in a fixed order, here {dice}", dice=str(dice)))
     if dice.rerolls and dice.explosions:
-        notes.append("Extra dice are rerolled like the others")
+        notes.append(_("Extra dice are rerolled like the others"))
     if dice.compounds:
-        notes.append("!! adds each extra die to the one before it, and they count as one die")
+        notes.append(_("!! adds each extra die to the one before it, and they count as one die"))
     return dice, list(filter(None, notes))
 
 
-def build_group(members: Sequence[Node], modifiers: Sequence[Modifier]) -> tuple[Group, list[str]]:
+def build_group(members: Sequence[Node], modifiers: Sequence[Modifier]) -> tuple[Group, list[Message]]:
     # With one member or no keep, Roll20 looks at the single dice or counts successes.
     if len(members) < 2 or not modifiers or any(modifier.kind not in _SELECTIONS for modifier in modifiers):
         raise Refusal(unreadable.GROUP)
     group = Group(tuple(members), tuple(map(_selection, modifiers)))
     if not group.kept:
-        raise Refusal("This group drops every roll. Drop fewer than it has, like {1d8,1d6,1d4}dl1.")
+        raise Refusal(_("This group drops every roll. Drop fewer than it has, like {{1d8,1d6,1d4}}dl1."))
     return group, list(filter(None, [_order_note(group.selections)]))
 
 
 def check_keeps_some(dice: Dice) -> None:
     if not dice.kept(dice.count):
-        raise Refusal(f"{dice} drops every die. Drop fewer than you roll, like 4d6dl1.")
+        raise Refusal(_("{dice} drops every die. Drop fewer than you roll, like 4d6dl1.", dice=str(dice)))
 
 
 def _bare(typed: str) -> Dice:
@@ -105,16 +110,20 @@ def _bare(typed: str) -> Dice:
     if sides == "f":
         faces = _FUDGE_FACES
     else:
-        faces = range(1, 1 + _within("A die's sides", sides.replace("%", "100"), 1, limits.SIDES))
-    return Dice(_within("The number of dice", count or "1", 1, limits.DICE), faces)
+        faces = range(
+            1, 1 + _within(pgettext("subject", "A die's sides"), sides.replace("%", "100"), 1, limits.SIDES)
+        )
+    return Dice(_within(pgettext("subject", "The number of dice"), count or "1", 1, limits.DICE), faces)
 
 
-def _within(what: str, digits: str, low: int, high: int) -> int:
+def _within(what: Text, digits: str, low: int, high: int) -> int:
     return limits.within(what, int(digits), low, high)
 
 
 def _selection(modifier: Modifier) -> Selection:
-    count = _within("The number of dice to keep or drop", modifier.argument or "1", 1, limits.DICE)
+    count = _within(
+        pgettext("subject", "The number of dice to keep or drop"), modifier.argument or "1", 1, limits.DICE
+    )
     return Selection(_SELECTIONS[modifier.kind], count)
 
 
@@ -126,12 +135,17 @@ def _apply(dice: Dice, modifier: Modifier) -> Dice:
         return replace(dice, selections=(*dice.selections, _selection(modifier)))
     if dice.compounds and kind != "COMPOUND" and kind in (*_EXPLOSIONS, *_CLAMPS):
         raise Refusal(
-            "Compounding dice (!!) take no other explosion, minimum or maximum. Type them like 2d10!!kh1."
+            _("Compounding dice (!!) take no other explosion, minimum or maximum. Type them like 2d10!!kh1.")
         )
-    if kind in _CLAMPS:
-        face = _within(f"A {dice.die}'s {kind.lower()}", modifier.argument, dice.faces[0], dice.faces[-1])
-        _only_once(dice.minimum if kind == "MINIMUM" else dice.maximum, kind.lower())
-        return replace(dice, minimum=face) if kind == "MINIMUM" else replace(dice, maximum=face)
+    ends = dice.faces[0], dice.faces[-1]
+    if kind == "MINIMUM":
+        face = _within(pgettext("subject", "A {die}'s minimum", die=dice.die), modifier.argument, *ends)
+        _only_once(dice.minimum, _("These dice have more than one minimum. Give it once."))
+        return replace(dice, minimum=face)
+    if kind == "MAXIMUM":
+        face = _within(pgettext("subject", "A {die}'s maximum", die=dice.die), modifier.argument, *ends)
+        _only_once(dice.maximum, _("These dice have more than one maximum. Give it once."))
+        return replace(dice, maximum=face)
 
     condition = _condition(dice, modifier)
     if kind in _EXPLOSIONS:
@@ -139,18 +153,18 @@ def _apply(dice: Dice, modifier: Modifier) -> Dice:
     if kind in _REROLLS:
         until_clear = kind != "REROLL_ONCE"
         if dice.rerolls and dice.until_clear != until_clear:
-            raise Refusal("Reroll either once (ro) or until clear (rr), not both, like 2d6ro1ro2.")
+            raise Refusal(_("Reroll either once (ro) or until clear (rr), not both, like 2d6ro1ro2."))
         return replace(dice, rerolls=(*dice.rerolls, condition), until_clear=until_clear)
     if kind == "FAILURE":
-        _only_once(dice.failure, "failure number")
+        _only_once(dice.failure, _("These dice have more than one failure number. Give it once."))
         return replace(dice, failure=condition)
-    _only_once(dice.success, "success number")
+    _only_once(dice.success, _("These dice have more than one success number. Give it once."))
     return replace(dice, success=condition)
 
 
-def _only_once(earlier: object, what: str) -> None:
+def _only_once(earlier: object, otherwise: Message) -> None:
     if earlier is not None:
-        raise Refusal(f"These dice have more than one {what}. Give it once.")
+        raise Refusal(otherwise)
 
 
 def _condition(dice: Dice, modifier: Modifier) -> Condition:
@@ -163,51 +177,73 @@ def _condition(dice: Dice, modifier: Modifier) -> Condition:
     if dice.compounds and modifier.kind in _COUNTS:
         faces = range(min(faces[0], faces[0] * limits.DICE), faces[-1] * limits.DICE + 1)
     if not condition.among(faces):
-        advice = f"Its faces run from {signed(dice.faces[0])} to {dice.faces[-1]}."
+        advice = _("Its faces run from {low} to {high}.", low=signed(dice.faces[0]), high=dice.faces[-1])
         if comparison in ("<", ">") and condition.number in dice.faces:
-            advice = (
-                f"Here {comparison} leaves out the number itself; {modifier.word}={number} means that face."
+            example = f"{modifier.word}={number}"
+            advice = _(
+                "Here {comparison} leaves out the number itself; {example} means that face.",
+                comparison=comparison,
+                example=example,
             )
         elif modifier.kind in _EXPLOSIONS and re.match("[<>=]", modifier.argument):
-            advice = "To test the total, use brackets, like (3d6!)>15."
-        raise Refusal(f"{names.quoted(str(modifier))} fits no face of a {dice.die}. {advice}")
+            advice = _("To test the total, use brackets, like (3d6!)>15.")
+        problem = _("{typed} fits no face of a {die}.", typed=names.quoted(str(modifier)), die=dice.die)
+        raise Refusal(joined(" ", problem, advice))
     return condition
 
 
-def _note(dice: Dice, modifier: Modifier) -> str:
-    kind, argument = modifier.kind, modifier.argument
+def _note(dice: Dice, modifier: Modifier) -> Message | None:
+    kind, argument, typed = modifier.kind, modifier.argument, str(modifier)
     if kind == "KEEP":
-        return f"{modifier} keeps the highest {int(argument)}"
+        return _("{modifier} keeps the highest {count}", modifier=typed, count=int(argument))
     if kind == "DROP":
-        return f"{modifier} drops the lowest {int(argument)}; to add a die, put + before it"
+        return _(
+            "{modifier} drops the lowest {count}; to add a die, put + before it",
+            modifier=typed,
+            count=int(argument),
+        )
     if kind not in _REROLLS and kind not in _EXPLOSIONS:
-        return ""
+        return None
     strict = argument.startswith(("<", ">")) and "=" not in argument
     faces = _described(_condition(dice, modifier).among(dice.faces))
     if kind in _REROLLS and (strict or kind == "REROLL_SHORT"):
-        return f"{modifier} rerolls {faces}, {'until clear' if dice.until_clear else 'once'}"
+        if dice.until_clear:
+            return _("{modifier} rerolls {faces}, until clear", modifier=typed, faces=faces)
+        return _("{modifier} rerolls {faces}, once", modifier=typed, faces=faces)
     if kind == "EXPLODE" or (kind in _EXPLOSIONS and argument.startswith(("<", ">", "="))):
-        return f"{modifier} explodes on {faces}, and extra dice can explode too"
+        return _(
+            "{modifier} explodes on {faces}, and extra dice can explode too", modifier=typed, faces=faces
+        )
     if kind in ("BANG", "COMPOUND") and argument and int(argument) != dice.faces[-1]:
         upwards = f"{modifier.word}>{int(argument) - 1}"
-        return f"{modifier} explodes on {faces} only; for {faces} and up, type {upwards}"
-    return ""
+        return _(
+            "{modifier} explodes on {face} only; for {face} and up, type {example}",
+            modifier=typed,
+            face=faces,
+            example=upwards,
+        )
+    return None
 
 
-def _sides_note(dice: Dice) -> str:
+def _sides_note(dice: Dice) -> Message | None:
     sides = str(len(dice.faces))
     if not re.fullmatch(r"([468])\1+", sides):
-        return ""
-    digits = "+".join(f"d{sides[0]}*{10**place}" for place in range(len(sides) - 1, 0, -1))
-    return f"{dice.die} is one die of {sides} sides; for tens and units, type {digits}+d{sides[0]}"
+        return None
+    digits = "".join(f"d{sides[0]}*{10**place}+" for place in range(len(sides) - 1, 0, -1)) + f"d{sides[0]}"
+    return _(
+        "d{sides} is one die of {sides} sides; for tens and units, type {dice}", sides=sides, dice=digits
+    )
 
 
-def _order_note(selections: Sequence[Selection]) -> str:
+def _order_note(selections: Sequence[Selection]) -> Message | None:
     if sum(selection.kind.startswith("k") for selection in selections) < 2:
-        return ""
-    return "Each keep chooses from what the one before left, so they do not add up; dl1dh1 keeps the middle"
+        return None
+    return _(
+        "Each keep chooses from what the one before left, so they do not add up; dl1dh1 keeps the middle"
+    )
 
 
-def _described(faces: range) -> str:
-    first, last = signed(faces[0]), signed(faces[-1])
-    return first if len(faces) == 1 else f"{first} {'and' if len(faces) == 2 else 'to'} {last}"
+def _described(faces: range) -> Text:
+    if len(faces) <= 2:
+        return listed(map(signed, faces))
+    return _("{low} to {high}", low=signed(faces[0]), high=signed(faces[-1]))

@@ -7,13 +7,14 @@ from fractions import Fraction
 from itertools import accumulate
 from math import prod
 
+from mechanics.messages import signed
 from mechanics.notation.bounds import Found, sized
 from mechanics.notation.counting import Budget, TooCostly, Ways, added, combined, digits_of, mapped
 from mechanics.notation.group_odds import group_ways
 from mechanics.notation.pool_odds import pool_ways
 from mechanics.notation.reading import Reading, read
 from mechanics.notation.records import Odds, Spread
-from mechanics.notation.tree import ARITHMETIC, Bracketed, Dice, Group, Name, Negated, Node, Operation, signed
+from mechanics.notation.tree import ARITHMETIC, Bracketed, Dice, Group, Name, Negated, Node, Operation
 
 # The chance that each exploding pool may leave out: the first if it can be afforded, else the second.
 _FINE, _COARSE = Fraction(1, 10**9), Fraction(1, 10**4)

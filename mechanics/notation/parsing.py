@@ -10,6 +10,7 @@ from lark.exceptions import VisitError
 
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Message, _, joined, pgettext
 from mechanics.notation import advantage, lookalikes, modifiers, unreadable, words
 from mechanics.notation.bounds import REPEATS
 from mechanics.notation.tree import (
@@ -31,10 +32,10 @@ _CONDITION_AS_TAG = re.compile(r"\[ ?(?:[<>=]|!=)[ =-]*\w")
 @lru_cache(maxsize=1024)
 def parse(text: str) -> Expression:
     if not text:
-        raise Refusal(f"There are no dice to roll. {unreadable.EXAMPLE}")
+        raise Refusal(joined(" ", _("There are no dice to roll."), unreadable.EXAMPLE))
     depths = accumulate((letter in "({") - (letter in ")}") for letter in text)
     if max(depths) > limits.BRACKETS:
-        raise Refusal(f"Brackets can be nested {limits.BRACKETS} deep at most.")
+        raise Refusal(_("Brackets can be nested {limit} deep at most.", limit=limits.BRACKETS))
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:
@@ -56,7 +57,7 @@ class _Builder(Transformer[Token, Expression]):
     def __init__(self, text: str) -> None:
         super().__init__(visit_tokens=False)
         self.text = text
-        self.notes: list[str] = []
+        self.notes: list[Message] = []
 
     def build(self, tree: Tree[Token]) -> Expression:
         try:
@@ -65,25 +66,29 @@ class _Builder(Transformer[Token, Expression]):
             raise error.orig_exc from None
 
     def start(self, repeats: Token | None, total: Node, comparison: Token | None, target: Node) -> Expression:
-        count = limits.within("The number of repeats", int((repeats or "1").rstrip(" xX#")), 1, REPEATS)
+        count = limits.within(
+            pgettext("subject", "The number of repeats"), int((repeats or "1").rstrip(" xX#")), 1, REPEATS
+        )
         test = None
         if comparison:
             if has_dice(target):
                 raise Refusal(
-                    "A test compares with a number or an attribute, like 1d20+5>=15. "
-                    "To set two rolls against each other, subtract one: 2d6-1d12>0."
+                    _(
+                        "A test compares with a number or an attribute, like 1d20+5>=15. "
+                        "To set two rolls against each other, subtract one: 2d6-1d12>0."
+                    )
                 )
             test = Test(comparison.replace(" ", "").replace("==", "="), target)
             is_one_die = isinstance(total, Dice) and not total.success and len(total.kept(total.count)) == 1
             if is_one_die and test.comparison in ("<", ">"):
-                self.notes.append("A tie fails the test; >= and <= let it pass")
+                self.notes.append(_("A tie fails the test; >= and <= let it pass"))
         return Expression(count, total, test, tuple(dict.fromkeys(self.notes + lookalikes.notes(self.text))))
 
     def operation(self, left: Node, symbol: Token, right: Node) -> Node:
         if symbol.type == "DIVIDE":
-            self.notes.append("Each division rounds down")
+            self.notes.append(_("Each division rounds down"))
         if symbol == "//" and isinstance(right, Name):
-            self.notes.append("// divides here, as an attribute follows; a comment can go after #")
+            self.notes.append(_("// divides here, as an attribute follows; a comment can go after #"))
         return Operation(left, _SYMBOLS[symbol.type], right)
 
     def signed(self, *parts: Token | Node) -> Node:
@@ -101,9 +106,11 @@ class _Builder(Transformer[Token, Expression]):
         return int(digits)
 
     def name(self, typed: Token) -> Node:
-        name = names.checked("An attribute's name", words.unmarked(typed))
+        name = names.checked(pgettext("subject", "An attribute's name"), words.unmarked(typed))
         if words.DICE.search(name):
-            self.notes.append("What looks like dice is an attribute here; for dice, type a count, like 1d6")
+            self.notes.append(
+                _("What looks like dice is an attribute here; for dice, type a count, like 1d6")
+            )
         return Name(name)
 
     def dice(self, typed: Token, *applied: modifiers.Modifier) -> Node:
@@ -112,7 +119,7 @@ class _Builder(Transformer[Token, Expression]):
     def sized(self, size: Node, typed: Token, *applied: modifiers.Modifier) -> Node:
         if has_dice(size):
             raise Refusal(
-                "I don't roll a rolled number of dice. Use a number or an attribute, like (Daring)d6."
+                _("I don't roll a rolled number of dice. Use a number or an attribute, like (Daring)d6.")
             )
         return self._noted(*modifiers.build(typed, applied, size))
 
@@ -127,15 +134,18 @@ class _Builder(Transformer[Token, Expression]):
     def modifier(self, word: Token, argument: Token | None) -> modifiers.Modifier:
         return modifiers.read(word.type, word, argument or "")
 
-    def _noted(self, node: Node, notes: list[str]) -> Node:
+    def _noted(self, node: Node, notes: list[Message]) -> Node:
         self.notes += notes
         return node
 
     def _tag(self, tag: str) -> None:
         if _CONDITION_AS_TAG.match(tag):
             raise Refusal(
-                f"I can't use the condition {names.quoted(tag)} here. Put a number straight after its "
-                "modifier, like 2d6r[<3] or 6d10t[>7], or test the total, like 2d6>=7."
+                _(
+                    "I can't use the condition {typed} here. Put a number straight after its modifier, "
+                    "like 2d6r[<3] or 6d10t[>7], or test the total, like 2d6>=7.",
+                    typed=names.quoted(tag),
+                )
             )
         if re.search(r"\d", tag):
-            self.notes.append("What is in [ ] is a tag and does not count; ( ) is for sums")
+            self.notes.append(_("What is in [ ] is a tag and does not count; ( ) is for sums"))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from mechanics import limits, names
 from mechanics.attributes import find
 from mechanics.errors import Refusal
+from mechanics.messages import _, pgettext
 from mechanics.notation import bounds, unreadable, words
 from mechanics.notation.comments import split_comment
 from mechanics.notation.parsing import parse
@@ -37,7 +38,7 @@ def read(text: str, attributes: Mapping[str, int]) -> Reading:
         name = find(typed, attributes)
         found[typed] = Attribute(name, attributes[name])
     if body != split_comment(text)[0]:
-        note = "// starts a comment here, as no attribute follows; / always divides"
+        note = _("// starts a comment here, as no attribute follows; / always divides")
         expression = replace(expression, notes=(*expression.notes, note))
     return Reading(expression, found, _checked(expression, found), comment)
 
@@ -67,7 +68,13 @@ def attributes_used(text: str, attributes: Mapping[str, int]) -> dict[str, int]:
 
 def check_length(text: str) -> None:
     if len(text) > limits.EXPRESSION:
-        raise Refusal(f"A roll can have {limits.EXPRESSION} characters at most; this one has {len(text):,}.")
+        raise Refusal(
+            _(
+                "A roll can have {limit} characters at most; this one has {length:,}.",
+                limit=limits.EXPRESSION,
+                length=len(text),
+            )
+        )
 
 
 def marked_formula(body: str, attributes: Mapping[str, int]) -> str:
@@ -78,14 +85,19 @@ def marked_formula(body: str, attributes: Mapping[str, int]) -> str:
 def _split(text: str, attributes: Mapping[str, int] | None) -> tuple[str, str]:
     check_length(text)
     body, comment = split_comment(text, attributes)
-    return body, names.checked("A comment", comment, limits.LABEL) if names.fold(comment) else ""
+    return body, names.checked(pgettext("subject", "A comment"), comment, limits.LABEL) if names.fold(
+        comment
+    ) else ""
 
 
 def _plain(body: str) -> str:
     formula = names.with_signs(_BEFORE_POWER.sub("^", body)).translate(_COMPARISONS)
     if len(formula) > limits.EXPRESSION:
         raise Refusal(
-            f"A roll can have {limits.EXPRESSION} characters at most; spelt out, this one has more."
+            _(
+                "A roll can have {limit} characters at most; spelt out, this one has more.",
+                limit=limits.EXPRESSION,
+            )
         )
     return formula
 
@@ -110,8 +122,10 @@ def _check_dice_are_thrown(expression: Expression, body: str, comment: str) -> N
         return
     if any(map(words.DICE.search, [names.plain(comment), *re.findall(words.TAG, _plain(body))])):
         raise Refusal(
-            "This would throw no dice, as they are in a comment or a tag. "
-            "Put them first, like 2d6+3 # fire, or repeat them, like 3x 2d6."
+            _(
+                "This would throw no dice, as they are in a comment or a tag. "
+                "Put them first, like 2d6+3 # fire, or repeat them, like 3x 2d6."
+            )
         )
 
 

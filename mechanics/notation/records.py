@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from mechanics.messages import Message
+
 
 @dataclass(frozen=True, slots=True)
 class Die:
@@ -45,7 +47,7 @@ class Total:
 @dataclass(frozen=True, slots=True)
 class Rolled:
     rolls: tuple[Total, ...]  # one for each repeat
-    notes: tuple[str, ...]  # the meaning chosen for forms that other bots read differently
+    notes: tuple[Message, ...]  # the meaning chosen for forms that other bots read differently
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,4 +70,4 @@ class Odds:
     win: Fraction | None
     tie: Fraction | None
     loss: Fraction | None
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]

@@ -7,7 +7,8 @@ from mechanics import limits
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
 from mechanics.game import Outcome
-from mechanics.notation.bounds import DICE_LIMIT, sized
+from mechanics.messages import _
+from mechanics.notation.bounds import sized
 from mechanics.notation.reading import Reading, read
 from mechanics.notation.records import Die, Piece, Pool, Rolled, Total
 from mechanics.notation.tree import ARITHMETIC, Bracketed, Dice, Group, Name, Negated, Node, Operation
@@ -74,14 +75,14 @@ class _Roller:
         rolls = [self._evaluate(member) for member in group.members]
         kept = _kept([value for value, _ in rolls], group.kept)
         pieces: list[Piece] = []
-        for place, (_, shown) in enumerate(rolls):
+        for place, (_value, shown) in enumerate(rolls):
             pieces += [", " if place else "{", *(shown if place in kept else map(_dropped, shown))]
         return sum(rolls[place][0] for place in kept), (*pieces, group.closing)
 
     def _pool(self, dice: Dice, notation: str) -> Pool:
         # Each run counts as one die: those that it replaced, itself, and any that compound with it.
         runs: list[list[Die]] = []
-        for _ in range(dice.count):
+        for _die in range(dice.count):
             runs.append(self._settled(dice, extra=False))
             while any(explosion.holds(runs[-1][-1].face) for explosion in dice.explosions):
                 if not dice.compounds:
@@ -111,7 +112,13 @@ class _Roller:
     def _throw(self, dice: Dice) -> int:
         self._throws += 1
         if self._throws > limits.DICE:
-            raise Refusal(f"{DICE_LIMIT}; this one ran past that. Roll fewer dice.")
+            raise Refusal(
+                _(
+                    "One roll can use {limit:,} dice at most, counting repeats, rerolls and extra dice; "
+                    "this one ran past that. Roll fewer dice.",
+                    limit=limits.DICE,
+                )
+            )
         return dice.faces[self._roll_die(len(dice.faces)) - 1]
 
 

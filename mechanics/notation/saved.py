@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import _
 from mechanics.notation import words
 from mechanics.notation.comments import split_comment
 from mechanics.notation.parsing import parse
@@ -96,7 +97,12 @@ class _Writer:
     def _roll(self, name: str, within: tuple[str, ...]) -> str:
         if name in within:
             loop = " → ".join([*within[within.index(name) :], name])
-            raise Refusal(f"A saved roll cannot use itself, and here one would: {loop}. Change one of them.")
+            raise Refusal(
+                _(
+                    "A saved roll cannot use itself, and here one would: {loop}. Change one of them.",
+                    loop=loop,
+                )
+            )
         if name not in self._written:
             body, comment = self._split(self._saved[name])
             short = self._is_short_form(body)
@@ -110,25 +116,38 @@ class _Writer:
             return roll
         if self._is_short_form(roll):
             raise Refusal(
-                f"{names.quoted(name)} is another game's roll, so it cannot be part of another roll. "
-                "Roll it by itself."
+                _(
+                    "{name} is another game's roll, so it cannot be part of another roll. Roll it by itself.",
+                    name=names.quoted(name),
+                )
             )
         expression = parse(marked_formula(roll, self._attributes))
         repeated = expression.repeats > 1 or words.split_repeats(roll)[0]
         whole = not before and (not after or _ONLY_ADVANTAGE.fullmatch(after))
         if repeated and (repeats or not whole):
             raise Refusal(
-                f"{names.quoted(name)} has repeats of its own. Save it without them to use it here."
+                _(
+                    "{name} has repeats of its own. Save it without them to use it here.",
+                    name=names.quoted(name),
+                )
             )
         if expression.test and not whole:
-            raise Refusal(f"{names.quoted(name)} has a test of its own. Save it without one to use it here.")
+            raise Refusal(
+                _(
+                    "{name} has a test of its own. Save it without one to use it here.",
+                    name=names.quoted(name),
+                )
+            )
         return roll if repeated or expression.test or not (before or after) else f"({roll})"
 
 
 def _fitting(text: str) -> str:
     if len(text) > limits.EXPRESSION:
         raise Refusal(
-            f"A roll can have {limits.EXPRESSION} characters at most; "
-            "with its saved rolls written out, this one has more."
+            _(
+                "A roll can have {limit} characters at most; "
+                "with its saved rolls written out, this one has more.",
+                limit=limits.EXPRESSION,
+            )
         )
     return text

@@ -4,6 +4,8 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
+from mechanics.messages import Message, signed
+
 ARITHMETIC: Mapping[str, Callable[[int, int], int]] = {
     "+": operator.add,
     "−": operator.sub,
@@ -184,7 +186,7 @@ class Expression:
     repeats: int
     total: Node
     test: Test | None
-    notes: tuple[str, ...]
+    notes: tuple[Message, ...]
 
     def leaves(self) -> Iterator[int | Name | Dice]:
         yield from leaves(self.total)
@@ -211,7 +213,3 @@ def leaves(node: Node) -> Iterator[int | Name | Dice]:
 
 def has_dice(node: Node) -> bool:
     return any(isinstance(leaf, Dice) for leaf in leaves(node))
-
-
-def signed(number: int) -> str:
-    return str(number).replace("-", "−")

@@ -6,27 +6,32 @@ from itertools import accumulate
 
 from mechanics import names
 from mechanics.errors import Refusal
+from mechanics.messages import _, joined
 from mechanics.notation import words
 
-EXAMPLE = "Type dice like 2d6+3, 4d6kh3 or 1d20+5>=15, with any comment after a #."
-GROUP = "A group needs two or more rolls and then a keep or a drop, like {1d8,1d6}kh1."
+EXAMPLE = _("Type dice like 2d6+3, 4d6kh3 or 1d20+5>=15, with any comment after a #.")
+GROUP = _("A group needs two or more rolls and then a keep or a drop, like {{1d8,1d6}}kh1.")
 _COLUMNS_EACH_SIDE = 14
 # Each pattern is tried where reading stopped.
 _FORMS = {
-    r"(?<=!)p": "I don't roll penetrating dice (!p); ! explodes and !! compounds.",
-    r"(?<=!)o\b": "I don't roll dice that explode only once (!o); ! explodes again and again.",
-    r"(?<=! )\w{3}|(?<=! \w)\w\w": "A comment does not start with ! here.",
-    r"(?<=\d)[.,]\d+(?![\dd])": "I don't read decimals; for a half, type /2.",
-    r"\^|(?<=\*)\*": "I don't work out powers.",
-    r"(?<=\d)d ?\(|(?<=\bd)\(": "A die's sides must be a plain number.",
-    r"(?<=\d)d ?[\[{]|(?<=\bd)[\[{]": "I don't roll dice with faces of your own.",
-    r"(?<=[^\W\d]{3})\(": "I don't read functions such as floor() or max(); {1d8,1d6}kh1 is the higher roll.",
-    r"x ?(\d|$)": "After dice, * multiplies and ! explodes; repeats go first, like 3x 2d6.",
-    r"c[sf]? ?[\d<>=\[]": "I don't read critical ranges or counts with c; t counts successes, like 6d10t8.",
-    r"s[ad]?\b": "I don't sort dice.",
-    r"(?<=\d)[kt]\d": "The letter for a die is d, W or к.",
-    r"[;,]": "I roll one expression at a time; 3x 2d6 repeats one, and {1d8,1d6}kh1 takes the best.",
-    r"\[\[": "I don't read inline rolls in [[ ]]; use round brackets.",
+    r"(?<=!)p": _("I don't roll penetrating dice (!p); ! explodes and !! compounds."),
+    r"(?<=!)o\b": _("I don't roll dice that explode only once (!o); ! explodes again and again."),
+    r"(?<=! )\w{3}|(?<=! \w)\w\w": _("A comment does not start with ! here."),
+    r"(?<=\d)[.,]\d+(?![\dd])": _("I don't read decimals; for a half, type /2."),
+    r"\^|(?<=\*)\*": _("I don't work out powers."),
+    r"(?<=\d)d ?\(|(?<=\bd)\(": _("A die's sides must be a plain number."),
+    r"(?<=\d)d ?[\[{]|(?<=\bd)[\[{]": _("I don't roll dice with faces of your own."),
+    r"(?<=[^\W\d]{3})\(": _(
+        "I don't read functions such as floor() or max(); {{1d8,1d6}}kh1 is the higher roll."
+    ),
+    r"x ?(\d|$)": _("After dice, * multiplies and ! explodes; repeats go first, like 3x 2d6."),
+    r"c[sf]? ?[\d<>=\[]": _(
+        "I don't read critical ranges or counts with c; t counts successes, like 6d10t8."
+    ),
+    r"s[ad]?\b": _("I don't sort dice."),
+    r"(?<=\d)[kt]\d": _("The letter for a die is d, W or к."),
+    r"[;,]": _("I roll one expression at a time; 3x 2d6 repeats one, and {{1d8,1d6}}kh1 takes the best."),
+    r"\[\[": _("I don't read inline rolls in [[ ]]; use round brackets."),
     r"(?<=\}).|(?<=\} ).|(?<=\})$": GROUP,
 }
 
@@ -34,26 +39,28 @@ _FORMS = {
 def syntax(text: str, place: int) -> Refusal:
     text, place = words.unmarked(text), len(words.unmarked(text[:place]))
     if place < len(text):
-        problem = f"I can't read this roll from {names.quoted(text[place:].split(' ')[0][:12])} on."
+        problem = _(
+            "I can't read this roll from {typed} on.", typed=names.quoted(text[place:].split(" ")[0][:12])
+        )
     elif text.count("(") > text.count(")") or text.count("{") > text.count("}"):
-        problem = "This roll has a bracket that is not closed."
+        problem = _("This roll has a bracket that is not closed.")
     else:
-        problem = "This roll stops short."
+        problem = _("This roll stops short.")
     forms = [form for pattern, form in _FORMS.items() if re.compile(pattern, re.I).match(text, place)]
     before = _fitting(text[:place][::-1])[::-1]
     caret = " " * sum(map(_columns, before)) + "^"
-    return Refusal(" ".join([problem, *forms[:1], EXAMPLE]), f"{before}{_fitting(text[place:])}\n{caret}")
+    return Refusal(joined(" ", problem, *forms[:1], EXAMPLE), f"{before}{_fitting(text[place:])}\n{caret}")
 
 
 def check_not_misplaced(name: str) -> None:
     """Refuse a name that is no attribute, if it looks like notation in the wrong place."""
     if re.match(rf"{words.ADVANTAGE}\b", name, re.I):
-        advice = "adv and dis go after the roll, like 1d20+5 adv."
+        advice = _("adv and dis go after the roll, like 1d20+5 adv.")
     elif words.DICE.search(name):
-        advice = "Add an attribute like 2d6+Daring, or roll that many dice like (Daring)d6."
+        advice = _("Add an attribute like 2d6+Daring, or roll that many dice like (Daring)d6.")
     else:
         return
-    raise Refusal(f"There is no attribute called {names.quoted(name)}. {advice}")
+    raise Refusal(joined(" ", _("There is no attribute called {typed}.", typed=names.quoted(name)), advice))
 
 
 def _fitting(text: str) -> str:

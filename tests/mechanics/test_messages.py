@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from babel import lists, numbers
 from babel.messages import Catalog, mofile
-from babel.messages.extract import extract
+from babel.messages.extract import extract, extract_from_dir
 
 from mechanics import Refusal
 from mechanics.messages import (
@@ -146,12 +146,15 @@ def test_babel_extracts_each_form_with_its_default_keywords():
     assert found == {("{a}.", None), (("one", "many"), None), ("inner", None), ("Roll", "button")}
 
 
-def test_every_template_is_a_literal_that_is_given_its_fields():
-    places = {"_": [0], "ngettext": [0, 1], "pgettext": [1]}
+def test_every_template_is_a_literal_that_is_given_its_fields_and_is_extracted():
+    places, templates = {"_": [0], "ngettext": [0, 1], "pgettext": [1]}, set()
     for path, call in _nodes(ast.Call):
         for place in places.get(getattr(call.func, "id", ""), ()):
             assert isinstance(call.args[place], ast.Constant), f"{path}:{call.lineno}"
             call.args[place].value.format(**{"count": 1} | {field.arg: 1 for field in call.keywords})
+            templates.add(call.args[place].value)
+    found = [each[2] for folder in ("mechanics", "bot") for each in extract_from_dir(ROOT / folder)]
+    assert {form for each in found for form in ([each] if isinstance(each, str) else each)} == templates
 
 
 def test_no_function_that_makes_a_message_also_assigns_to_the_underscore():

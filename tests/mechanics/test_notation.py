@@ -197,7 +197,7 @@ def test_comments_are_kept_as_typed(text, comment):
     ],
 )
 def test_notes_say_which_meaning_was_chosen(text, notes):
-    assert list(resolve({"dice": text}, ANA, lambda sides: 3).working.notes) == notes
+    assert list(map(str, resolve({"dice": text}, ANA, lambda sides: 3).working.notes)) == notes
 
 
 def test_a_roll_can_be_checked_without_its_attributes():

@@ -194,7 +194,7 @@ def test_what_is_left_out_of_several_pools_adds_up():
 def test_the_notation_shows_values_and_no_names():
     result = odds("3x 4D6 k3 - (dex) * daring >= Daring # hi", ATTRIBUTES)
     assert (result.first.notation, result.first.test) == ("4d6kh3 − ((−2)) × 3", "≥ 3")
-    assert (result.first.repeats, result.notes) == (3, ("k3 keeps the highest 3",))
+    assert (result.first.repeats, *map(str, result.notes)) == (3, "k3 keeps the highest 3")
     assert result.second is result.win is None
 
 

@@ -140,7 +140,7 @@ def test_workings():
     ],
 )
 def test_a_note_says_how_a_form_was_read_and_names_no_attribute(text, words):
-    notes = "\n".join(resolve({"dice": text}, ANA, lambda sides: 3).working.notes)
+    notes = "\n".join(map(str, resolve({"dice": text}, ANA, lambda sides: 3).working.notes))
     assert words in notes
     assert not any(name.lower() in notes.lower() for name in ANA)
 

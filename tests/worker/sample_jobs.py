@@ -11,6 +11,7 @@ from pathlib import Path
 
 from bot.worker import Lane, job
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 LANE = Lane(niceness=10, most_jobs=3, idle_seconds=60)
 _hoard = []
@@ -48,7 +49,7 @@ def unique():
 
 
 def refuse():
-    raise Refusal("A die needs sides.", "1d0\n  ^")
+    raise Refusal(_("A die needs sides, not {sides}.", sides=0), "1d0\n  ^")
 
 
 def chatter():

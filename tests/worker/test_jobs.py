@@ -40,7 +40,7 @@ async def test_jobs_share_one_other_process(worker):
 async def test_a_refusal_arrives_with_its_excerpt(worker):
     with pytest.raises(Refusal, match="needs sides") as caught:
         await worker.run(call, refuse)
-    assert caught.value.excerpt == "1d0\n  ^"
+    assert (caught.value.fields, caught.value.excerpt) == ({"sides": 0}, "1d0\n  ^")
 
 
 @pytest.mark.parametrize(
