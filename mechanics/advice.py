@@ -42,15 +42,20 @@ class Comparison:
 
 
 def recommended(
-    art: int, attacker: Pool | None, target: Pool | None, rules: Rules, stance: str | int = "ask"
+    art: int,
+    attacker: Pool | None,
+    target: Pool | None,
+    rules: Rules,
+    stance: str | int = "ask",
+    thresholds: wota.WotaThresholds = wota.STANDARD,
 ) -> int:
     """The Rhythm that most often wins the K.O. race, or else gives the most Intensity per AP."""
-    matchup = Matchup(art, attacker, target, rules, stance)
+    matchup = Matchup(art, attacker, target, rules, stance, thresholds=thresholds)
     return _best(matchup, _races(matchup))
 
 
-def by_intensity_per_ap(art: int) -> int:
-    return _best(Matchup(art), [])
+def by_intensity_per_ap(art: int, thresholds: wota.WotaThresholds = wota.STANDARD) -> int:
+    return _best(Matchup(art, thresholds=thresholds), [])
 
 
 def compare(matchup: Matchup, racing: bool = True) -> Comparison:
@@ -66,7 +71,7 @@ def compare(matchup: Matchup, racing: bool = True) -> Comparison:
 
 def felled_by(rules: Rules, target: Pool | None, rolled: wota.Split, evade: int = 0) -> frozenset[int]:
     """The Intensities of these dice that K.O. the target."""
-    possible = range(rolled.d6s, 2 * rolled.d6s + 1) if rolled.d4s and rolled.d6s else ()
+    possible = rolled.intensities if rolled.d4s and rolled.d6s else ()
     after = {damage: combat.attack(rules, None, target, evade, 0, damage).defender for damage in possible}
     return frozenset(damage for damage, pool in after.items() if pool and pool.ko)
 

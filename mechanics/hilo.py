@@ -1,11 +1,13 @@
-"""Hilo d6, by ham2anv: two d6 that explode up on a 6 and down on a 1, plus a trait."""
+"""Hilo d6, by ham2anv: two d6 that explode up on a high face and down on a low one, plus a trait."""
 
+from bisect import bisect
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
-from itertools import pairwise, product
+from functools import lru_cache
+from itertools import product
 from typing import Any, ClassVar
 
 from mechanics import dice, limits
@@ -13,7 +15,7 @@ from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.game import Faces, FollowUp, Game, Outcome, Sheet
 from mechanics.luck import Tally
-from mechanics.messages import _, pgettext
+from mechanics.messages import Message, _, pgettext, signed
 
 __all__ = ["Band", "Die", "Odds", "Roll", "odds", "roll"]
 
@@ -28,27 +30,53 @@ class Band(StrEnum):
     EXTRAORDINARY_SUCCESS = "Extraordinary Success"
 
 
-_LOWEST_TOTALS = (0, 6, 15, 21)  # of every band but the worst
-_SPANS = (
-    _("below {total}", total=_LOWEST_TOTALS[0]),
-    *(_("{low} to {high}", low=low, high=above - 1) for low, above in pairwise(_LOWEST_TOTALS)),
-    _("{total} or more", total=_LOWEST_TOTALS[-1]),
-)
-SPANS = dict(zip(Band, _SPANS, strict=True))
+_BANDS = tuple(Band)
 
 # These ids are stored. The game's `wording` has the words for them.
 PAID, DECLINED = "Success with Cost (paid)", "Failure (cost declined)"
 
 
 @dataclass(frozen=True, slots=True)
+class HiloThresholds:
+    """The faces that explode, and the totals at which the bands begin."""
+
+    up: int | None  # A die of this or more adds another d6. With None, no die does.
+    down: int | None  # A die of this or less takes another d6 off.
+    bands: tuple[int, int, int, int]  # These are the lowest totals of every band but the worst.
+
+    def direction(self, face: int) -> int:
+        """Return 1 if this face adds another d6, -1 if it takes one off, and otherwise 0."""
+        if self.up is not None and face >= self.up:
+            return 1
+        return -1 if self.down is not None and face <= self.down else 0
+
+    def span(self, band: Band) -> Message:
+        """Return the totals of a band in words, such as `6 to 14`."""
+        place = _BANDS.index(band)
+        if place == 0:
+            return _("below {total}", total=signed(self.bands[0]))
+        if place == len(self.bands):
+            return _("{total} or more", total=signed(self.bands[-1]))
+        return _("{low} to {high}", low=signed(self.bands[place - 1]), high=signed(self.bands[place] - 1))
+
+
+STANDARD = HiloThresholds(up=6, down=1, bands=(0, 6, 15, 21))
+SPANS = {band: STANDARD.span(band) for band in Band}
+
+
+@dataclass(frozen=True, slots=True)
 class Die:
     face: int
-    extra: int | None = None  # the further d6 after a 6 or a 1
+    extra: int | None = None  # This is the further d6, if the face exploded.
+    thresholds: HiloThresholds = field(default=STANDARD, repr=False)
+
+    @property
+    def direction(self) -> int:
+        return self.thresholds.direction(self.face)
 
     @property
     def value(self) -> int:
-        extra = self.extra or 0
-        return self.face - extra if self.face == 1 else self.face + extra
+        return self.face + self.direction * self.extra if self.extra else self.face
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,12 +85,16 @@ class Roll:
     trait: int
 
     @property
+    def thresholds(self) -> HiloThresholds:
+        return self.dice[0].thresholds
+
+    @property
     def total(self) -> int:
         return sum(die.value for die in self.dice) + self.trait
 
     @property
     def band(self) -> Band:
-        return band_of(self.total)
+        return band_of(self.total, self.thresholds)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,36 +103,38 @@ class Odds:
     bands: Mapping[Band, Fraction]  # worst first
 
 
-def band_of(total: int) -> Band:
-    return list(Band)[sum(total >= lowest for lowest in _LOWEST_TOTALS)]
+def band_of(total: int, thresholds: HiloThresholds = STANDARD) -> Band:
+    return _BANDS[bisect(thresholds.bands, total)]
 
 
-def roll(trait: int, roll_die: dice.RollDie = dice.roll_die) -> Roll:
+def roll(trait: int, roll_die: dice.RollDie = dice.roll_die, thresholds: HiloThresholds = STANDARD) -> Roll:
     _check(trait)
-    return Roll((_draw(roll_die), _draw(roll_die)), trait)
+    return Roll((_draw(roll_die, thresholds), _draw(roll_die, thresholds)), trait)
 
 
-def odds(trait: int) -> Odds:
+def odds(trait: int, thresholds: HiloThresholds = STANDARD) -> Odds:
     _check(trait)
-    totals = {bare + trait: Fraction(ways, 36 * 36) for bare, ways in sorted(_BARE_WAYS.items())}
+    totals = {bare + trait: Fraction(ways, 36 * 36) for bare, ways in _bare_ways(thresholds)}
     bands = dict.fromkeys(Band, Fraction(0))
     for total, chance in totals.items():
-        bands[band_of(total)] += chance
+        bands[band_of(total, thresholds)] += chance
     return Odds(totals, bands)
 
 
-def margins(trait: int, versus: int) -> dict[int, Fraction]:
-    """The chance of each lead, lowest first, of one total over that of an opposing roll."""
+def margins(trait: int, versus: int, thresholds: HiloThresholds = STANDARD) -> dict[int, Fraction]:
+    """Return the chance of each lead of one total over an opposing one, lowest lead first."""
     _check(trait)
     _check(versus)
     ways = Counter[int]()
-    for (first, some), (second, others) in product(_BARE_WAYS.items(), repeat=2):
+    for (first, some), (second, others) in product(_bare_ways(thresholds), repeat=2):
         ways[first + trait - second - versus] += some * others
     return {margin: Fraction(count, 36**4) for margin, count in sorted(ways.items())}
 
 
-def win_tie_loss(trait: int, versus: int) -> tuple[Fraction, Fraction, Fraction]:
-    chances = margins(trait, versus)
+def win_tie_loss(
+    trait: int, versus: int, thresholds: HiloThresholds = STANDARD
+) -> tuple[Fraction, Fraction, Fraction]:
+    chances = margins(trait, versus, thresholds)
     win = sum((chance for margin, chance in chances.items() if margin > 0), Fraction(0))
     tie = chances.get(0, Fraction(0))
     return win, tie, 1 - win - tie
@@ -130,9 +164,12 @@ class Hilo(Game[Options, tuple[Sum, Roll]]):
         "Total": _("Total"),
     }
 
+    def __init__(self, thresholds: HiloThresholds) -> None:
+        self.thresholds = thresholds
+
     def roll(self, options: Options, sheet: Sheet, roll_die: dice.RollDie) -> Outcome[tuple[Sum, Roll]]:
         trait = sheet.sum(options.trait)
-        rolled = roll(trait.value, roll_die)
+        rolled = roll(trait.value, roll_die, self.thresholds)
         return Outcome(
             (trait, rolled),
             result=rolled.band.value,
@@ -150,19 +187,21 @@ class Hilo(Game[Options, tuple[Sum, Roll]]):
         return f"hilo {options.trait}"
 
     def dice_line(self, faces: Faces) -> str:
-        drawn = (str(face) for _, face in faces)
-        marks = {"6": "↑+", "1": "↓−"}
-        return " ".join(face + marks[face] + next(drawn, "") if face in marks else face for face in drawn)
+        drawn, shown = (face for _, face in faces), []
+        for face in drawn:
+            mark = {1: "↑+", -1: "↓−", 0: ""}[self.thresholds.direction(face)]
+            shown.append(f"{face}{mark}{next(drawn, '') if mark else ''}")
+        return " ".join(shown)
 
-    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[int, Band]:
-        trait = max(-limits.TRAIT, min(numbers.get("Trait", 0), limits.TRAIT))  # an import may hold anything
-        return trait, band_of(numbers.get("Total", 0))
+    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[HiloThresholds, int, Band]:
+        trait = max(-limits.TRAIT, min(numbers.get("Trait", 0), limits.TRAIT))  # An import may hold anything.
+        return self.thresholds, trait, band_of(numbers.get("Total", 0), self.thresholds)
 
     def tallies(self, rolls: Counter[Any]) -> list[Tally]:
         seen, expected = dict.fromkeys(Band, 0), dict.fromkeys(Band, Fraction(0))
-        for (trait, rolled), count in rolls.items():
+        for (thresholds, trait, rolled), count in rolls.items():
             seen[rolled] += count
-            for band, chance in odds(trait).bands.items():
+            for band, chance in odds(trait, thresholds).bands.items():
                 expected[band] += chance * count
         labels = [self.wording[band] for band in Band]
         return [Tally(_("Hilo bands"), labels, [*seen.values()], [*expected.values()])]
@@ -172,16 +211,17 @@ def _check(trait: int) -> None:
     limits.within(pgettext("subject", "The trait"), trait, -limits.TRAIT, limits.TRAIT)
 
 
-def _draw(roll_die: dice.RollDie) -> Die:
+def _draw(roll_die: dice.RollDie, thresholds: HiloThresholds) -> Die:
     face = roll_die(6)
-    return Die(face, roll_die(6) if face in (1, 6) else None)
+    return Die(face, roll_die(6) if thresholds.direction(face) else None, thresholds)
 
 
-# Every face is paired with an extra die, used or not, so that all 36 ways are equally likely.
-_ONE_DIE = [
-    Die(face, extra if face in (1, 6) else None).value for face, extra in product(range(1, 7), repeat=2)
-]
-_BARE_WAYS = Counter(first + second for first, second in product(_ONE_DIE, repeat=2))
+@lru_cache(maxsize=32)
+def _bare_ways(thresholds: HiloThresholds) -> list[tuple[int, int]]:
+    """Return each total of the two dice, lowest first, with its number of ways."""
+    # Every face is paired with an extra die, used or not, so that all 36 ways are equally likely.
+    one_die = [Die(face, extra, thresholds).value for face, extra in product(range(1, 7), repeat=2)]
+    return sorted(Counter(map(sum, product(one_die, repeat=2))).items())
 
 
-GAME = Hilo()
+GAME = Hilo(STANDARD)

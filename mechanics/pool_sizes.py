@@ -30,9 +30,10 @@ class Survey:
     sizes: Sequence[Size]  # up to `safe`: every one, or for a large Art an even spread
 
 
-def survey(art: int, rhythm: int, rules: Rules) -> Survey:
+def survey(art: int, rhythm: int, rules: Rules, thresholds: wota.WotaThresholds = wota.STANDARD) -> Survey:
     """For a character who acts with this split and is attacked with the same Art. Nobody Evades."""
-    split, splits = wota.split(art, rhythm), [wota.split(art, other) for other in range(art + 1)]
+    split = wota.split(art, rhythm, 0, thresholds)
+    splits = [wota.split(art, other, 0, thresholds) for other in range(art + 1)]
     safe, safe_at_rhythm = max(map(_out_of_reach, splits)), _out_of_reach(split)
     step = -(-safe // _MOST_SIZES)
     totals = sorted({*range(step, safe, step), safe_at_rhythm, safe})
@@ -51,7 +52,7 @@ def survey(art: int, rhythm: int, rules: Rules) -> Survey:
 
 
 def _out_of_reach(split: wota.Split) -> int:
-    return 2 * split.d6s + 1 if split.d4s else 1
+    return split.intensities.stop if split.d4s else 1
 
 
 def _one_hit(rules: Rules, target: Pool, split: wota.Split) -> Fraction:

@@ -1,8 +1,11 @@
 """The K.O. race: an attacker repeats one split until the target is K.O.'d or the attacker is spent."""
 
+from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
+from math import lcm
+from typing import NamedTuple
 
 from mechanics import combat, wota
 from mechanics.ap import Pool, Rules
@@ -24,10 +27,11 @@ class Matchup:
     rules: Rules = _NO_EVADE
     stance: str | int = "ask"  # the target's
     typed_evade: int = 0  # the table's own word: always made, and free
+    thresholds: wota.WotaThresholds = wota.STANDARD
 
     def split(self, rhythm: int) -> wota.Split:
         """The dice before the target's own Evade."""
-        return wota.split(self.art, rhythm, self.typed_evade)
+        return wota.split(self.art, rhythm, self.typed_evade, self.thresholds)
 
     def evade(self, split: wota.Split) -> int:
         """What the target's stance answers to one attack. Whoever is asked takes the safest."""
@@ -54,6 +58,8 @@ def steps(matchup: Matchup) -> int:
     if rules.evade_cost and (matchup.stance == "safest" or rules.ko == "wounds"):
         pools *= target.ap // 4 + 1  # AP and wounds then move apart
     each_pool = ap * (art + 8) * (2000 + bits) // 2000 + 20 * art
+    if matchup.thresholds.slow != matchup.thresholds.weak_faces:
+        each_pool *= art // 4 + 2  # The Intensity then no longer says how many d6s are slow.
     if matchup.stance == "safest":
         each_pool += 20 * art * choices
     elif matchup.stance == "ask" and rules.evade_cost:
@@ -84,55 +90,95 @@ def races(matchup: Matchup) -> list[Race]:
 
 
 def chance(matchup: Matchup, split: wota.Split) -> Fraction:
-    """The chance of the K.O. when the target answers every action by their stance."""
+    """Return the chance of the K.O. when the target answers every action by their stance."""
     assert matchup.attacker and matchup.target
     most_ap, start = matchup.attacker.ap, _reduced(matchup, matchup.target)
-    # Every chance has a power of two below the line, and every action takes something from somebody.
-    # So at this scale all of them are whole numbers, and the shifts below lose nothing.
-    certain = 1 << (2 * matchup.art * (most_ap + start.maximum + start.ap + 1))
-    # By the target's pool (None once felled), then by the attacker's AP. A cost stops that at 0.
+    moves = _moves(matchup, split, start)
+    # Every action that counts takes something from somebody, which bounds the length of the race.
+    # So at this scale all chances are whole numbers, and the divisions below lose nothing.
+    certain: int = lcm(*(move.ways for move in moves.values())) ** (most_ap + start.maximum + start.ap + 1)
+    # These are by the target's pool (None once felled), then by the attacker's AP. A cost stops that at 0.
     wins: dict[Pool | None, list[int]] = {None: [certain] * (most_ap + 1)}
 
     @cache
-    def after_hit(dice: wota.Split, target: Pool | None) -> list[int]:
-        """Summed over the ways in which the d4s succeed, each costing the attacker its low dice."""
-        hits, then = list(enumerate(dice.low_d4_ways()[:-1])), wins[target]
+    def after_hit(hits: _Costs, target: Pool | None) -> list[int]:
+        """Sum over the ways in which the d4s succeed, each of which costs the attacker its slow dice."""
+        then = wins[target]
         return [
-            sum(ways * then[ap - low if ap > low else 0] for low, ways in hits) for ap in range(len(then))
+            sum([ways * then[ap - cost if ap > cost else 0] for cost, ways in hits])
+            for ap in range(len(then))
         ]
 
-    moves = _moves(matchup, split, start)
     for target in sorted(moves, key=lambda pool: (pool.maximum, pool.ap)):
-        dice, missed, struck = moves[target]
+        move = moves[target]
         wins[target] = row = [0] * (most_ap + 1)
-        if not dice.d6s or (missed == target and not dice.d4s):
-            continue  # no damage, and no price of Evade to wear the target down
-        d6_ways, misses, then = list(enumerate(dice.low_d6_ways())), 3**dice.d4s, wins[missed]
-        hits = [after_hit(dice, pool) for pool in struck]
+        if not move.struck:
+            continue
+        falls = move.falls
+        later = [(wins[move.missed], cost, ways) for cost, ways in falls.misses]
+        if falls.hits:
+            later += [
+                (after_hit(falls.hits, move.struck[damage]), cost, ways) for cost, damage, ways in falls.d6s
+            ]
+        twos = (move.ways & -move.ways).bit_length() - 1  # A shift is much faster than a division.
+        odd = move.ways >> twos
         for ap in range(1, most_ap + 1):
-            total = sum(
-                ways * (hits[low][max(ap - low, 0)] + misses * then[max(ap - low - dice.d4s, 0)])
-                for low, ways in d6_ways
-            )
-            row[ap] = total >> (2 * dice.d4s + dice.d6s)
+            total = sum([ways * then[ap - cost if ap > cost else 0] for then, cost, ways in later]) >> twos
+            row[ap] = total // odd if odd > 1 else total
     return Fraction(wins[start][most_ap], certain)
 
 
-def _moves(
-    matchup: Matchup, split: wota.Split, start: Pool
-) -> dict[Pool, tuple[wota.Split, Pool, list[Pool | None]]]:
-    """For each pool that the target can come to: the dice, the pool after a miss, and after each hit."""
-    moves = {}
-    waiting = {start}
+_Costs = tuple[tuple[int, int], ...]  # Each is a cost in AP and its number of ways.
+
+
+class _Falls(NamedTuple):
+    """The ways in which one split's dice can fall."""
+
+    hits: _Costs  # These are of the d4s alone.
+    d6s: list[tuple[int, int, int]]  # Each is a cost, the damage on a hit, and its number of ways.
+    misses: _Costs  # These are of all the dice.
+    free_misses: int
+    ways: int
+
+    @classmethod
+    def of(cls, dice: wota.Split) -> "_Falls":
+        d4s, d6s, misses = dice.d4_ways(), dice.d6_ways(), Counter[int]()
+        for slow, hit, some in d4s:
+            for cost, _damage, others in () if hit else d6s:
+                misses[slow + cost] += some * others
+        hits = tuple((slow, ways) for slow, hit, ways in d4s if hit)
+        ways = sum(each[-1] for each in d4s) * sum(each[-1] for each in d6s)
+        return cls(hits, d6s, tuple(misses.items()), misses[0], ways)
+
+
+class _Move(NamedTuple):
+    """What one action can do to one pool of the target's."""
+
+    falls: _Falls
+    ways: int  # A miss that changes neither pool is not counted, as the attacker just goes again.
+    missed: Pool
+    struck: dict[int, Pool | None]  # These are by damage. There are none if the attacker cannot win.
+
+
+def _moves(matchup: Matchup, split: wota.Split, start: Pool) -> dict[Pool, _Move]:
+    """Return the move against each pool that the target can come to."""
+    moves, waiting, falls_of = {}, {start}, cache(_Falls.of)
     while waiting:
         target = waiting.pop()
         evade = replace(matchup, target=target).evade(split)
         dice = split.evaded(evade)
-        damages = [0, *(2 * dice.d6s - low for low in range(dice.d6s + 1))]
-        after = (combat.attack(matchup.rules, None, target, evade, 0, damage).defender for damage in damages)
+        falls, damages = falls_of(dice), dice.intensities
+        after = (
+            combat.attack(matchup.rules, None, target, evade, 0, each).defender for each in (0, *damages)
+        )
         missed, *struck = (_reduced(matchup, pool) if pool and not pool.ko else None for pool in after)
         assert missed
-        moves[target] = dice, missed, struck
+        if not dice.d6s or (missed == target and not dice.d4s):
+            # There is no damage, and no price of Evade to wear the target down.
+            moves[target] = _Move(falls, 1, missed, {})
+            continue
+        ways = falls.ways - (falls.free_misses if missed == target else 0)
+        moves[target] = _Move(falls, ways, missed, dict(zip(damages, struck, strict=True)))
         waiting.update(pool for pool in (missed, *struck) if pool and pool not in moves)
     return moves
 

@@ -36,6 +36,7 @@ class Battle:
     fighters: Sequence[Fighter]  # in the order in which they were made
     rules: Rules
     order: Sequence[int] = ()  # every place in `fighters`; without it, each fight is shuffled
+    thresholds: wota.WotaThresholds = wota.STANDARD
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,9 +82,10 @@ def forecast(battle: Battle, must_stop: Callable[[], bool] = lambda: False) -> F
     return Forecast(winners[True], winners[False], winners[None], lengths, knockouts, hurried)
 
 
-def most_harmful(art: int, rules: Rules, target: Pool) -> tuple[int, int]:
+def most_harmful(art: int, rules: Rules, target: Pool, thresholds: wota.WotaThresholds) -> tuple[int, int]:
     """The Rhythm that does most harm against the safest Evade, the lowest on a tie; and that Evade."""
-    answers = [combat.safest(wota.defences(wota.split(art, r), rules, target)) for r in range(art + 1)]
+    splits = (wota.split(art, rhythm, 0, thresholds) for rhythm in range(art + 1))
+    answers = [combat.safest(wota.defences(split, rules, target)) for split in splits]
     rhythm = max(range(art + 1), key=lambda rhythm: answers[rhythm].harm)
     return rhythm, answers[rhythm].evade
 
@@ -143,10 +145,10 @@ class _Simulator:
     def _work_out_plan(self, art: int, ap: int, left: int) -> tuple[int, int]:
         rules = self._battle.rules
         self.work += (art + 1) * (art + 8) * (min(rules.evade_cap, art) + 1) // 4
-        return most_harmful(art, rules, Pool(ap, left))
+        return most_harmful(art, rules, Pool(ap, left), self._battle.thresholds)
 
     def _work_out_dice(self, art: int, rhythm: int) -> tuple[list[tuple[int, int]], list[float]]:
         """Each (Duration, Intensity), and the chance of it or any before it."""
-        ways = wota.split(art, rhythm).outcomes()
+        ways = wota.split(art, rhythm, 0, self._battle.thresholds).outcomes()
         total = ways.total()
         return list(ways), [so_far / total for so_far in accumulate(ways.values())]

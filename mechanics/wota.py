@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache
 from itertools import product
-from math import comb
+from math import comb, gcd
 from typing import Any, ClassVar
 
 from mechanics import combat, dice, limits
@@ -20,20 +20,62 @@ from mechanics.messages import _, pgettext
 
 __all__ = ["Odds", "Roll", "odds", "roll"]
 
+_ART = pgettext("subject", "The Art")
+
+
+@dataclass(frozen=True, slots=True)
+class WotaThresholds:
+    """The faces that succeed, that score double and that take time. Nothing else about a face matters."""
+
+    hit: int  # A d4 of this or more succeeds. It is from 2 to 4.
+    strong: int  # A d6 of this or more scores 2, and any other scores 1. It is from 2 to 6.
+    slow: int  # A die of this or less adds to the Duration. It is from 1 to 5.
+
+    def hits(self, face: int) -> bool:
+        return face >= self.hit
+
+    def is_strong(self, face: int) -> bool:
+        return face >= self.strong
+
+    def is_slow(self, face: int) -> bool:
+        return face <= self.slow
+
+    # The odds count the faces of each kind.
+
+    @property
+    def missing_faces(self) -> int:
+        return self.hit - 1
+
+    @property
+    def weak_faces(self) -> int:
+        return self.strong - 1
+
+    def slow_among(self, lowest: int) -> int:
+        """Return how many of a die's lowest so many faces are slow."""
+        return min(self.slow, lowest)
+
+
+STANDARD = WotaThresholds(hit=4, strong=4, slow=3)
+
 
 @dataclass(frozen=True, slots=True)
 class Roll:
     rhythm_dice: tuple[int, ...]
     intensity_dice: tuple[int, ...]
+    thresholds: WotaThresholds = field(default=STANDARD, repr=False)
+
+    @property
+    def split(self) -> "Split":
+        return Split(len(self.rhythm_dice), len(self.intensity_dice), self.thresholds)
 
     @property
     def success(self) -> bool:
-        return 4 in self.rhythm_dice
+        return any(map(self.thresholds.hits, self.rhythm_dice))
 
     @property
     def scores(self) -> tuple[int, ...]:
-        """What each Intensity die is worth on a success."""
-        return tuple(2 if face >= 4 else 1 for face in self.intensity_dice)
+        """Return what each Intensity die is worth on a success."""
+        return tuple([2 if self.thresholds.is_strong(face) else 1 for face in self.intensity_dice])
 
     @property
     def intensity(self) -> int:
@@ -41,7 +83,7 @@ class Roll:
 
     @property
     def duration_dice(self) -> tuple[int, ...]:
-        return tuple(face for face in self.rhythm_dice + self.intensity_dice if face <= 3)
+        return tuple(filter(self.thresholds.is_slow, self.rhythm_dice + self.intensity_dice))
 
     @property
     def duration(self) -> int:
@@ -51,38 +93,44 @@ class Roll:
 @dataclass(frozen=True, slots=True)
 class Odds:
     success: Fraction
-    intensity: Mapping[int, Fraction]  # a failure counts as 0
+    intensity: Mapping[int, Fraction]  # A failure counts as 0.
     duration: Mapping[int, Fraction]
 
 
 @dataclass(frozen=True, slots=True)
 class Split:
-    """The dice that are really rolled, and their means in closed form."""
+    """The dice that are really rolled, with their chances in closed form."""
 
     d4s: int
     d6s: int
+    thresholds: WotaThresholds = STANDARD
 
     def __str__(self) -> str:
         return f"{self.d4s}d4 + {self.d6s}d6"
 
     def evaded(self, evade: int) -> "Split":
-        return Split(self.d4s - evade, self.d6s + evade)
+        return Split(self.d4s - evade, self.d6s + evade, self.thresholds)
 
     @property
     def success(self) -> Fraction:
-        return 1 - Fraction(3, 4) ** self.d4s
+        return Fraction(4**self.d4s - self.thresholds.missing_faces**self.d4s, 4**self.d4s)
+
+    @property
+    def intensities(self) -> range:
+        """Return what the d6s can score on a success."""
+        return range(self.d6s, 2 * self.d6s + 1)
 
     @property
     def mean_intensity(self) -> Fraction:
-        return self.success * Fraction(3 * self.d6s, 2)
+        return self.success * Fraction(self.d6s * (2 * 6 - self.thresholds.weak_faces), 6)
 
     @property
     def mean_duration(self) -> Fraction:
-        return Fraction(3 * self.d4s + 2 * self.d6s, 4)
+        return self._mean_duration(4)
 
     @property
     def duration_on_failure(self) -> Fraction:
-        return self.d4s + Fraction(self.d6s, 2)
+        return self._mean_duration(self.thresholds.missing_faces)
 
     @property
     def duration_on_success(self) -> Fraction | None:
@@ -94,29 +142,71 @@ class Split:
         return self.mean_intensity / self.mean_duration
 
     def fells(self, damage: int) -> Fraction:
-        """The chance that one action deals at least this much, and at least 1."""
-        enough = self.low_d6_ways()[: max(2 * self.d6s - max(damage, 1) + 1, 0)]
-        return self.success * Fraction(sum(enough), 1 << self.d6s)
+        """Return the chance that one action deals at least this much, and at least 1."""
+        ways = self.intensity_ways()
+        enough = sum(count for intensity, count in ways.items() if intensity >= max(damage, 1))
+        return self.success * Fraction(enough, sum(ways.values()))
 
     def outcomes(self) -> Counter[tuple[int, int]]:
-        """The equally likely ways to each (Duration, Intensity)."""
+        """Count the equally likely ways to each (Duration, Intensity)."""
         found = Counter[tuple[int, int]]()
-        for (d4s, d4_ways), (d6s, d6_ways) in product(
-            *map(enumerate, (self.low_d4_ways(), self.low_d6_ways()))
-        ):
-            found[d4s + d6s, 2 * self.d6s - d6s if d4s < self.d4s else 0] += d4_ways * d6_ways
+        for (slow_d4s, hit, some), (slow_d6s, intensity, others) in product(self.d4_ways(), self.d6_ways()):
+            found[slow_d4s + slow_d6s, intensity if hit else 0] += some * others
         return found
 
-    # A d4 is low (3 or less) in three ways of four and a d6 in one of two; nothing else about a face matters.
-    def low_d4_ways(self) -> list[int]:
-        return [comb(self.d4s, low) * 3**low for low in range(self.d4s + 1)]
+    def intensity_ways(self) -> dict[int, int]:
+        """Count the equally likely ways to each Intensity on a success, lowest first."""
+        return dict(enumerate(_reduced_binomial(self.d6s, 6 - self.thresholds.weak_faces, 6), self.d6s))
 
-    def low_d6_ways(self) -> list[int]:
-        return [comb(self.d6s, low) for low in range(self.d6s + 1)]
+    def d4_ways(self) -> list[tuple[int, bool, int]]:
+        """Return how the d4s can fall, as (slow dice, success, equally likely ways)."""
+        every, failing = (
+            _binomial(self.d4s, self.thresholds.slow_among(faces), faces)
+            for faces in (4, self.thresholds.missing_faces)
+        )
+        return [
+            (slow, hit, ways)
+            for slow, misses in enumerate(failing)
+            for hit, ways in ((True, every[slow] - misses), (False, misses))
+            if ways
+        ]
+
+    def d6_ways(self) -> list[tuple[int, int, int]]:
+        """Return how the d6s can fall, as (slow dice, Intensity on a success, equally likely ways)."""
+        # The low faces are slow and weak, and the high ones are neither. Any between are one of the two.
+        slow, weak = self.thresholds.slow, self.thresholds.weak_faces
+        unit = gcd(slow, weak, 6)
+        low, between, high = min(slow, weak) // unit, abs(slow - weak) // unit, (6 - max(slow, weak)) // unit
+        return [
+            (
+                lows + (middling if slow > weak else 0),
+                2 * self.d6s - lows - (middling if weak > slow else 0),
+                comb(self.d6s, middling) * between**middling * ways,
+            )
+            for middling in range(self.d6s + 1 if between else 1)
+            for lows, ways in enumerate(_binomial(self.d6s - middling, low, low + high))
+        ]
+
+    def _mean_duration(self, faces: int) -> Fraction:
+        """Return the mean Duration, given that each d4 shows one of its lowest so many faces."""
+        slow_among = self.thresholds.slow_among
+        return Fraction(self.d4s * slow_among(faces) * 6 + self.d6s * slow_among(6) * faces, 6 * faces)
 
 
-def split(art: int, rhythm: int, evade: int = 0) -> Split:
-    limits.within(pgettext("subject", "The Art"), art, 1, limits.ART)
+def _binomial(dice: int, some: int, faces: int) -> list[int]:
+    """Count the ways in which none, one, two … of the dice show one of `some` of their faces."""
+    return [comb(dice, count) * some**count * (faces - some) ** (dice - count) for count in range(dice + 1)]
+
+
+@lru_cache(maxsize=256)
+def _reduced_binomial(dice: int, some: int, faces: int) -> tuple[int, ...]:
+    """Return `_binomial` in its lowest terms."""
+    unit = gcd(some, faces)
+    return tuple(_binomial(dice, some // unit, faces // unit))
+
+
+def split(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = STANDARD) -> Split:
+    limits.within(_ART, art, 1, limits.ART)
     if not 0 <= rhythm <= art:
         raise Refusal(
             _(
@@ -128,41 +218,50 @@ def split(art: int, rhythm: int, evade: int = 0) -> Split:
     if evade < 0:
         raise Refusal(_("Evade must be 0 or more, not {evade}.", evade=evade))
     d4s = max(rhythm - evade, 0)
-    return Split(d4s, art - d4s)
+    return Split(d4s, art - d4s, thresholds)
 
 
-def roll(art: int, rhythm: int, evade: int = 0, roll_die: dice.RollDie = dice.roll_die) -> Roll:
-    pool = split(art, rhythm, evade)
-    return Roll(tuple(roll_die(4) for _ in range(pool.d4s)), tuple(roll_die(6) for _ in range(pool.d6s)))
+def roll(
+    art: int,
+    rhythm: int,
+    evade: int = 0,
+    roll_die: dice.RollDie = dice.roll_die,
+    thresholds: WotaThresholds = STANDARD,
+) -> Roll:
+    pool = split(art, rhythm, evade, thresholds)
+    d4s = tuple([roll_die(4) for _ in range(pool.d4s)])
+    return Roll(d4s, tuple([roll_die(6) for _ in range(pool.d6s)]), thresholds)
 
 
-def odds(art: int, rhythm: int, evade: int = 0) -> Odds:
-    pool = split(art, rhythm, evade)
-    d4_ways, d6_ways = pool.low_d4_ways(), pool.low_d6_ways()
-    all_ways, misses = 4**pool.d4s << pool.d6s, d4_ways[-1]
-    hits = 4**pool.d4s - misses
+def odds(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = STANDARD) -> Odds:
+    pool = split(art, rhythm, evade, thresholds)
+    success = pool.success
+    hits, misses = success.numerator, success.denominator - success.numerator
 
-    intensity = [0] * (2 * pool.d6s + 1)
-    intensity[0] = misses << pool.d6s
+    scores = pool.intensity_ways()
+    intensity = [misses * sum(scores.values())] + [0] * 2 * pool.d6s
+    for score, ways in scores.items():
+        intensity[score] += hits * ways
+
     duration = [0] * (art + 1)
-    for low_d6s, ways in enumerate(d6_ways):
-        intensity[2 * pool.d6s - low_d6s] += hits * ways
-        for low_dice, other_ways in enumerate(d4_ways, low_d6s):
-            duration[low_dice] += ways * other_ways
+    d4_ways = _reduced_binomial(pool.d4s, thresholds.slow_among(4), 4)
+    for slow_d6s, ways in enumerate(_reduced_binomial(pool.d6s, thresholds.slow_among(6), 6)):
+        for slow_dice, other_ways in enumerate(d4_ways, slow_d6s):
+            duration[slow_dice] += ways * other_ways
 
     def chances(counts: list[int]) -> dict[int, Fraction]:
+        all_ways = sum(counts)
         return {value: Fraction(ways, all_ways) for value, ways in enumerate(counts) if ways}
 
-    return Odds(Fraction(hits, hits + misses), chances(intensity), chances(duration))
+    return Odds(success, chances(intensity), chances(duration))
 
 
 def defences(declared: Split, rules: Rules, defender: Pool | None) -> list[combat.Defence]:
-    """What the defender may expect from each Evade that they can choose, from 0 up."""
+    """Return what the defender may expect from each Evade that they can choose, from 0 up."""
     found = []
     for evade in range(combat.most_evade(declared.d4s, rules, defender) + 1):
         left = declared.evaded(evade)
-        ways = {2 * left.d6s - low: count for low, count in enumerate(left.low_d6_ways())}
-        found.append(combat.defence(rules, defender, evade, str(left), left.success, ways))
+        found.append(combat.defence(rules, defender, evade, str(left), left.success, left.intensity_ways()))
     return found
 
 
@@ -187,14 +286,17 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
         "Duration": _("Duration"),
     }
 
+    def __init__(self, thresholds: WotaThresholds) -> None:
+        self.thresholds = thresholds
+
     def roll(
         self, options: Options, sheet: Sheet, roll_die: dice.RollDie
     ) -> Outcome[tuple[Sum, Split, Roll]]:
         art = sheet.sum(options.art)
-        rolled = roll(art.value, options.rhythm, options.evade or 0, roll_die)
+        rolled = roll(art.value, options.rhythm, options.evade or 0, roll_die, self.thresholds)
         intensity, duration = rolled.intensity, rolled.duration
         return Outcome(
-            (art, split(art.value, options.rhythm), rolled),
+            (art, split(art.value, options.rhythm, 0, self.thresholds), rolled),
             result="Success" if rolled.success else "Failure",
             numbers={"Intensity": intensity, "Duration": duration},
             attributes=art.attributes,
@@ -216,16 +318,20 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
     def defences(
         self, options: Options, sheet: Sheet, rules: Rules, defender: Pool | None
     ) -> list[combat.Defence]:
-        return [*_recent_defences(split(sheet.sum(options.art).value, options.rhythm), rules, defender)]
+        declared = split(sheet.sum(options.art).value, options.rhythm, 0, self.thresholds)
+        return [*_recent_defences(declared, rules, defender)]
 
-    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[int, bool]:
-        return sum(sides == 4 for sides, _ in faces), (4, 4) in faces
+    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[WotaThresholds, int, bool]:
+        d4s = [face for sides, face in faces if sides == 4]
+        return self.thresholds, len(d4s), any(map(self.thresholds.hits, d4s))
 
     def tallies(self, rolls: Counter[Any]) -> list[Tally]:
-        hits, count = sum(times for (_, hit), times in rolls.items() if hit), rolls.total()
-        expected = sum((Split(d4s, 0).success * times for (d4s, _), times in rolls.items()), Fraction(0))
+        hits, expected, count = 0, Fraction(0), rolls.total()
+        for (thresholds, d4s, hit), times in rolls.items():
+            hits += hit * times
+            expected += Split(d4s, 0, thresholds).success * times
         labels = [_("Hits"), _("Misses")]
         return [Tally(_("WotA hits"), labels, [hits, count - hits], [expected, count - expected])]
 
 
-GAME = Wota()
+GAME = Wota(STANDARD)
