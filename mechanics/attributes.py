@@ -112,14 +112,14 @@ def labelled(name: str, value: int) -> str:
 
 def find(typed: str, attributes: Mapping[str, int]) -> str:
     """The name of the attribute that `typed` means."""
+    found = names.matches(typed, attributes)
+    if len(found) == 1:
+        return found[0]
     missing = _("There is no attribute called {typed}.", typed=names.quoted(typed))
     hint = _("Type a number, or add the attribute with /char set.")
-    try:
-        return names.pick(missing, typed, attributes, hint)
-    except Refusal as refusal:
-        unclear = (Unclear if names.matches(typed, attributes) else Unknown)(refusal.message)
-        unclear.word = typed
-        raise unclear from None
+    unclear = (Unclear if found else Unknown)(names.why_unclear(missing, typed, list(attributes), hint))
+    unclear.word = typed
+    raise unclear
 
 
 def meant(listed: Collection[str], sheet: Collection[str]) -> dict[str, str]:

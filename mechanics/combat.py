@@ -99,8 +99,9 @@ def _through(rules: Rules, start: Pool, attacks: Sequence[Sequence[Defence]], ev
     pools, missed, unhurt, spans = {start: Fraction(1)}, Fraction(1), start, []
     for defences in attacks:
         later: defaultdict[Pool, Fraction] = defaultdict(Fraction)
+        wanted = min(evade, len(defences) - 1)
         for pool, chance in pools.items():
-            one = defences[most_evade(min(evade, len(defences) - 1), rules, pool)]
+            one = defences[most_evade(wanted, rules, pool)]
             each = one.hit / sum(one.ways.values())
             for damage, share in [
                 (0, 1 - one.hit),
@@ -108,9 +109,7 @@ def _through(rules: Rules, start: Pool, attacks: Sequence[Sequence[Defence]], ev
             ]:
                 after = pool if pool.ko else attack(rules, None, pool, one.evade, 0, damage).defender
                 later[after or pool] += chance * share
-        one = defences[
-            most_evade(min(evade, len(defences) - 1), rules, unhurt)
-        ]  # while every attack has missed
+        one = defences[most_evade(wanted, rules, unhurt)]  # This holds while every attack has missed.
         pools, missed, unhurt = later, missed * (1 - one.hit), unhurt.paid(one.evade * rules.evade_cost)
         spans.append(one.damage)
     return Defence(

@@ -145,7 +145,7 @@ class Options:
     trait: str
 
 
-class Hilo(Game[Options, tuple[Sum, Roll]]):
+class HiloGame(Game[Options, tuple[Sum, Roll]]):
     id = "hilo"
     options = Options
     follow_ups: ClassVar = {
@@ -224,4 +224,4 @@ def _bare_ways(thresholds: HiloThresholds) -> list[tuple[int, int]]:
     return sorted(Counter(map(sum, product(one_die, repeat=2))).items())
 
 
-GAME = Hilo(STANDARD)
+GAME = HiloGame(STANDARD)

@@ -157,22 +157,18 @@ def pick(missing: Text, typed: str, names: Iterable[str], hint: Text = "") -> st
     `hint` follows that sentence when there are no names at all.
     """
     known = list(names)
-    found = matches(typed, known)
-    if len(found) == 1:
+    if len(found := matches(typed, known)) == 1:
         return found[0]
-    if found:
-        raise Refusal(
-            _(
-                "{typed} could be {names}. Type more of the name.",
-                typed=quoted(typed),
-                names=listed(found, "or"),
-            )
-        )
     if isinstance(missing, str):
         missing = f"There is no {missing} called {quoted(typed)}."
-    raise Refusal(
-        joined(" ", missing, _("Choose from {names}.", names=listed(known, "or")) if known else hint)
-    )
+    raise Refusal(why_unclear(missing, typed, known, hint))
+
+
+def why_unclear(missing: Text, typed: str, names: Sequence[str], hint: Text) -> Text:
+    """Return what `pick` says when `typed` means several names, or none."""
+    if found := listed(matches(typed, names), "or"):
+        return _("{typed} could be {names}. Type more of the name.", typed=quoted(typed), names=found)
+    return joined(" ", missing, _("Choose from {names}.", names=listed(names, "or")) if names else hint)
 
 
 def quoted(typed: str) -> str:

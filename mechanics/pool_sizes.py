@@ -11,7 +11,7 @@ _MOST_SIZES = 19
 
 
 @dataclass(frozen=True, slots=True)
-class Size:
+class PoolSize:
     ap: int
     actions: Fraction  # the mean in a turn, in the long run
     one_hit: Fraction  # the chance of a K.O., with the pool full
@@ -27,7 +27,7 @@ class Survey:
     safe: int  # the least AP that no one hit can fell
     safe_at_rhythm: int
     once_spent: Fraction  # the chance that one hit fells a safe pool that is empty, but unhurt
-    sizes: Sequence[Size]  # up to `safe`: every one, or for a large Art an even spread
+    sizes: Sequence[PoolSize]  # up to `safe`: every one, or for a large Art an even spread
 
 
 def survey(art: int, rhythm: int, rules: Rules, thresholds: wota.WotaThresholds = wota.STANDARD) -> Survey:
@@ -47,7 +47,7 @@ def survey(art: int, rhythm: int, rules: Rules, thresholds: wota.WotaThresholds 
             _actions_in_debt(ap, durations, rules) if rules.overspend == "debt" else _actions(ap, durations)
         )
         most = max(chances)
-        sizes.append(Size(ap, actions, chances[rhythm], most, chances.index(most)))
+        sizes.append(PoolSize(ap, actions, chances[rhythm], most, chances.index(most)))
     return Survey(art, rhythm, rules, safe, safe_at_rhythm, _one_hit(rules, Pool(0, safe), split), sizes)
 
 

@@ -275,7 +275,7 @@ class Options:
     evade: int | None = None
 
 
-class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
+class WotaGame(Evadable[Options, tuple[Sum, Split, Roll]]):
     id = "wota"
     options = Options
     spends_ap = True
@@ -334,4 +334,4 @@ class Wota(Evadable[Options, tuple[Sum, Split, Roll]]):
         return [Tally(_("WotA hits"), labels, [hits, count - hits], [expected, count - expected])]
 
 
-GAME = Wota(STANDARD)
+GAME = WotaGame(STANDARD)

@@ -8,22 +8,18 @@ from math import ceil
 from mechanics import limits
 from mechanics.errors import Refusal
 from mechanics.messages import _, pgettext
-from mechanics.notation.modifiers import check_keeps_some
-from mechanics.notation.records import Attribute
 from mechanics.notation.tree import (
     ARITHMETIC,
+    Attribute,
     Bracketed,
     Dice,
     Expression,
     Group,
-    Name,
     Negated,
     Node,
     Operation,
+    TypedName,
 )
-
-REPEATS = 20
-TOTAL = 10**12  # a spreadsheet or a JSON reader keeps whole numbers exact only up to 2**53
 
 Found = Mapping[str, Attribute]  # by the name as typed
 
@@ -34,13 +30,18 @@ def sized(dice: Dice, found: Found) -> Dice | None:
         return dice
     if not (ends := span(dice.size, found)):
         return None
-    dice = replace(
-        dice,
-        size=None,
-        count=limits.within(pgettext("subject", "The number of dice"), ends[0], 1, limits.DICE),
-    )
+    dice = replace(dice, size=None, count=checked_count(ends[0]))
     check_keeps_some(dice)
     return dice
+
+
+def checked_count(count: int) -> int:
+    return limits.within(pgettext("subject", "The number of dice"), count, 1, limits.DICE)
+
+
+def check_keeps_some(dice: Dice) -> None:
+    if not dice.kept(dice.count):
+        raise Refusal(_("{dice} drops every die. Drop fewer than you roll, like 4d6dl1.", dice=str(dice)))
 
 
 def check_dice(expression: Expression, found: Found) -> None:
@@ -73,7 +74,7 @@ def span(node: Node, found: Found) -> tuple[int, int] | None:
     match node:
         case int():
             return _limited(node, node)
-        case Name(typed):
+        case TypedName(typed):
             return (found[typed].value, found[typed].value) if typed in found else None
         case Dice():
             dice = sized(node, found)
@@ -100,9 +101,12 @@ def span(node: Node, found: Found) -> tuple[int, int] | None:
 
 
 def _limited(low: int, high: int) -> tuple[int, int]:
-    if max(-low, high) > TOTAL:
+    if max(-low, high) > limits.TOTAL:
         raise Refusal(
-            _("This roll could go beyond {limit:,}, the most I work with. Use smaller numbers.", limit=TOTAL)
+            _(
+                "This roll could go beyond {limit:,}, the most I work with. Use smaller numbers.",
+                limit=limits.TOTAL,
+            )
         )
     return low, high
 

@@ -1,18 +1,18 @@
-"""From what was typed to an expression that is safe to roll, with its attributes looked up."""
+"""Turns what was typed into an expression that is safe to roll, with saved rolls and attributes looked up."""
 
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from mechanics import limits, names
 from mechanics.attributes import find
 from mechanics.errors import Refusal
 from mechanics.messages import _, pgettext
-from mechanics.notation import bounds, unreadable, words
-from mechanics.notation.comments import split_comment
+from mechanics.notation import bounds, words
 from mechanics.notation.parsing import parse
-from mechanics.notation.records import Attribute
-from mechanics.notation.tree import Condition, Expression, Name, has_dice
+from mechanics.notation.tree import Attribute, Condition, Expression, TypedName, has_dice
+from mechanics.notation.words import split_comment
 
 _COMPARISONS = str.maketrans({"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "≦": "<="})
 # Folded to a plain digit, the power in `2d6²` would make it 2d62.
@@ -29,12 +29,12 @@ class Reading:
 
 def read(text: str, attributes: Mapping[str, int]) -> Reading:
     body, comment = _split(text, attributes)
-    expression = parse(marked_formula(body, attributes))
+    expression = parse(_marked_formula(body, attributes))
     _check_dice_are_thrown(expression, body, comment)
     found = {}
     for typed in _names(expression):
         if not names.matches(typed, attributes):
-            unreadable.check_not_misplaced(typed)
+            words.check_not_misplaced(typed)
         name = find(typed, attributes)
         found[typed] = Attribute(name, attributes[name])
     if body != split_comment(text)[0]:
@@ -66,7 +66,7 @@ def attributes_used(text: str, attributes: Mapping[str, int]) -> dict[str, int]:
     return {attribute.name: attribute.value for attribute in read(text, attributes).found.values()}
 
 
-def check_length(text: str) -> None:
+def _check_length(text: str) -> None:
     if len(text) > limits.EXPRESSION:
         raise Refusal(
             _(
@@ -77,13 +77,13 @@ def check_length(text: str) -> None:
         )
 
 
-def marked_formula(body: str, attributes: Mapping[str, int]) -> str:
+def _marked_formula(body: str, attributes: Mapping[str, int]) -> str:
     """A roll without its comment, as the parser takes it."""
     return words.mark_hyphens(words.mark_names(_plain(body), words.among(attributes)), attributes)
 
 
 def _split(text: str, attributes: Mapping[str, int] | None) -> tuple[str, str]:
-    check_length(text)
+    _check_length(text)
     body, comment = split_comment(text, attributes)
     return body, names.checked(pgettext("subject", "A comment"), comment, limits.LABEL) if names.fold(
         comment
@@ -130,7 +130,7 @@ def _check_dice_are_thrown(expression: Expression, body: str, comment: str) -> N
 
 
 def _names(expression: Expression) -> list[str]:
-    return list(dict.fromkeys(leaf.typed for leaf in expression.leaves() if isinstance(leaf, Name)))
+    return list(dict.fromkeys(leaf.typed for leaf in expression.leaves() if isinstance(leaf, TypedName)))
 
 
 def _checked(expression: Expression, found: bounds.Found) -> Condition | None:
@@ -140,3 +140,146 @@ def _checked(expression: Expression, found: bounds.Found) -> Condition | None:
     if expression.test and (target := bounds.span(expression.test.target, found)):
         return Condition(expression.test.comparison, target[0])
     return None
+
+
+# Saved rolls that are named inside another roll
+
+_STARTS = re.compile(rf"(?P<tag>{words.TAG})|{words.TERM_START} ?(?=\S)")
+_ENDS = re.compile(rf"(?<=\S)(?= ?(?:[-+*/×÷)<>=\[}},\t]|$))|(?<=[)\]])(?= {words.ADVANTAGE})", re.I)
+_ONLY_ADVANTAGE = re.compile(rf"\s{words.ADVANTAGE}", re.I)
+_HASH_REPEATS = re.compile(r"\d+#")
+
+
+def with_saved(
+    text: str, saved: Mapping[str, str], attributes: Mapping[str, int], is_short_form: Callable[[str], bool]
+) -> str:
+    """`text` with the saved rolls that it names written out; unchanged if it names none.
+
+    A name must be typed whole, and a word that means one of `attributes` stays an attribute.
+    `is_short_form` tells the rolls of other games, which cannot be part of a sum.
+    """
+    if not saved or is_short_form(text):
+        return text
+    _check_length(text)
+    return _SavedRollWriter(saved, attributes, is_short_form).line(text)
+
+
+class _SavedRollWriter:
+    def __init__(
+        self, saved: Mapping[str, str], attributes: Mapping[str, int], is_short_form: Callable[[str], bool]
+    ) -> None:
+        self._is_short_form = is_short_form
+        self._saved = saved
+        self._attributes = attributes
+        self._names = {names.fold(name): name for name in saved}
+        self._longest = max(len(names.plain(name)) for name in saved) + 5  # and marks that fold away
+        self._written: dict[str, str] = {}  # also what keeps rolls that double each other quick
+        self._comments: list[str] = []
+
+    def line(self, text: str) -> str:
+        body, comment = self._split(text)
+        formula = self._formula(body, ())
+        if not self._written:
+            return text
+        if (
+            text[len(body) :].startswith("//")
+            and not any(self._comments)
+            and not self._is_short_form(formula)
+        ):
+            return _fitting(f"{formula} //{comment}")
+        comments = dict.fromkeys(filter(None, [*self._comments, names.tidy(comment)]))
+        return _fitting(f"{formula} # {' · '.join(comments)}" if comments else formula)
+
+    def _split(self, text: str) -> tuple[str, str]:
+        """`3#Attack` has repeats, while `3 # Attack` is a number with a comment."""
+        if _HASH_REPEATS.match(names.plain(text)):
+            count, rest = split_comment(text)
+            if self._name_at(_marked_formula(self._split(rest)[0], self._attributes), 0):
+                text = f"{count}x {rest}"
+        return split_comment(text, None if self._is_short_form(text) else self._attributes)
+
+    def _formula(self, body: str, within: tuple[str, ...]) -> str:
+        repeats, rest = words.split_repeats(_marked_formula(body, self._attributes))
+        written, done = "", 0
+        for start in _STARTS.finditer(rest):
+            if start["tag"] or start.end() < done or not (found := self._name_at(rest, start.end())):
+                continue
+            name, end = found
+            before, after = rest[: start.end()], rest[end:]
+            inner = self._placed(name, self._roll(name, within), repeats, before, after)
+            written, done = _fitting(written + rest[done : start.end()] + inner), end
+        return _fitting(words.unmarked(f"{repeats}{written}{rest[done:]}"))
+
+    def _name_at(self, formula: str, start: int) -> tuple[str, int] | None:
+        """The longest saved name that starts here, and where it ends."""
+        ends = (end.start() for end in _ENDS.finditer(formula, start + 1))
+        for end in reversed(list(takewhile(lambda end: end - start <= self._longest, ends))):
+            typed = words.unmarked(formula[start:end])
+            if (name := self._names.get(names.fold(typed))) and not self._is_a_roll(typed):
+                return name, end
+        return None
+
+    def _is_a_roll(self, typed: str) -> bool:
+        try:
+            attributes_used(typed, self._attributes)
+        except Refusal:
+            return False
+        return not split_comment(typed, self._attributes)[1]
+
+    def _roll(self, name: str, within: tuple[str, ...]) -> str:
+        if name in within:
+            loop = " → ".join([*within[within.index(name) :], name])
+            raise Refusal(
+                _(
+                    "A saved roll cannot use itself, and here one would: {loop}. Change one of them.",
+                    loop=loop,
+                )
+            )
+        if name not in self._written:
+            body, comment = self._split(self._saved[name])
+            short = self._is_short_form(body)
+            self._written[name] = body.strip() if short else self._formula(body, (*within, name))
+            self._comments.append(names.tidy(comment))
+        return self._written[name]
+
+    def _placed(self, name: str, roll: str, repeats: str, before: str, after: str) -> str:
+        """The roll as it can stand between `before` and `after`."""
+        if not (repeats or before or after):
+            return roll
+        if self._is_short_form(roll):
+            raise Refusal(
+                _(
+                    "{name} is another game's roll, so it cannot be part of another roll. Roll it by itself.",
+                    name=names.quoted(name),
+                )
+            )
+        expression = parse(_marked_formula(roll, self._attributes))
+        repeated = expression.repeats > 1 or words.split_repeats(roll)[0]
+        whole = not before and (not after or _ONLY_ADVANTAGE.fullmatch(after))
+        if repeated and (repeats or not whole):
+            raise Refusal(
+                _(
+                    "{name} has repeats of its own. Save it without them to use it here.",
+                    name=names.quoted(name),
+                )
+            )
+        if expression.test and not whole:
+            raise Refusal(
+                _(
+                    "{name} has a test of its own. Save it without one to use it here.",
+                    name=names.quoted(name),
+                )
+            )
+        return roll if repeated or expression.test or not (before or after) else f"({roll})"
+
+
+def _fitting(text: str) -> str:
+    if len(text) > limits.EXPRESSION:
+        raise Refusal(
+            _(
+                "A roll can have {limit} characters at most; "
+                "with its saved rolls written out, this one has more.",
+                limit=limits.EXPRESSION,
+            )
+        )
+    return text

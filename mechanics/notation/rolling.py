@@ -10,8 +10,21 @@ from mechanics.game import Outcome
 from mechanics.messages import _
 from mechanics.notation.bounds import sized
 from mechanics.notation.reading import Reading, read
-from mechanics.notation.records import Die, Piece, Pool, Rolled, Total
-from mechanics.notation.tree import ARITHMETIC, Bracketed, Dice, Group, Name, Negated, Node, Operation
+from mechanics.notation.tree import (
+    ARITHMETIC,
+    Bracketed,
+    Dice,
+    Die,
+    Group,
+    Negated,
+    Node,
+    Operation,
+    Piece,
+    Rolled,
+    RolledPool,
+    Total,
+    TypedName,
+)
 
 
 def resolve(inputs: Mapping[str, str], attributes: Mapping[str, int], roll_die: RollDie) -> Outcome[Rolled]:
@@ -49,7 +62,7 @@ class _Roller:
         match node:
             case int():
                 return node, (str(node),)
-            case Name(typed):
+            case TypedName(typed):
                 attribute = self._reading.found[typed]
                 return attribute.value, (attribute,)
             case Dice():
@@ -79,7 +92,7 @@ class _Roller:
             pieces += [", " if place else "{", *(shown if place in kept else map(_dropped, shown))]
         return sum(rolls[place][0] for place in kept), (*pieces, group.closing)
 
-    def _pool(self, dice: Dice, notation: str) -> Pool:
+    def _pool(self, dice: Dice, notation: str) -> RolledPool:
         # Each run counts as one die: those that it replaced, itself, and any that compound with it.
         runs: list[list[Die]] = []
         for _die in range(dice.count):
@@ -97,7 +110,7 @@ class _Roller:
             elif dice.success:
                 run[-1] = replace(run[-1], success=dice.succeeds(value), failure=dice.fails(value))
         total = sum(dice.score(values[place]) for place in kept)
-        return Pool(notation, tuple(die for run in runs for die in run), total, dice.fudge)
+        return RolledPool(notation, tuple(die for run in runs for die in run), total, dice.fudge)
 
     def _settled(self, dice: Dice, extra: bool) -> list[Die]:
         """One die, after those that it replaced."""
@@ -128,7 +141,9 @@ def _kept(values: list[int], ranks: range) -> set[int]:
 
 
 def _dropped(piece: Piece) -> Piece:
-    return replace(piece, dice=tuple(map(_dropped_die, piece.dice))) if isinstance(piece, Pool) else piece
+    return (
+        replace(piece, dice=tuple(map(_dropped_die, piece.dice))) if isinstance(piece, RolledPool) else piece
+    )
 
 
 def _dropped_die(die: Die) -> Die:

@@ -1,8 +1,9 @@
-"""An expression once it is read: what the roller and the odds both work from."""
+"""An expression once it is read, and the records that its roll and its odds give back."""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 from mechanics.messages import Message, signed
 
@@ -135,7 +136,7 @@ class Dice:
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class TypedName:
     typed: str
 
 
@@ -172,11 +173,11 @@ class Group:
         return "}" + "".join(map(str, self.selections))
 
 
-Node = int | Name | Dice | Negated | Bracketed | Operation | Group
+Node = int | TypedName | Dice | Negated | Bracketed | Operation | Group
 
 
 @dataclass(frozen=True, slots=True)
-class Test:
+class TotalTest:
     comparison: str
     target: Node  # never has dice
 
@@ -185,16 +186,16 @@ class Test:
 class Expression:
     repeats: int
     total: Node
-    test: Test | None
+    test: TotalTest | None
     notes: tuple[Message, ...]
 
-    def leaves(self) -> Iterator[int | Name | Dice]:
+    def leaves(self) -> Iterator[int | TypedName | Dice]:
         yield from leaves(self.total)
         if self.test:
             yield from leaves(self.test.target)
 
 
-def leaves(node: Node) -> Iterator[int | Name | Dice]:
+def leaves(node: Node) -> Iterator[int | TypedName | Dice]:
     match node:
         case Operation(left, _, right):
             yield from leaves(left)
@@ -213,3 +214,72 @@ def leaves(node: Node) -> Iterator[int | Name | Dice]:
 
 def has_dice(node: Node) -> bool:
     return any(isinstance(leaf, Dice) for leaf in leaves(node))
+
+
+# What a roll and its odds give back
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    sides: int
+    face: int
+    value: int  # the face after any minimum or maximum
+    dropped: bool = False
+    rerolled: bool = False  # set aside; the next die takes its place
+    extra: bool = False  # added by an explosion
+    success: bool = False
+    failure: bool = False  # takes one success away
+
+
+@dataclass(frozen=True, slots=True)
+class RolledPool:
+    notation: str
+    dice: tuple[Die, ...]  # in the order rolled
+    value: int
+    fudge: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    name: str
+    value: int
+
+
+Piece = str | Attribute | RolledPool
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    pieces: tuple[Piece, ...]  # in reading order
+    value: int
+    test: str
+    passed: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    rolls: tuple[Total, ...]  # one for each repeat
+    notes: tuple[Message, ...]  # the meaning chosen for forms that other bots read differently
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    notation: str  # of one roll, without its test; attributes appear as their values
+    chances: Mapping[int, Fraction]  # lowest total first; with `left_out` they sum to 1
+    mean: Fraction  # of the totals in `chances`
+    test: str
+    passing: frozenset[int]
+    chance: Fraction | None  # of passing; short of the truth by `left_out` at most
+    left_out: Fraction  # the chance of more explosions than were followed
+    repeats: int
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    first: Spread
+    second: Spread | None
+    # For the first roll. What either roll left out is in none of the three.
+    win: Fraction | None
+    tie: Fraction | None
+    loss: Fraction | None
+    notes: tuple[Message, ...]

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from mechanics.notation import Attribute, Die, Pool, attribute_names, check, resolve
+from mechanics.notation import Attribute, Die, RolledPool, attribute_names, check, resolve
 
 ANA = {
     "Daring": 3,
@@ -129,7 +129,7 @@ def test_each_die_is_marked():
 
 def test_pieces_are_in_reading_order():
     outcome = roll("-(dF+dar)*2", 1)
-    fudge = Pool("1dF", (Die(3, -1, -1),), -1, fudge=True)
+    fudge = RolledPool("1dF", (Die(3, -1, -1),), -1, fudge=True)
     assert outcome.working.rolls[0].pieces == (
         "−",
         "(",

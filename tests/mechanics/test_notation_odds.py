@@ -11,7 +11,7 @@ from hypothesis import assume, example, given, settings
 from hypothesis import strategies as st
 
 from mechanics.errors import Refusal
-from mechanics.notation import Pool, resolve
+from mechanics.notation import RolledPool, resolve
 from mechanics.notation import odds as odds_module
 from mechanics.notation.odds import odds
 
@@ -50,7 +50,7 @@ def enumerated(rolls):
 
 
 def dice_of(total):
-    return [die for piece in total.pieces if isinstance(piece, Pool) for die in piece.dice]
+    return [die for piece in total.pieces if isinstance(piece, RolledPool) for die in piece.dice]
 
 
 def explosions(total):

@@ -5,7 +5,7 @@ import pytest
 from mechanics.notation import (
     Attribute,
     Die,
-    Pool,
+    RolledPool,
     attribute_names,
     attributes_used,
     check,
@@ -108,8 +108,13 @@ def test_workings():
     def pieces(*typed):
         return roll(*typed).working.rolls[0].pieces
 
-    assert pieces("(Luck)d6", 4) == ("(", Attribute("Luck", 1), ")", Pool("d6", (Die(6, 4, 4),), 4, False))
-    lost = Pool("1d8", (Die(8, 2, 2, dropped=True),), 2, False)
+    assert pieces("(Luck)d6", 4) == (
+        "(",
+        Attribute("Luck", 1),
+        ")",
+        RolledPool("d6", (Die(6, 4, 4),), 4, False),
+    )
+    lost = RolledPool("1d8", (Die(8, 2, 2, dropped=True),), 2, False)
     assert pieces("{d8,3}k1", 2) == ("{", lost, ", ", "3", "}kh1")
     assert pieces("2d6!!kl1", 6, 1, 5)[0].dice == (
         Die(6, 6, 6, dropped=True),

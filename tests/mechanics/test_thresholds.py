@@ -33,7 +33,7 @@ def throws(art, rhythm):
 
 
 def actions(thresholds, art, rhythm):
-    game, options = wota.Wota(thresholds), wota.Options(str(art), rhythm)
+    game, options = wota.WotaGame(thresholds), wota.Options(str(art), rhythm)
     return [game.roll(options, Sheet({}), loaded(face for _, face in each)) for each in throws(art, rhythm)]
 
 
@@ -58,8 +58,8 @@ def test_a_roll_goes_by_the_thresholds_that_it_is_handed():
     thresholds = hilo.HiloThresholds(up=5, down=2, bands=(-1, 7, 14, 19))
     roll = hilo.roll(0, loaded([5, 3, 2, 4]), thresholds)
     assert ([die.value for die in roll.dice], roll.band) == ([8, -2], hilo.Band.FAILURE)
-    assert hilo.Hilo(thresholds).dice_line([(6, 5), (6, 3), (6, 2), (6, 4)]) == "5↑+3 2↓−4"
-    assert hilo.Hilo(replace(thresholds, up=None)).dice_line([(6, 6), (6, 3)]) == "6 3"
+    assert hilo.HiloGame(thresholds).dice_line([(6, 5), (6, 3), (6, 2), (6, 4)]) == "5↑+3 2↓−4"
+    assert hilo.HiloGame(replace(thresholds, up=None)).dice_line([(6, 6), (6, 3)]) == "6 3"
     spans = [str(thresholds.span(band)) for band in hilo.Band]
     assert spans == ["below −1", "−1 to 6", "7 to 13", "14 to 18", "19 or more"]
 
@@ -74,7 +74,7 @@ def test_reference_figures():
 
 @pytest.mark.parametrize("thresholds", EVERY_WOTA, ids=repr)
 def test_wota_odds_closed_forms_and_luck(thresholds):
-    game = wota.Wota(thresholds)
+    game = wota.WotaGame(thresholds)
     for art, rhythm in [(2, 0), (3, 1), (4, 2), (2, 2)]:
         rolls = [action.working[2] for action in actions(thresholds, art, rhythm)]
         hits = [roll for roll in rolls if roll.success]
@@ -97,7 +97,7 @@ def test_wota_odds_closed_forms_and_luck(thresholds):
 @pytest.mark.parametrize("thresholds", SOME_WOTA, ids=repr)
 def test_defences_and_advice(thresholds):
     rules, target = Rules(), Pool(4, 4)
-    for defence in wota.Wota(thresholds).defences(wota.Options("4", 2), Sheet({}), rules, target):
+    for defence in wota.WotaGame(thresholds).defences(wota.Options("4", 2), Sheet({}), rules, target):
         damages = [action.damage for action in actions(thresholds, 4, 2 - defence.evade)]
         assert (defence.hit, defence.ko) == (mean([d > 0 for d in damages]), mean([d >= 4 for d in damages]))
         assert defence.harm == mean([min(damage, 4) for damage in damages])
@@ -172,7 +172,7 @@ def test_pool_sizes(thresholds):
 
 @pytest.mark.parametrize("thresholds", SOME_HILO, ids=repr)
 def test_hilo_odds_margins_and_luck(thresholds):
-    game = hilo.Hilo(thresholds)
+    game = hilo.HiloGame(thresholds)
     rolled = [
         game.roll(hilo.Options("3"), Sheet({}), loaded(each)) for each in product(range(1, 7), repeat=4)
     ]
