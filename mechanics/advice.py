@@ -14,9 +14,9 @@ class Prospect:
     """What one Rhythm promises."""
 
     rhythm: int
-    declared: wota.Split  # before the target's own Evade
-    evade: int  # the one that the target is taken to choose
-    felling: frozenset[int]  # the Intensities that K.O. them, once that is paid for
+    declared: wota.Split  # These are the dice before the target's own Evade.
+    evade: int  # The target is taken to choose this Evade.
+    felling: frozenset[int]  # These Intensities K.O. the target, once the Evade is paid for.
     race: Fraction | None
 
     @property
@@ -25,19 +25,19 @@ class Prospect:
 
     @property
     def one_hit(self) -> Fraction:
-        """The chance of a K.O. in one action."""
+        """Return the chance of a K.O. in one action."""
         return self.rolled.fells(min(self.felling)) if self.felling else Fraction(0)
 
 
 @dataclass(frozen=True, slots=True)
 class Comparison:
     matchup: Matchup
-    prospects: Sequence[Prospect]  # by Rhythm
+    prospects: Sequence[Prospect]  # A prospect's place is its Rhythm.
     best: int
 
     @property
     def by_race(self) -> bool:
-        """False where there is no race, or no split can win it."""
+        """Return whether the race chose the best split. There may be no race, or no split that wins it."""
         return bool(self.prospects[self.best].race)
 
 
@@ -49,7 +49,7 @@ def recommended(
     stance: str | int = "ask",
     thresholds: wota.WotaThresholds = wota.STANDARD,
 ) -> int:
-    """The Rhythm that most often wins the K.O. race, or else gives the most Intensity per AP."""
+    """Return the Rhythm that most often wins the K.O. race, or else gives the most Intensity per AP."""
     matchup = Matchup(art, attacker, target, rules, stance, thresholds=thresholds)
     return _best(matchup, _races(matchup))
 
@@ -70,7 +70,7 @@ def compare(matchup: Matchup, racing: bool = True) -> Comparison:
 
 
 def felled_by(rules: Rules, target: Pool | None, rolled: wota.Split, evade: int = 0) -> frozenset[int]:
-    """The Intensities of these dice that K.O. the target."""
+    """Return the Intensities of these dice that K.O. the target."""
     possible = rolled.intensities if rolled.d4s and rolled.d6s else ()
     after = {damage: combat.attack(rules, None, target, evade, 0, damage).defender for damage in possible}
     return frozenset(damage for damage, pool in after.items() if pool and pool.ko)

@@ -15,7 +15,7 @@ OverspendRule = Literal["forgive", "debt"]
 @dataclass(frozen=True)
 class Rules:
     evade_cap: int = 1
-    evade_cost: int = 0  # AP a die
+    evade_cost: int = 0  # Each die Evaded costs this many AP.
     wounds: WoundsRule = "session"
     ko: KoRule = "empty"
     overspend: OverspendRule = "forgive"
@@ -29,9 +29,9 @@ class Rules:
 class Pool:
     ap: int
     maximum: int
-    wounds: int = 0  # damage taken and not healed
+    wounds: int = 0  # Wounds are damage that has not been healed.
     ko: bool = False
-    debt: int = 0  # comes off the next refill
+    debt: int = 0  # A debt comes off the next refill.
 
     @property
     def spent(self) -> bool:
@@ -39,16 +39,16 @@ class Pool:
 
     @property
     def sound(self) -> bool:
-        """What holds for every pool, at all times."""
+        """Return whether the pool is within the bounds that every pool must keep at all times."""
         fits = 0 <= self.ap <= self.maximum - self.wounds <= self.maximum <= limits.AP
         return fits and not (self.ko and self.ap) and 0 <= self.debt <= limits.AP
 
     def paid(self, amount: int) -> "Pool":
-        """For a price that is known beforehand, and that the pool can afford."""
+        """Return the pool after a price that is known beforehand, and that it can afford."""
         return Pool(self.ap - amount, self.maximum, self.wounds, self.ko, self.debt)
 
     def charged(self, cost: int, rules: Rules) -> "Pool":
-        """An action's cost is known only after the roll, so the pool stops at 0."""
+        """Return the pool after an action. The cost is known only after the roll, so the pool stops at 0."""
         owed = max(cost - self.ap, 0) if rules.overspend == "debt" else 0
         return Pool(
             max(self.ap - cost, 0), self.maximum, self.wounds, self.ko, min(self.debt + owed, limits.AP)
@@ -68,7 +68,7 @@ class Pool:
         return replace(self, ap=0, ko=True)
 
     def healed(self, amount: int) -> "Pool":
-        """Gives back damage taken, never AP that were merely spent. Any healing revives."""
+        """Give back damage taken, but never AP that were merely spent. Any healing revives."""
         given = min(amount, self.wounds)
         return replace(self, ap=self.ap + given, wounds=self.wounds - given, ko=self.ko and not given)
 
@@ -84,7 +84,7 @@ class Pool:
 
 
 def set_to(pool: Pool | None, amount: int, maximum: int | None = None) -> Pool:
-    """A pool set by hand. Raising it revives, and heals the wounds that it passes."""
+    """Return a pool set by hand. Raising it revives, and heals the wounds that it passes."""
     limits.within(pgettext("subject", "AP"), amount, 0, limits.AP)
     if maximum is None:
         maximum = max(amount, pool.maximum if pool else 0)

@@ -47,7 +47,7 @@ _LIST_EXAMPLE = _("Type each name and a whole number, like: Daring 3, Art of Fig
 class Unclear(Refusal):
     """A word means no one attribute of the sheet."""
 
-    word = ""  # as it was typed
+    word = ""  # The word is as it was typed.
 
 
 class Unknown(Unclear):
@@ -89,7 +89,7 @@ class Sum:
 
 
 def checked_name(text: str) -> str:
-    """An attribute's name, refused where it could not be told from a number, a sum or a list."""
+    """Return an attribute's name. Refuse one that could be taken for a number, a sum or a list."""
     name = names.checked(pgettext("subject", "An attribute's name"), text)
     typed = names.plain(name)
     if re.fullmatch(r"[\d\s.-]+", typed) or typed[0] == "-" or any(mark in typed for mark in _NOT_IN_NAMES):
@@ -111,7 +111,7 @@ def labelled(name: str, value: int) -> str:
 
 
 def find(typed: str, attributes: Mapping[str, int]) -> str:
-    """The name of the attribute that `typed` means."""
+    """Return the name of the attribute that `typed` means."""
     found = names.matches(typed, attributes)
     if len(found) == 1:
         return found[0]
@@ -148,7 +148,7 @@ def _in_words(key: str) -> str:
 
 
 def pool_part(name: str) -> Literal["ap", "maximum"] | None:
-    """What a name such as `Action Points` or `Max AP` says of a pool, if anything."""
+    """Return what a name such as `Action Points` or `Max AP` says of a pool, if anything."""
     found = _POOL_NAME.fullmatch(_bare(name))
     if not found:
         return None
@@ -164,7 +164,7 @@ def _bare(name: str) -> str:
 
 
 def checked_pool(given: tuple[int, int | None] | None, maximum: int | None) -> tuple[int, int] | None:
-    """The AP left and the maximum, from `8` or `8/12` and a maximum given apart. One number is both."""
+    """Return the AP left and the maximum, from `8` or `8/12` and a separate maximum. One number is both."""
     left, most = given or (maximum, None)
     if left is None:
         return None
@@ -270,7 +270,7 @@ def read_sum(text: str, attributes: Mapping[str, int]) -> Sum:
         if text in (name, labelled(name, value)):
             return Sum((Term(1, value, name),))
     typed = names.with_signs(names.checked(pgettext("subject", "A number or sum"), text, limits.EXPRESSION))
-    pieces = _SIGN_OUTSIDE_LABEL.split(typed)  # words at even places, signs at odd ones
+    pieces = _SIGN_OUTSIDE_LABEL.split(typed)  # Words are at even places, and signs at odd ones.
     keys = {names.fold(names.with_signs(name)) for name in attributes}
     terms: list[Term] = []
     sign, start = 1, 0
@@ -292,7 +292,7 @@ def read_sum(text: str, attributes: Mapping[str, int]) -> Sum:
 
 
 def _end_of_term(pieces: list[str], start: int, keys: set[str]) -> int:
-    """A hyphen belongs to the name when the character has such an attribute (`Self-Control`)."""
+    """Return where a term ends. A hyphen is part of a name that the sheet has, such as `Self-Control`."""
     for end in range(min(len(pieces), start + limits.NAME + 1), start + 1, -2):
         key = names.fold("".join(pieces[start:end]))
         if key in keys or ((found := _LABELLED.fullmatch(key)) and found[1] in keys):
@@ -315,7 +315,7 @@ def _term(sign: int, word: str, attributes: Mapping[str, int]) -> Term:
 
 
 def _without_label(word: str, attributes: Mapping[str, int]) -> tuple[str, str]:
-    """Brackets are a label, except on a sheet where they tell `Lore [Arcane]` from `Lore [Nature]`."""
+    """Split a word from its label. Brackets that tell `Lore [Arcane]` from `Lore [Nature]` are no label."""
     if not re.search(r"[\[\]]", word) or names.matches(word, attributes):
         return word, ""
     found = _LABELLED.fullmatch(word)

@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from mechanics.ap import Pool, Rules
 
-_MOST_STEPS = 5000  # for a group's figures, which are worked out while other tables wait
+_MOST_STEPS = 5000  # A group's figures are worked out while other tables wait.
 
 
 class Aftermath(NamedTuple):
     """The pools after an attack. Someone who has no pool stays None."""
 
     attacker: Pool | None
-    evaded: Pool | None  # the defender, once the Evade is paid for
-    defender: Pool | None  # and once the damage has landed
+    evaded: Pool | None  # This is the defender once the Evade is paid for.
+    defender: Pool | None  # This is the defender once the damage has landed.
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,18 +25,18 @@ class Defence:
     """What one choice of Evade leaves a defender to expect."""
 
     evade: int
-    dice: str  # those then rolled, such as "2d4 + 6d6"
+    dice: str  # These dice are then rolled, such as "2d4 + 6d6".
     hit: Fraction
-    damage: tuple[int, int]  # the least and the most, on a hit
+    damage: tuple[int, int]  # A hit deals from the first amount to the second.
     ko: Fraction
-    harm: Fraction  # the mean damage, counting a K.O. as all that the defender has left
-    ways: Mapping[int, int]  # how many of a hit's equally likely ways deal each amount
+    harm: Fraction  # Harm is the mean damage. A K.O. counts as all that the defender has left.
+    ways: Mapping[int, int]  # So many of a hit's equally likely ways deal each amount.
 
 
 def attack(
     rules: Rules, attacker: Pool | None, defender: Pool | None, evade: int, cost: int, damage: int
 ) -> Aftermath:
-    """The defender pays to Evade, the attacker pays what the dice cost, and the damage lands."""
+    """Play one attack: the defender pays to Evade, the attacker pays the cost, and the damage lands."""
     evaded = defender and defender.paid(evade * rules.evade_cost)
     return Aftermath(
         attacker and attacker.charged(cost, rules), evaded, evaded and evaded.damaged(damage, rules)
@@ -44,7 +44,7 @@ def attack(
 
 
 def most_evade(dice: int, rules: Rules, defender: Pool | None) -> int:
-    """How many of `dice` a defender may Evade, and can pay for."""
+    """Return how many of `dice` a defender may Evade, and can pay for."""
     affordable = (defender.ap if defender else 0) // rules.evade_cost if rules.evade_cost else dice
     return min(dice, rules.evade_cap, affordable)
 
@@ -52,14 +52,14 @@ def most_evade(dice: int, rules: Rules, defender: Pool | None) -> int:
 def defence(
     rules: Rules, defender: Pool | None, evade: int, dice: str, hit: Fraction, ways: Mapping[int, int]
 ) -> Defence:
-    """`ways` counts the equally likely ways in which a hit deals each amount of damage."""
+    """Work out one defence. `ways` counts the equally likely ways in which a hit deals each amount."""
 
     def fells(damage: int) -> bool:
         after = attack(rules, None, defender, evade, 0, damage).defender
         return bool(after and after.ko)
 
     amounts = sorted(ways)
-    survived = amounts[: bisect_left(amounts, True, key=fells)]  # whatever fells, more does too
+    survived = amounts[: bisect_left(amounts, True, key=fells)]  # If an amount fells, so does more.
     felling = sum(ways.values()) - sum(ways[damage] for damage in survived)
     harm = sum(ways[damage] * damage for damage in survived)
     harm += felling * (defender.maximum - defender.wounds) if defender else 0
@@ -68,26 +68,26 @@ def defence(
 
 
 def safest(defences: Sequence[Defence]) -> Defence:
-    """The least harm, and on a tie the smallest Evade."""
+    """Return the defence with the least harm, and on a tie the smallest Evade."""
     return min(defences, key=lambda choice: (choice.harm, choice.evade))
 
 
 def chosen(defences: Sequence[Defence], stance: int | str) -> Defence:
-    """A stance's answer: that many dice or as near as can be, and for any word the safest."""
+    """Return a stance's defence. A number Evades as near that many dice as it can; a word is the safest."""
     return defences[min(stance, len(defences) - 1)] if isinstance(stance, int) else safest(defences)
 
 
 def harmless(defence: Defence) -> Defence:
-    """Against an action that deals no damage, all that matters is whether it succeeds."""
+    """Return the defence against an action that deals no damage, where only its success matters."""
     return replace(defence, damage=(0, 0), ko=Fraction(0), harm=defence.hit, ways={0: 1})
 
 
 def in_a_row(
     rules: Rules, defender: Pool | None, attacks: Sequence[Sequence[Defence]]
 ) -> list[Defence] | None:
-    """One choice of Evade against several attacks, each given by its own defences. None if too costly."""
+    """Return each choice of Evade against several attacks in a row, or None if that is too costly."""
     reach = sum(each[-1].damage[1] for each in attacks)
-    pool = defender or Pool(reach + 1, reach + 1)  # who has no pool never falls
+    pool = defender or Pool(reach + 1, reach + 1)  # A defender with no pool never falls.
     choices = max(map(len, attacks))
     states = min(pool.maximum, reach) * (min(len(attacks), pool.ap + 1) if rules.evade_cost else 1)
     if choices * states * sum(len(each[-1].ways) for each in attacks) > _MOST_STEPS:

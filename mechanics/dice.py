@@ -7,5 +7,5 @@ RollDie = Callable[[int], int]
 
 
 def roll_die(sides: int) -> int:
-    """A face from 1 to `sides`, from the operating system's randomness."""
+    """Return a face from 1 to `sides`, from the operating system's randomness."""
     return secrets.randbelow(sides) + 1

@@ -17,14 +17,14 @@ from mechanics.messages import Text
 
 Options = TypeVar("Options")
 Working = TypeVar("Working")
-Faces = Sequence[tuple[int, int]]  # (sides, face), as drawn
+Faces = Sequence[tuple[int, int]]  # Each is (sides, face), in the order drawn.
 
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
     """The roller's attributes. A game that reads them through `sum` never gives away an NPC's."""
 
-    values: Mapping[str, int] | None  # None when nobody is rolling yet, so any attribute may exist
+    values: Mapping[str, int] | None  # With None, nobody is rolling yet, so any attribute may exist.
     named: bool = True
 
     def sum(self, text: str) -> Sum:
@@ -38,14 +38,14 @@ class Sheet:
 
 @dataclass(frozen=True, slots=True)
 class Outcome(Generic[Working]):
-    working: Working  # the game's own record, for its card
-    result: str  # an id that the recap counts; empty where a roll only has a total
-    numbers: Mapping[str, int]  # for the log, by id, such as {"Total": 9}
-    attributes: Mapping[str, int] = field(default_factory=dict)  # those that the roll looked up
-    cost: int = 0  # in AP
+    working: Working  # The game draws its card from this record of its own.
+    result: str  # The recap counts this id. It is empty where a roll only has a total.
+    numbers: Mapping[str, int]  # The log shows these. They are by id, such as {"Total": 9}.
+    attributes: Mapping[str, int] = field(default_factory=dict)  # The roll looked these up.
+    cost: int = 0  # The cost is in AP.
     damage: int = 0
-    offers: tuple[str, ...] = ()  # the ids of the follow-ups that the roller may now take
-    comment: str = ""  # a label that came with the inputs
+    offers: tuple[str, ...] = ()  # The roller may now take the follow-ups with these ids.
+    comment: str = ""  # This label came with the inputs.
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,24 +53,24 @@ class FollowUp:
     """Something that the roller may do to a roll, by a button on its card."""
 
     label: Text
-    awaited: bool = False  # play waits until this, or another on offer, is taken
-    pays_cost: bool = False  # so clocks marked on_cost tick
+    awaited: bool = False  # Play waits until this, or another on offer, is taken.
+    pays_cost: bool = False  # Paying a cost ticks the clocks that are marked on_cost.
 
 
 class Game(ABC, Generic[Options, Working]):
-    """Ids and the fields of `options` are stored with every roll, so they never change."""
+    """The rules of one game. Its ids and the fields of `options` are stored, so they never change."""
 
-    id: ClassVar[str]  # also the first word of its short form
-    options: type[Options]  # a dataclass of what a roll is asked for with
+    id: ClassVar[str]  # The id is also the first word of the game's short form.
+    options: type[Options]  # This dataclass holds what a roll is asked for with.
     spends_ap: ClassVar[bool] = False
     takes_target: ClassVar[bool] = False
-    die_effort: ClassVar[int] = 1  # what one of its dice counts toward limits.EFFORT
+    die_effort: ClassVar[int] = 1  # Each of its dice counts this much toward limits.EFFORT.
     follow_ups: ClassVar[Mapping[str, FollowUp]] = {}
     wording: ClassVar[Mapping[str, Text]] = {}  # A result or a number that is not here is shown as its id.
 
     @abstractmethod
     def roll(self, options: Options, sheet: Sheet, roll_die: RollDie) -> Outcome[Working]:
-        """Must depend on its arguments alone: a card is redrawn by replaying the stored faces."""
+        """Roll from the arguments alone, because a card is redrawn by replaying the stored faces."""
 
     @abstractmethod
     def read(self, text: str) -> Options:
@@ -78,10 +78,10 @@ class Game(ABC, Generic[Options, Working]):
 
     @abstractmethod
     def write(self, options: Options) -> str:
-        """The whole line that asks for this roll in `/roll`."""
+        """Return the whole line that asks for this roll in `/roll`."""
 
     def follow_up(self, outcome: Outcome[Working], follow_up: str, roll_die: RollDie) -> Outcome[Working]:
-        """The roll as it stands after one of its offers. It may throw more dice, and add damage."""
+        """Return the roll as it stands after one of its offers. This may throw more dice, and add damage."""
         return replace(outcome, result=follow_up, offers=())
 
     def check(self, options: Options, sheet: Sheet) -> None:
@@ -89,15 +89,15 @@ class Game(ABC, Generic[Options, Working]):
         self.roll(options, sheet, lambda sides: 1 + sides // 2)
 
     def dice_line(self, faces: Faces) -> str:
-        """The dice in a line of the log."""
+        """Return the dice as a line of the log shows them."""
         return " ".join(str(face) for _, face in faces)
 
     def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> Hashable:
-        """What `tallies` needs to know of one roll."""
+        """Return what `tallies` needs to know of one roll."""
         return None
 
     def tallies(self, rolls: Counter[Any]) -> list[Tally]:
-        """The game's own part of `/luck`. Faces are tallied for every game."""
+        """Return the game's own part of `/luck`. Faces are tallied for every game."""
         return []
 
 
@@ -111,7 +111,7 @@ class Evadable(Game[Options, Working]):
 
     @abstractmethod
     def defences(self, options: Options, sheet: Sheet, rules: Rules, defender: Pool | None) -> list[Defence]:
-        """One for each Evade that the defender may choose, from 0 up."""
+        """Return a defence for each Evade that the defender may choose, from 0 up."""
 
 
 AnyGame = Game[Any, Any]

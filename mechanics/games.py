@@ -22,7 +22,7 @@ class Line:
     """What to roll."""
 
     game: AnyGame
-    options: Any  # of that game's own type
+    options: Any  # The options are of that game's own type.
     comment: str = ""
 
 
@@ -36,7 +36,7 @@ def read(text: str) -> Line:
 
 
 def with_saved(text: str, saved: Mapping[str, str], attributes: Mapping[str, int]) -> str:
-    """`text` with the saved rolls that it names written out.
+    """Return `text` with the saved rolls that it names written out.
 
     An attribute wins over a saved roll, unless only part of its name was typed and no dice are left to throw.
     """

@@ -100,7 +100,7 @@ class Roll:
 @dataclass(frozen=True, slots=True)
 class Odds:
     totals: Mapping[int, Fraction]
-    bands: Mapping[Band, Fraction]  # worst first
+    bands: Mapping[Band, Fraction]  # The worst band comes first.
 
 
 def band_of(total: int, thresholds: HiloThresholds = STANDARD) -> Band:

@@ -21,13 +21,13 @@ CLOCKS = 25
 CLOCK_SIZE = 99
 
 DICE = 1_000
-EFFORT = 16_000  # of one card's rolls together: 200 characters at Art 50, with two modifiers
+EFFORT = 16_000  # One card's rolls share this. It allows 200 characters at Art 50, with two modifiers.
 SIDES = 10_000
 BRACKETS = 20
 REPEATS = 20
 TOTAL = 10**12  # A spreadsheet or a JSON reader keeps whole numbers exact only up to 2**53.
 
-QUOTA = 100 * 2**20  # bytes in a table's log, unless the host sets another
+QUOTA = 100 * 2**20  # A table's log may have this many bytes, unless the host sets another quota.
 UPLOAD_BYTES = 10 * 2**20
 UNPACKED_BYTES = 64 * 2**20
 

@@ -9,9 +9,9 @@ from itertools import pairwise
 
 from mechanics.messages import Text, _
 
-ENOUGH = 30  # rolls, before a tally is judged
-FALSE_ALARMS = 0.01  # how often fair dice may be called unusual, over all tallies together
-_LEAST_EXPECTED = 5  # below this in any group, a chi-squared test misleads
+ENOUGH = 30  # A tally is judged once it has this many rolls.
+FALSE_ALARMS = 0.01  # Fair dice may be called unusual this often, over all tallies together.
+_LEAST_EXPECTED = 5  # A chi-squared test misleads if any group expects fewer.
 _MOST_GROUPS = 6
 
 
@@ -28,7 +28,7 @@ class Tally:
 
     @property
     def rarity(self) -> float | None:
-        """How often fair dice stray at least this far; None where there are too few to tell."""
+        """Return how often fair dice stray at least this far, or None if there are too few to tell."""
         groups: list[list[float]] = [[0, 0]]
         for seen, expected in zip(self.seen, self.expected, strict=True):
             if groups[-1][1] >= _LEAST_EXPECTED:
@@ -43,13 +43,13 @@ class Tally:
 
 
 def unusual(tallies: Sequence[Tally]) -> list[Tally] | None:
-    """The tallies that fair dice would rarely give; None where none has enough rolls."""
+    """Return the tallies that fair dice would rarely give, or None if none has enough rolls."""
     judged = [(tally, rarity) for tally in tallies if (rarity := tally.rarity) is not None]
     return [tally for tally, rarity in judged if rarity < FALSE_ALARMS / len(judged)] if judged else None
 
 
 def faces(sides: int, rolled: Counter[int]) -> Tally:
-    """Each face of a small die, or ranges of a large one."""
+    """Tally each face of a small die, or ranges of a large one."""
     groups = sides if sides <= _MOST_GROUPS else 4 if sides in (8, 12) else 5
     spans = list(pairwise(sides * group // groups for group in range(groups + 1)))
     return Tally(

@@ -38,7 +38,7 @@ _CANDIDATES_SHOWN = 12
 
 
 def tidy(text: str) -> str:
-    """Text as it is stored: one line, composed, without control characters."""
+    """Return text as it is stored: one line, composed, without control characters."""
     if not text.isprintable():
         text = "".join(
             letter
@@ -49,19 +49,19 @@ def tidy(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Text as it is parsed: also with ordinary digits, dashes and quotes."""
+    """Return text as it is parsed: tidied, and with ordinary digits, dashes and quotes."""
     return _plain_punctuation(tidy(unicodedata.normalize("NFKC", _plain_punctuation(text))))
 
 
 @lru_cache(maxsize=1024)
 def with_signs(text: str) -> str:
-    """Plain text in which whatever was typed for a plus or a minus is one."""
+    """Return plain text in which whatever was typed for a plus or a minus is one."""
     return re.sub("➕\ufe0f?", "+", _LIKE_MINUS.sub("-", plain(text)))
 
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return what two spellings of one name have in common."""
     if name.isascii() and name.isprintable():  # An import folds thousands of names, and most are this simple.
         return " ".join(name.lower().replace("`", "'").split())
     bare = _IGNORED_MARKS.sub("", unicodedata.normalize("NFD", plain(name).casefold()))
@@ -91,7 +91,7 @@ def checked(what: Text, text: str, limit: int = limits.NAME) -> str:
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that `typed` may mean, by the closest reading that finds any.
+    """Return the names that `typed` may mean, by the closest reading that finds any.
 
     That is the whole name, else its beginning from any word on, else its words cut short (`gob 1`).
     """
@@ -131,13 +131,13 @@ def _whole(typed: str, known: _Spellings) -> list[str]:
 
 
 def _from_a_word(typed: str, known: _Spellings) -> list[str]:
-    """A match never ends inside a number, or `Goblin 1` would hit Goblin 10 once Goblin 1 is gone."""
+    """Match from the start of any word. A match never ends inside a number: `Goblin 1` is not Goblin 10."""
     pattern = rf"(?<!\w){re.escape(typed)}(?!(?<=\d)\d)"
     return [name for name, key in known.keys.items() if typed in key and re.search(pattern, key)]
 
 
 def _cut_short(typed: str, known: _Spellings) -> list[str]:
-    """A number is never cut short, so that `gob 1` cannot hit Goblin 10 once Goblin 1 is gone."""
+    """Match words that are cut short. A number never is, so `gob 1` cannot hit Goblin 10."""
     starts = [f" {word} " if word.isdecimal() else f" {word}" for word in _TYPED_WORD.findall(typed)]
     if not all(start in known.all_words for start in starts):
         return []

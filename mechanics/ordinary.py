@@ -38,14 +38,14 @@ class Ordinary(Game[Options, notation.Rolled]):
         return options.dice
 
     def check(self, options: Options, sheet: Sheet) -> None:
-        """Throws no dice, because suggestions check many rolls at each keystroke."""
+        """Refuse without throwing dice, because suggestions check many rolls at each keystroke."""
         if sheet.values is None:
             return notation.check(options.dice)
         _check_against(options.dice, tuple(sheet.values.items()))
 
 
 def is_bare(text: str) -> bool:
-    """Whether this is ordinary notation that names no attribute."""
+    """Return whether this is ordinary notation that names no attribute."""
     try:
         return not notation.attribute_names(text)
     except Refusal:

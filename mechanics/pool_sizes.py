@@ -13,9 +13,9 @@ _MOST_SIZES = 19
 @dataclass(frozen=True, slots=True)
 class PoolSize:
     ap: int
-    actions: Fraction  # the mean in a turn, in the long run
-    one_hit: Fraction  # the chance of a K.O., with the pool full
-    deadliest: Fraction  # the same, by the split that does it most often
+    actions: Fraction  # A turn has this many actions on average, in the long run.
+    one_hit: Fraction  # One hit K.O.s a full pool with this chance.
+    deadliest: Fraction  # The deadliest split does so with this chance.
     deadliest_rhythm: int
 
 
@@ -24,14 +24,14 @@ class Survey:
     art: int
     rhythm: int
     rules: Rules
-    safe: int  # the least AP that no one hit can fell
+    safe: int  # This is the least AP that no one hit can fell.
     safe_at_rhythm: int
-    once_spent: Fraction  # the chance that one hit fells a safe pool that is empty, but unhurt
-    sizes: Sequence[PoolSize]  # up to `safe`: every one, or for a large Art an even spread
+    once_spent: Fraction  # One hit fells a safe pool that is empty, but unhurt, with this chance.
+    sizes: Sequence[PoolSize]  # The sizes run up to `safe`. A large Art has only an even spread of them.
 
 
 def survey(art: int, rhythm: int, rules: Rules, thresholds: wota.WotaThresholds = wota.STANDARD) -> Survey:
-    """For a character who acts with this split and is attacked with the same Art. Nobody Evades."""
+    """Survey pools for a character who acts with this split and faces the same Art. Nobody Evades."""
     split = wota.split(art, rhythm, 0, thresholds)
     splits = [wota.split(art, other, 0, thresholds) for other in range(art + 1)]
     safe, safe_at_rhythm = max(map(_out_of_reach, splits)), _out_of_reach(split)
@@ -61,9 +61,9 @@ def _one_hit(rules: Rules, target: Pool, split: wota.Split) -> Fraction:
 
 
 def _actions(most_ap: int, durations: Sequence[int]) -> Fraction:
-    """From a full pool until it is spent. `durations` counts the ways to each cost."""
+    """Return the mean number of actions that a full pool buys. `durations` counts the ways to each cost."""
     costly = sum(durations[1:])
-    scale = costly**most_ap  # at which every mean is a whole number
+    scale = costly**most_ap  # At this scale every mean is a whole number.
     means = [0]
     for ap in range(1, most_ap + 1):
         later = sum(ways * means[ap - cost] for cost, ways in enumerate(durations[:ap]) if cost)
@@ -72,8 +72,8 @@ def _actions(most_ap: int, durations: Sequence[int]) -> Fraction:
 
 
 def _actions_in_debt(most_ap: int, durations: Sequence[int], rules: Rules) -> Fraction:
-    """In the long run, where each turn begins with what the last one left owing."""
-    if most_ap >= len(durations) - 2:  # no debt can exceed a refill, so every AP of every cost is paid
+    """Return the long-run mean of actions in a turn, where each begins with what the last left owing."""
+    if most_ap >= len(durations) - 2:  # No debt can exceed a refill, so every AP of every cost is paid.
         return Fraction(most_ap * sum(durations), sum(cost * ways for cost, ways in enumerate(durations)))
     # One equation for each AP that an action may begin with: lead[ap] + rate = turns passed + lead[next AP].
     # The lead of a full pool is 0, so its column holds the rate, in turns an action.
@@ -90,7 +90,7 @@ def _actions_in_debt(most_ap: int, durations: Sequence[int], rules: Rules) -> Fr
         row[-2] = sum(durations)
         rows.append(row)
     divisor = 1
-    while len(rows) > 1:  # Bareiss's elimination, which stays in whole numbers
+    while len(rows) > 1:  # This is Bareiss's elimination, which stays in whole numbers.
         (pivot, *top), *rest = rows
         rows = [
             [(pivot * x - first * y) // divisor for x, y in zip(row, top, strict=True)]

@@ -25,18 +25,18 @@ class Matchup:
     attacker: Pool | None = None
     target: Pool | None = None
     rules: Rules = _NO_EVADE
-    stance: str | int = "ask"  # the target's
-    typed_evade: int = 0  # the table's own word: always made, and free
+    stance: str | int = "ask"  # The stance is the target's.
+    typed_evade: int = 0  # An Evade that the table typed is always made, and is free.
     thresholds: wota.WotaThresholds = wota.STANDARD
 
     def split(self, rhythm: int) -> wota.Split:
-        """The dice before the target's own Evade."""
+        """Return the dice before the target's own Evade."""
         return wota.split(self.art, rhythm, self.typed_evade, self.thresholds)
 
     def evade(self, split: wota.Split) -> int:
-        """What the target's stance answers to one attack. Whoever is asked takes the safest."""
+        """Return the Evade with which the target answers one attack. Whoever is asked takes the safest."""
         most = combat.most_evade(split.d4s, self.rules, self.target)
-        if isinstance(self.stance, int):  # as `combat.chosen`, without working out each defence
+        if isinstance(self.stance, int):  # This is `combat.chosen`, without working out each defence.
             return min(self.stance, most)
         return most and combat.safest(wota.defences(split, self.rules, self.target)).evade
 
@@ -44,11 +44,11 @@ class Matchup:
 @dataclass(frozen=True, slots=True)
 class Race:
     chance: Fraction
-    evade: int  # against the first action
+    evade: int  # The target answers the first action with this Evade.
 
 
 def steps(matchup: Matchup) -> int:
-    """Roughly the work in `races`; 0 where a pool is unknown."""
+    """Estimate the work in `races`. It is 0 where a pool is unknown."""
     if matchup.attacker is None or matchup.target is None:
         return 0
     art, rules, ap = matchup.art, matchup.rules, matchup.attacker.ap
@@ -56,7 +56,7 @@ def steps(matchup: Matchup) -> int:
     pools = (target.ap if rules.ko == "empty" else target.maximum - target.wounds) + 1
     bits = 2 * art * (ap + pools + target.ap)
     if rules.evade_cost and (matchup.stance == "safest" or rules.ko == "wounds"):
-        pools *= target.ap // 4 + 1  # AP and wounds then move apart
+        pools *= target.ap // 4 + 1  # AP and wounds then move apart.
     each_pool = ap * (art + 8) * (2000 + bits) // 2000 + 20 * art
     if matchup.thresholds.slow != matchup.thresholds.weak_faces:
         each_pool *= art // 4 + 2  # The Intensity then no longer says how many d6s are slow.
@@ -68,7 +68,7 @@ def steps(matchup: Matchup) -> int:
 
 
 def races(matchup: Matchup) -> list[Race]:
-    """By Rhythm. A target who is asked keeps to the one Evade that leaves the attacker least."""
+    """Return each Rhythm's race. A target who is asked keeps to the Evade that is worst for the attacker."""
     if steps(matchup) > MOST_STEPS:
         raise Refusal(_("The race is too large to work out."))
     known = cache(chance)
@@ -76,7 +76,7 @@ def races(matchup: Matchup) -> list[Race]:
     def against(split: wota.Split, stance: str | int) -> Race:
         fixed = replace(matchup, stance=stance)
         evade = fixed.evade(split)
-        if isinstance(stance, int) and not matchup.rules.evade_cost:  # a free Evade is just another split
+        if isinstance(stance, int) and not matchup.rules.evade_cost:  # A free Evade is another split.
             return Race(known(replace(matchup, stance=0), split.evaded(evade)), evade)
         return Race(known(fixed, split), evade)
 
@@ -184,7 +184,7 @@ def _moves(matchup: Matchup, split: wota.Split, start: Pool) -> dict[Pool, _Move
 
 
 def _reduced(matchup: Matchup, target: Pool) -> Pool:
-    """Only what bears on the race, so that pools which come to the same are counted once."""
+    """Return only what bears on the race, so that pools which come to the same are counted once."""
     left = target.maximum - target.wounds
     if matchup.rules.ko == "empty":
         return Pool(target.ap, left if matchup.stance == "safest" else target.ap)

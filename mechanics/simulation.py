@@ -14,41 +14,41 @@ from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.messages import _
 
-MOST_TURNS = 50  # then it is a draw
+MOST_TURNS = 50  # A fight that lasts longer is a draw.
 
-_ENOUGH_FIGHTS = 4_300  # for a margin of 1.5 points
+_ENOUGH_FIGHTS = 4_300  # These give a margin of 1.5 points.
 _MOST_FIGHTS = 40_000
 # Work is counted in actions and not timed, so that an unhurried question always gets the same answer.
-_EASY_WORK = 60_000  # a small fight goes on this far, for a narrower margin
+_EASY_WORK = 60_000  # A small fight goes on this far, for a narrower margin.
 _MOST_WORK = 300_000
 
 
 @dataclass(frozen=True, slots=True)
 class Fighter:
     art: int
-    pool: Pool  # not K.O.'d
+    pool: Pool  # The pool is not K.O.'d.
     in_party: bool
     stance: str | int = "ask"
 
 
 @dataclass(frozen=True, slots=True)
 class Battle:
-    fighters: Sequence[Fighter]  # in the order in which they were made
+    fighters: Sequence[Fighter]  # The fighters are in the order in which they were made.
     rules: Rules
-    order: Sequence[int] = ()  # every place in `fighters`; without it, each fight is shuffled
+    order: Sequence[int] = ()  # This has every place in `fighters`. Without it, each fight is shuffled.
     thresholds: wota.WotaThresholds = wota.STANDARD
 
 
 @dataclass(frozen=True, slots=True)
 class Forecast:
-    """Each figure is a number of fights."""
+    """How the fights ended. Each figure is a number of fights."""
 
-    wins: int  # the party's
+    wins: int  # Wins and losses are the party's.
     losses: int
     draws: int
-    turns: Mapping[int, int]  # by how many the fight lasted
-    knockouts: Sequence[int]  # for each fighter
-    hurried: bool = False  # whether it was told to stop early
+    turns: Mapping[int, int]  # So many fights lasted each number of turns.
+    knockouts: Sequence[int]  # Each fighter was K.O.'d in so many fights.
+    hurried: bool = False  # A hurried forecast was told to stop early.
 
     @property
     def fights(self) -> int:
@@ -56,7 +56,7 @@ class Forecast:
 
     @property
     def margin(self) -> float:
-        """Any one chance is this near the truth at least 95 times in 100."""
+        """Return how near the truth any one chance is, at least 95 times in 100."""
         return 0.98 / math.sqrt(self.fights)
 
 
@@ -83,7 +83,7 @@ def forecast(battle: Battle, must_stop: Callable[[], bool] = lambda: False) -> F
 
 
 def most_harmful(art: int, rules: Rules, target: Pool, thresholds: wota.WotaThresholds) -> tuple[int, int]:
-    """The Rhythm that does most harm against the safest Evade, the lowest on a tie; and that Evade."""
+    """Return the lowest Rhythm that does most harm against the safest Evade, and that Evade."""
     splits = (wota.split(art, rhythm, 0, thresholds) for rhythm in range(art + 1))
     answers = [combat.safest(wota.defences(split, rules, target)) for split in splits]
     rhythm = max(range(art + 1), key=lambda rhythm: answers[rhythm].harm)
@@ -99,7 +99,7 @@ class _Simulator:
         self._dice = cache(self._work_out_dice)
 
     def fight(self) -> tuple[bool | None, int, list[Pool]] | None:
-        """Whether the party won, the turns taken and the pools at the end; None once the work is used up."""
+        """Play a fight. Return whether the party won, its turns and its pools, or None if out of work."""
         fighters, rules = self._battle.fighters, self._battle.rules
         pools = [fighter.pool for fighter in fighters]
         order = self._battle.order or self._random.sample(range(len(pools)), len(pools))
@@ -148,7 +148,7 @@ class _Simulator:
         return most_harmful(art, rules, Pool(ap, left), self._battle.thresholds)
 
     def _work_out_dice(self, art: int, rhythm: int) -> tuple[list[tuple[int, int]], list[float]]:
-        """Each (Duration, Intensity), and the chance of it or any before it."""
+        """Return each (Duration, Intensity), and the chance of it or any before it."""
         ways = wota.split(art, rhythm, 0, self._battle.thresholds).outcomes()
         total = ways.total()
         return list(ways), [so_far / total for so_far in accumulate(ways.values())]

@@ -265,7 +265,7 @@ def defences(declared: Split, rules: Rules, defender: Pool | None) -> list[comba
     return found
 
 
-_recent_defences = lru_cache(maxsize=limits.ART)(defences)  # a group asks about the same few splits
+_recent_defences = lru_cache(maxsize=limits.ART)(defences)  # A group asks about the same few splits.
 
 
 @dataclass(frozen=True, slots=True)

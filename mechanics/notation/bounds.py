@@ -21,11 +21,11 @@ from mechanics.notation.tree import (
     TypedName,
 )
 
-Found = Mapping[str, Attribute]  # by the name as typed
+Found = Mapping[str, Attribute]  # The keys are the names as typed.
 
 
 def sized(dice: Dice, found: Found) -> Dice | None:
-    """The pool with its count worked out, or None where that needs an attribute that is not in `found`."""
+    """Return the pool with its count worked out, or None if that needs an attribute not in `found`."""
     if dice.size is None:
         return dice
     if not (ends := span(dice.size, found)):
@@ -70,7 +70,7 @@ def check_dice(expression: Expression, found: Found) -> None:
 
 
 def span(node: Node, found: Found) -> tuple[int, int] | None:
-    """Bounds on the node's value, or None where it depends on an attribute that is not in `found`."""
+    """Return bounds on the node's value, or None if it depends on an attribute that is not in `found`."""
     match node:
         case int():
             return _limited(node, node)

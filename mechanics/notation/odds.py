@@ -30,12 +30,12 @@ from mechanics.notation.tree import (
     TypedName,
 )
 
-_Ways = dict[int, int]  # total -> in how many equally likely ways it comes up
+_Ways = dict[int, int]  # Each total comes up in so many equally likely ways.
 
 _OUTCOMES = 50_000
-_DIGITS_EACH = 4_000  # Python will not print a whole number of more than 4,300
+_DIGITS_EACH = 4_000  # Python will not print a whole number of more than 4,300 digits.
 _DIGITS_IN_ALL = 5_000_000
-_STEPS = 2_500_000  # a step is about a microsecond
+_STEPS = 2_500_000  # A step is about a microsecond.
 _EXACT = decimal.Context(prec=decimal.MAX_PREC, Emax=decimal.MAX_EMAX)
 # The chance that each exploding pool may leave out: the first if it can be afforded, else the second.
 _FINE, _COARSE = Fraction(1, 10**9), Fraction(1, 10**4)
@@ -46,7 +46,7 @@ class _TooMuchWork(Exception):
 
 
 class _Budget:
-    """Work is estimated rather than timed, so a question gets the same answer on any machine."""
+    """The work that is left. It is estimated and not timed, so every machine gives the same answer."""
 
     def __init__(self) -> None:
         self._left: float = _STEPS
@@ -161,11 +161,11 @@ def _contest(first: _Distribution, second: _Distribution) -> tuple[Fraction, Fra
 
 # One pool, with all its modifiers
 
-_RANKED_VALUES = 400  # icepool recurses once for each value that a die can have
+_RANKED_VALUES = 400  # icepool recurses once for each value that a die can have.
 
 
 def _pool_ways(dice: Dice, tolerance: Fraction, budget: _Budget) -> tuple[_Ways, Fraction]:
-    """The pool's totals, and the share of all chance that they cover.
+    """Return the pool's totals, and the share of all chance that they cover.
 
     An exploding pool ends with exactly `count` dice that did not explode and some number that did.
     Given that number, the dice are independent, so each number is worked out as an ordinary pool.
@@ -202,7 +202,7 @@ def _pool_ways(dice: Dice, tolerance: Fraction, budget: _Budget) -> tuple[_Ways,
 
 
 def _compounded(dice: Dice, tolerance: Fraction, budget: _Budget) -> tuple[_Ways, Fraction]:
-    """A compounding pool is an ordinary one whose every die is the total of one exploding die."""
+    """Count a compounding pool as an ordinary one whose every die is the total of one exploding die."""
     one = replace(dice, count=1, compounds=False, selections=(), success=None, failure=None)
     die, covered = _pool_ways(one, tolerance / dice.count, budget)
     if len(dice.kept(dice.count)) == dice.count:
@@ -225,7 +225,7 @@ def _settled_faces(dice: Dice) -> _Ways:
 def _extra_dice_to_follow(
     count: int, loud_ways: int, all_ways: int, tolerance: Fraction
 ) -> tuple[int, Fraction]:
-    """The fewest extra dice that leave out no more than `tolerance`, and the chance of needing no more."""
+    """Return the fewest extra dice that leave out at most `tolerance`, and the chance that they suffice."""
     if not loud_ways:
         return 0, Fraction(1)
     explodes = Fraction(loud_ways, all_ways)
@@ -240,7 +240,7 @@ def _extra_dice_to_follow(
 
 
 def _ranked(dice: Dice, quiet: _Ways, loud: _Ways, extra: int) -> _Ways:
-    """The totals of the kept dice when exactly `extra` have exploded."""
+    """Count the totals of the kept dice when exactly `extra` have exploded."""
     rolled = dice.count + extra
     kept = dice.kept(rolled)
     groups = [(icepool.Die(ways), count) for ways, count in ((quiet, dice.count), (loud, extra)) if count]
@@ -279,9 +279,9 @@ def _ranking_steps(dice: Dice, quiet: _Ways, loud: _Ways, extra: int, digits: fl
 
 
 def _group_ways(members: Sequence[_Ways], kept: range, budget: _Budget) -> _Ways:
-    """The sum of the members at the `kept` places, counting from the lowest."""
+    """Count the sums of the members at the `kept` places, of which the first is the lowest."""
     count = len(members)
-    if count - kept.start < kept.stop:  # nearer the top, so work from there
+    if count - kept.start < kept.stop:  # The kept places are nearer the top, so work from there.
         negated = [_mapped(member, int.__neg__) for member in members]
         return _mapped(
             _group_ways(negated, range(count - kept.stop, count - kept.start), budget), int.__neg__
@@ -294,7 +294,8 @@ def _group_ways(members: Sequence[_Ways], kept: range, budget: _Budget) -> _Ways
         budget.spend(len(totals) * count * step)
         return _lowest(members, totals)
 
-    lowest: dict[tuple[int, ...], int] = {(): 1}  # the lowest totals so far, as far as the last one kept
+    # A key is the lowest totals so far, up to the last one kept.
+    lowest: dict[tuple[int, ...], int] = {(): 1}
     for member in members:
         budget.spend(len(lowest) * len(member) * (step + kept.stop / 10))
         earlier, lowest = lowest, defaultdict(int)
@@ -309,7 +310,7 @@ def _group_ways(members: Sequence[_Ways], kept: range, budget: _Budget) -> _Ways
 
 
 def _lowest(members: Sequence[_Ways], totals: list[int]) -> _Ways:
-    """The lowest is a given total when all reach it and not all pass it."""
+    """Count the lowest member's totals. It is a given total when all reach that and not all pass it."""
     left = [sum(member.values()) for member in members]
     reaching, ways = prod(left), {}
     for total in totals:
@@ -384,7 +385,7 @@ def _pack(ways: _Ways, width: int) -> decimal.Decimal:
 
 
 def _shape(terms: Sequence[tuple[_Ways, int]]) -> tuple[int, int]:
-    """How many totals the sum spans, and how many digits hold any one count."""
+    """Return how many totals the sum spans, and how many digits hold any one count."""
     outcomes = 1 + sum((max(ways) - min(ways)) * times for ways, times in terms)
     return outcomes, 1 + ceil(sum(_digits_of(ways) * times for ways, times in terms))
 

@@ -59,7 +59,7 @@ _IMPLIED = {"REROLL_LOW": "<=", "EXPLODE_HIGH": ">=", "SUCCESS": ">=", "SUCCESS_
 
 @dataclass(frozen=True, slots=True)
 class _Modifier:
-    kind: str  # a terminal of the grammar
+    kind: str  # The kind is a terminal of the grammar.
     word: str
     argument: str
 
@@ -90,7 +90,7 @@ def _parser() -> Lark:
 
 @v_args(inline=True)
 class _ExpressionBuilder(Transformer[Token, Expression]):
-    """One method for each rule of the grammar."""
+    """Builds an expression from a parse tree, with one method for each rule of the grammar."""
 
     def __init__(self, text: str) -> None:
         super().__init__(visit_tokens=False)
@@ -191,7 +191,7 @@ class _ExpressionBuilder(Transformer[Token, Expression]):
         return _Modifier(word.type, word.lower().replace(" ", ""), bare)
 
     def _pool(self, typed: str, modifiers: Sequence[_Modifier], size: Node | None = None) -> Dice:
-        """The pool that `typed`, such as "4d6", makes with its modifiers, and the notes on it."""
+        """Return the pool that `typed`, such as "4d6", makes with its modifiers, and add the notes on it."""
         dice = replace(_bare(typed), compounds=any(modifier.kind == "COMPOUND" for modifier in modifiers))
         if size is not None:
             dice = replace(dice, size=size, count=limits.DICE)
@@ -231,7 +231,7 @@ class _ExpressionBuilder(Transformer[Token, Expression]):
 
 
 def _attach_advantage(tree: Tree[Token]) -> list[Token]:
-    """Make each word a modifier of the d20 within the same brackets. Returns those still to be placed."""
+    """Make each `adv` or `dis` a modifier of the d20 in its brackets. Return those still to be placed."""
     found: list[Token] = []
     for child in tree.children:
         if isinstance(child, Tree):

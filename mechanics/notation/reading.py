@@ -54,7 +54,7 @@ def check(text: str) -> None:
 
 
 def attribute_names(text: str) -> list[str]:
-    """The names in `text` as typed. With no character to ask, `Self-Control` counts as two.
+    """Return the names in `text` as typed. With no character to ask, `Self-Control` counts as two.
 
     Words after `//` count if they can be read as a divisor. `attributes_used` does not have to guess.
     """
@@ -62,7 +62,7 @@ def attribute_names(text: str) -> list[str]:
 
 
 def attributes_used(text: str, attributes: Mapping[str, int]) -> dict[str, int]:
-    """Those of `attributes` that rolling `text` would look up. Refuses what the roll would."""
+    """Return those of `attributes` that rolling `text` would look up. Refuse what the roll would."""
     return {attribute.name: attribute.value for attribute in read(text, attributes).found.values()}
 
 
@@ -78,7 +78,7 @@ def _check_length(text: str) -> None:
 
 
 def _marked_formula(body: str, attributes: Mapping[str, int]) -> str:
-    """A roll without its comment, as the parser takes it."""
+    """Return a roll without its comment, as the parser takes it."""
     return words.mark_hyphens(words.mark_names(_plain(body), words.among(attributes)), attributes)
 
 
@@ -103,10 +103,10 @@ def _plain(body: str) -> str:
 
 
 def _without_a_character(text: str, attempt: Callable[[str, str, Expression], None]) -> Expression:
-    """The first reading that passes `attempt`. Somebody may have a "W6 Bonus" or a "Combat Advantage"."""
+    """Return the first reading that passes `attempt`. A sheet may have "W6 Bonus" or "Combat Advantage"."""
     refusals = []
     for is_attribute in (words.among({}), lambda typed: not re.match(r"(?i)d ?[\d%]", typed)):
-        for attributes in (None, dict[str, int]()):  # `//` divides; then it starts a comment
+        for attributes in (None, dict[str, int]()):  # `//` first divides, and then starts a comment.
             try:
                 body, comment = _split(text, attributes)
                 expression = parse(words.mark_names(_plain(body), is_attribute))
@@ -114,7 +114,7 @@ def _without_a_character(text: str, attempt: Callable[[str, str, Expression], No
                 return expression
             except Refusal as refusal:
                 refusals.append(refusal)
-    raise refusals[1]  # the likeliest: no such attributes, and a comment
+    raise refusals[1]  # The likeliest reading has no such attributes, and has a comment.
 
 
 def _check_dice_are_thrown(expression: Expression, body: str, comment: str) -> None:
@@ -153,7 +153,7 @@ _HASH_REPEATS = re.compile(r"\d+#")
 def with_saved(
     text: str, saved: Mapping[str, str], attributes: Mapping[str, int], is_short_form: Callable[[str], bool]
 ) -> str:
-    """`text` with the saved rolls that it names written out; unchanged if it names none.
+    """Return `text` with the saved rolls that it names written out. It is unchanged if it names none.
 
     A name must be typed whole, and a word that means one of `attributes` stays an attribute.
     `is_short_form` tells the rolls of other games, which cannot be part of a sum.
@@ -172,8 +172,9 @@ class _SavedRollWriter:
         self._saved = saved
         self._attributes = attributes
         self._names = {names.fold(name): name for name in saved}
-        self._longest = max(len(names.plain(name)) for name in saved) + 5  # and marks that fold away
-        self._written: dict[str, str] = {}  # also what keeps rolls that double each other quick
+        # The 5 allows for marks that fold away.
+        self._longest = max(len(names.plain(name)) for name in saved) + 5
+        self._written: dict[str, str] = {}  # This also keeps rolls that double each other quick.
         self._comments: list[str] = []
 
     def line(self, text: str) -> str:
@@ -191,7 +192,7 @@ class _SavedRollWriter:
         return _fitting(f"{formula} # {' · '.join(comments)}" if comments else formula)
 
     def _split(self, text: str) -> tuple[str, str]:
-        """`3#Attack` has repeats, while `3 # Attack` is a number with a comment."""
+        """Split off the comment. `3#Attack` has repeats, while `3 # Attack` is a number with a comment."""
         if _HASH_REPEATS.match(names.plain(text)):
             count, rest = split_comment(text)
             if self._name_at(_marked_formula(self._split(rest)[0], self._attributes), 0):
@@ -211,7 +212,7 @@ class _SavedRollWriter:
         return _fitting(words.unmarked(f"{repeats}{written}{rest[done:]}"))
 
     def _name_at(self, formula: str, start: int) -> tuple[str, int] | None:
-        """The longest saved name that starts here, and where it ends."""
+        """Return the longest saved name that starts here, and where it ends."""
         ends = (end.start() for end in _ENDS.finditer(formula, start + 1))
         for end in reversed(list(takewhile(lambda end: end - start <= self._longest, ends))):
             typed = words.unmarked(formula[start:end])
@@ -243,7 +244,7 @@ class _SavedRollWriter:
         return self._written[name]
 
     def _placed(self, name: str, roll: str, repeats: str, before: str, after: str) -> str:
-        """The roll as it can stand between `before` and `after`."""
+        """Return the roll as it can stand between `before` and `after`."""
         if not (repeats or before or after):
             return roll
         if self._is_short_form(roll):

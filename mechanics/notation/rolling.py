@@ -113,7 +113,7 @@ class _Roller:
         return RolledPool(notation, tuple(die for run in runs for die in run), total, dice.fudge)
 
     def _settled(self, dice: Dice, extra: bool) -> list[Die]:
-        """One die, after those that it replaced."""
+        """Throw one die until it stands, and return it after those that it replaced."""
         sides = len(dice.faces)
         replaced: list[Die] = []
         face = self._throw(dice)
@@ -136,7 +136,7 @@ class _Roller:
 
 
 def _kept(values: list[int], ranks: range) -> set[int]:
-    """The places in `values` of those with these ranks, counting from the lowest."""
+    """Return the places in `values` of those with these ranks, counting from the lowest."""
     return set(sorted(range(len(values)), key=values.__getitem__)[ranks.start : ranks.stop])
 
 

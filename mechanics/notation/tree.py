@@ -48,7 +48,7 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    kind: str  # kh, kl, dh or dl
+    kind: str  # The kind is kh, kl, dh or dl.
     count: int
 
     def __str__(self) -> str:
@@ -56,7 +56,7 @@ class Selection:
 
 
 def kept_places(selections: tuple[Selection, ...], rolled: int) -> range:
-    """The places that are kept among this many results, sorted lowest first."""
+    """Return the places that are kept among this many results, sorted lowest first."""
     places = range(rolled)
     for selection in selections:
         count = selection.count
@@ -78,13 +78,13 @@ class Dice:
     rerolls: tuple[Condition, ...] = ()
     until_clear: bool = False
     explosions: tuple[Condition, ...] = ()
-    compounds: bool = False  # an extra die adds to the one that exploded, and they count as one
+    compounds: bool = False  # An extra die then adds to the one that exploded, and they count as one.
     minimum: int | None = None
     maximum: int | None = None
     selections: tuple[Selection, ...] = ()
     success: Condition | None = None
     failure: Condition | None = None
-    size: "Node | None" = None  # as in `(Daring)d6`; `bounds.sized` works out the count from it
+    size: "Node | None" = None  # `(Daring)d6` has a size, from which `bounds.sized` works out the count.
 
     @property
     def fudge(self) -> bool:
@@ -108,7 +108,7 @@ class Dice:
         return self.failure is not None and self.failure.holds(value)
 
     def score(self, value: int) -> int:
-        """What a kept die adds to the pool."""
+        """Return what a kept die adds to the pool."""
         return self.succeeds(value) - self.fails(value) if self.success else value
 
     def kept(self, rolled: int) -> range:
@@ -179,7 +179,7 @@ Node = int | TypedName | Dice | Negated | Bracketed | Operation | Group
 @dataclass(frozen=True, slots=True)
 class TotalTest:
     comparison: str
-    target: Node  # never has dice
+    target: Node  # The target never has dice.
 
 
 @dataclass(frozen=True, slots=True)
@@ -223,18 +223,18 @@ def has_dice(node: Node) -> bool:
 class Die:
     sides: int
     face: int
-    value: int  # the face after any minimum or maximum
+    value: int  # The value is the face after any minimum or maximum.
     dropped: bool = False
-    rerolled: bool = False  # set aside; the next die takes its place
-    extra: bool = False  # added by an explosion
+    rerolled: bool = False  # The die is set aside, and the next one takes its place.
+    extra: bool = False  # An explosion added the die.
     success: bool = False
-    failure: bool = False  # takes one success away
+    failure: bool = False  # The die takes one success away.
 
 
 @dataclass(frozen=True, slots=True)
 class RolledPool:
     notation: str
-    dice: tuple[Die, ...]  # in the order rolled
+    dice: tuple[Die, ...]  # The dice are in the order rolled.
     value: int
     fudge: bool
 
@@ -250,7 +250,7 @@ Piece = str | Attribute | RolledPool
 
 @dataclass(frozen=True, slots=True)
 class Total:
-    pieces: tuple[Piece, ...]  # in reading order
+    pieces: tuple[Piece, ...]  # The pieces are in reading order.
     value: int
     test: str
     passed: bool | None
@@ -258,19 +258,19 @@ class Total:
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
-    rolls: tuple[Total, ...]  # one for each repeat
-    notes: tuple[Message, ...]  # the meaning chosen for forms that other bots read differently
+    rolls: tuple[Total, ...]  # Each repeat has its own total.
+    notes: tuple[Message, ...]  # These explain the forms that other bots read differently.
 
 
 @dataclass(frozen=True, slots=True)
 class Spread:
-    notation: str  # of one roll, without its test; attributes appear as their values
-    chances: Mapping[int, Fraction]  # lowest total first; with `left_out` they sum to 1
-    mean: Fraction  # of the totals in `chances`
+    notation: str  # This is one roll, without its test. Attributes appear as their values.
+    chances: Mapping[int, Fraction]  # The lowest total comes first. With `left_out` they sum to 1.
+    mean: Fraction  # The mean is of the totals in `chances`.
     test: str
     passing: frozenset[int]
-    chance: Fraction | None  # of passing; short of the truth by `left_out` at most
-    left_out: Fraction  # the chance of more explosions than were followed
+    chance: Fraction | None  # The chance of passing falls short of the truth by `left_out` at most.
+    left_out: Fraction  # This is the chance of more explosions than were followed.
     repeats: int
 
 

@@ -42,7 +42,7 @@ def split_repeats(formula: str) -> tuple[str, str]:
 
 
 def mark_names(formula: str, is_attribute: IsAttribute) -> str:
-    """`W6` is a die, and `Combat adv` has advantage, unless the character has such an attribute."""
+    """Mark the names that look like notation, such as `W6` or `Combat adv`, if the sheet has them."""
 
     def marked(term: re.Match[str]) -> str:
         words = term["words"] or ""
@@ -58,7 +58,7 @@ def mark_names(formula: str, is_attribute: IsAttribute) -> str:
 
 
 def mark_hyphens(formula: str, attributes: Mapping[str, int]) -> str:
-    """A hyphen belongs to a name, not to a subtraction, where the character has such an attribute."""
+    """Mark each hyphen that is part of an attribute's name, so that it is not read as a minus."""
     hyphenated = [name for name in attributes if "-" in names.fold(name)] if "-" in formula else []
     if not hyphenated:
         return formula
@@ -98,7 +98,7 @@ _OPERATOR = re.compile(r"[-+*/×÷()<>=≥≤⩾⩽≧≦\[\]]")
 
 
 def split_comment(text: str, attributes: Mapping[str, int] | None = None) -> tuple[str, str]:
-    """The roll and its comment, both as typed. `3#2d6` is all roll.
+    """Return the roll and its comment, both as typed. `3#2d6` is all roll.
 
     `//` divides where an attribute follows, so it ends the roll only if `attributes` are given.
     """
@@ -127,7 +127,7 @@ def _is_divisor(text: str, attributes: Mapping[str, int]) -> bool:
 
 # Spellings that mean something else to another bot
 
-_POOL = rf"(?:(?<!\d)(?!1\D)\d+|\)) ?{DIE_LETTER} ?[\d%f][^-+*/×÷(),]*"  # of more than one die
+_POOL = rf"(?:(?<!\d)(?!1\D)\d+|\)) ?{DIE_LETTER} ?[\d%f][^-+*/×÷(),]*"  # It has more than one die.
 _LOOKALIKES = {
     rf"^\+ ?\d* ?{DIE_LETTER} ?20(?![\dkdp])": _("A + in front is only a sign; for advantage, type 1d20 adv"),
     rf"^- ?\d* ?{DIE_LETTER} ?20(?![\dkdp])": _("A − in front subtracts; for disadvantage, type 1d20 dis"),
@@ -214,7 +214,7 @@ def check_not_misplaced(name: str) -> None:
 
 
 def _fitting(text: str) -> str:
-    """As much of the start of `text` as fits on one side of the caret."""
+    """Return as much of the start of `text` as fits on one side of the caret."""
     count = sum(width <= _COLUMNS_EACH_SIDE for width in accumulate(map(_columns, text)))
     return text if count == len(text) else f"{text[:count]}…"
 
