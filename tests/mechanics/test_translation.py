@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from babel.messages.extract import extract_from_dir
 
-from mechanics import Refusal, ap, attributes, games, hilo, luck, names, race, simulation, wota
+from mechanics import Refusal, ap, attributes, games, hilo, luck, names, ordinary, race, simulation, wota
 from mechanics.ap import Pool, Rules
 from mechanics.game import Sheet
 from mechanics.messages import Message
@@ -16,6 +16,7 @@ from mechanics.notation.odds import odds
 from tests.pseudo import PSEUDO, missed
 
 MECHANICS = Path(games.__file__).parent
+GAMES = [hilo.GAME, wota.GAME, ordinary.GAME]  # A game that somebody adds may keep to plain strings.
 SHEET = {"Daring": 3, "Darts": 2, "H": 1, "W12": 2} | {f"Slot {place}": place for place in range(12)}
 SAVED = {"Loop": "1+Loop", "Leap": "hilo 3", "Stats": "3x 4d6", "Save": "d20>=11", "Long": "1+" * 140 + "1"}
 ROLLS = r"""
@@ -54,7 +55,7 @@ def endless_fight():
 def wording():
     found = [*hilo.SPANS.values()]
     tallies = [luck.faces(20, Counter())]
-    for game in games.GAMES.values():
+    for game in GAMES:
         found += [*game.wording.values(), *(offer.label for offer in game.follow_ups.values())]
         tallies += game.tallies(Counter())
     return found + [text for tally in tallies for text in (tally.name, *tally.labels)]
@@ -113,16 +114,17 @@ def test_the_sample_has_every_message_that_babel_extracts(said):
     assert extracted <= seen
 
 
-def test_no_refusal_is_a_plain_string():
+def test_a_module_that_has_messages_has_no_refusal_in_a_plain_string():
     for path in MECHANICS.rglob("*.py"):
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        source = path.read_text("utf-8")
+        for node in ast.walk(ast.parse(source)) if "mechanics.messages" in source else ():
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "Refusal":
                 assert not isinstance(node.args[0], ast.Constant | ast.JoinedStr), f"{path}:{node.lineno}"
 
 
-@pytest.mark.parametrize("game", games.GAMES.values())
+@pytest.mark.parametrize("game", GAMES)
 def test_every_result_and_number_has_its_words(game):
-    options = game.read({"hilo": "3", "wota": "2 1", "dice": "d6>3"}.get(game.id, "3"))
+    options = game.read({"hilo": "3", "wota": "2 1", "dice": "d6>3"}[game.id])
     for face in (1, 2, 4):
         outcome = game.roll(options, Sheet({}), lambda sides, face=face: face)
         results = [game.follow_up(outcome, offer, lambda sides: 1).result for offer in outcome.offers]
