@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from mechanics import limits
+from mechanics import limits, messages
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, joined, ngettext
 
 
 def _replacing(letters: dict[str, str]) -> Callable[[str], str]:
@@ -37,7 +38,7 @@ _CANDIDATES_SHOWN = 12
 
 
 def tidy(text: str) -> str:
-    """Text as it is stored: one line, composed, without control characters."""
+    """Return text as it is stored: one line, composed, without control characters."""
     if not text.isprintable():
         text = "".join(
             letter
@@ -48,37 +49,49 @@ def tidy(text: str) -> str:
 
 
 def plain(text: str) -> str:
-    """Text as it is parsed: also with ordinary digits, dashes and quotes."""
+    """Return text as it is parsed: tidied, and with ordinary digits, dashes and quotes."""
     return _plain_punctuation(tidy(unicodedata.normalize("NFKC", _plain_punctuation(text))))
 
 
 @lru_cache(maxsize=1024)
 def with_signs(text: str) -> str:
-    """Plain text in which whatever was typed for a plus or a minus is one."""
+    """Return plain text in which whatever was typed for a plus or a minus is one."""
     return re.sub("➕\ufe0f?", "+", _LIKE_MINUS.sub("-", plain(text)))
 
 
 @lru_cache(maxsize=4096)
 def fold(name: str) -> str:
-    """What two spellings of one name have in common."""
+    """Return what two spellings of one name have in common."""
     if name.isascii() and name.isprintable():  # An import folds thousands of names, and most are this simple.
         return " ".join(name.lower().replace("`", "'").split())
     bare = _IGNORED_MARKS.sub("", unicodedata.normalize("NFD", plain(name).casefold()))
     return " ".join(_without_strokes(unicodedata.normalize("NFC", bare)).split())
 
 
-def checked(what: str, text: str, limit: int = limits.NAME) -> str:
-    """A new name or label, tidied; refused when blank or too long."""
+def checked(what: Text, text: str, limit: int = limits.NAME) -> str:
+    """Return a new name or label tidied, or refuse it as blank or too long.
+
+    `what` is a sentence's subject: `pgettext("subject", "A label")`.
+    """
     text = tidy(text)
     if len(text) > limit:
-        raise Refusal(f"{what} can have {limit} characters at most; this one has {len(text):,}.")
+        raise Refusal(
+            # Translators: {what} is a message with the context "subject", of any gender.
+            _(
+                "{what} can have {limit} characters at most; this one has {length:,}.",
+                what=what,
+                limit=limit,
+                length=len(text),
+            )
+        )
     if not fold(text):
-        raise Refusal(f"{what} cannot be blank.")
+        # Translators: {what} is a message with the context "subject", of any gender.
+        raise Refusal(_("{what} cannot be blank.", what=what))
     return text
 
 
 def matches(typed: str, names: Iterable[str]) -> list[str]:
-    """The names that `typed` may mean, by the closest reading that finds any.
+    """Return the names that `typed` may mean, by the closest reading that finds any.
 
     That is the whole name, else its beginning from any word on, else its words cut short (`gob 1`).
     """
@@ -118,13 +131,13 @@ def _whole(typed: str, known: _Spellings) -> list[str]:
 
 
 def _from_a_word(typed: str, known: _Spellings) -> list[str]:
-    """A match never ends inside a number, or `Goblin 1` would hit Goblin 10 once Goblin 1 is gone."""
+    """Match from the start of any word. A match never ends inside a number: `Goblin 1` is not Goblin 10."""
     pattern = rf"(?<!\w){re.escape(typed)}(?!(?<=\d)\d)"
     return [name for name, key in known.keys.items() if typed in key and re.search(pattern, key)]
 
 
 def _cut_short(typed: str, known: _Spellings) -> list[str]:
-    """A number is never cut short, so that `gob 1` cannot hit Goblin 10 once Goblin 1 is gone."""
+    """Match words that are cut short. A number never is, so `gob 1` cannot hit Goblin 10."""
     starts = [f" {word} " if word.isdecimal() else f" {word}" for word in _TYPED_WORD.findall(typed)]
     if not all(start in known.all_words for start in starts):
         return []
@@ -137,16 +150,25 @@ def _in_order(starts: list[str], words: str) -> bool:
     return all((place := words.find(start, place + 1)) >= 0 for start in starts)
 
 
-def pick(what: str, typed: str, names: Iterable[str], hint: str = "") -> str:
-    """The one name that `typed` means, or a refusal with the candidates. `hint` is for when none exist."""
+def pick(missing: Text, typed: str, names: Iterable[str], hint: Text = "") -> str:
+    """Return the one name that `typed` means, or refuse with the candidates.
+
+    `missing` is the sentence that says that nothing is so called; a plain string is an English noun for it.
+    `hint` follows that sentence when there are no names at all.
+    """
     known = list(names)
-    found = matches(typed, known)
-    if len(found) == 1:
+    if len(found := matches(typed, known)) == 1:
         return found[0]
-    if found:
-        raise Refusal(f"{quoted(typed)} could be {listed(found, 'or')}. Type more of the name.")
-    advice = f"Choose from {listed(known, 'or')}." if known else hint
-    raise Refusal(f"There is no {what} called {quoted(typed)}. {advice}".strip())
+    if isinstance(missing, str):
+        missing = f"There is no {missing} called {quoted(typed)}."
+    raise Refusal(why_unclear(missing, typed, known, hint))
+
+
+def why_unclear(missing: Text, typed: str, names: Sequence[str], hint: Text) -> Text:
+    """Return what `pick` says when `typed` means several names, or none."""
+    if found := listed(matches(typed, names), "or"):
+        return _("{typed} could be {names}. Type more of the name.", typed=quoted(typed), names=found)
+    return joined(" ", missing, _("Choose from {names}.", names=listed(names, "or")) if names else hint)
 
 
 def quoted(typed: str) -> str:
@@ -154,8 +176,10 @@ def quoted(typed: str) -> str:
     return f"“{text[: limits.NAME]}…”" if len(text) > limits.NAME else f"“{text}”"
 
 
-def listed(names: list[str], conjunction: str = "and") -> str:
-    shown = names[:_CANDIDATES_SHOWN]
-    if len(names) > len(shown):
-        shown.append(f"{len(names) - len(shown)} more")
-    return f"{', '.join(shown[:-1])} {conjunction} {shown[-1]}" if len(shown) > 1 else "".join(shown)
+def listed(names: Sequence[Text], conjunction: Literal["and", "or"] = "and") -> Text:
+    """Return the first dozen names as a list, which ends with a count of any others."""
+    shown = list(names[:_CANDIDATES_SHOWN])
+    if others := len(names) - len(shown):
+        # Translators: This ends a list of names, as in "Ana, Ben and 3 more".
+        shown.append(ngettext("{count} more", "{count} more", others))
+    return messages.listed(shown, conjunction)

@@ -11,6 +11,8 @@ from math import cos, radians, sin
 from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
 
+from mechanics import hilo, wota
+
 SIZE = 128
 _SCALE = 4  # drawn larger and then reduced, as Pillow does not smooth the edges of shapes
 _INK, _WHITE, _RED = "#171a23", "#ffffff", "#cf3f16"
@@ -38,21 +40,23 @@ def draw_all() -> dict[str, bytes]:
 
 
 def _rhythm(pen: ImageDraw, value: int) -> None:
-    if value == 4:
+    if wota.STANDARD.hits(value):
         _polygon(pen, _RAYS, _RED, rim=_RED)
-    _polygon(pen, _TRIANGLE, "#ffe93d" if value == 4 else "#e9c846")
+    _polygon(pen, _TRIANGLE, "#ffe93d" if wota.STANDARD.hits(value) else "#e9c846")
     _numeral(pen, value, _INK, middle=84, size=72)
 
 
 def _intensity(pen: ImageDraw, value: int) -> None:
-    fill, rim, ink = ("#bfe2ff", _INK, _INK) if value >= 4 else ("#41485a", "#b9c1d1", _WHITE)
+    fill, rim, ink = (
+        ("#bfe2ff", _INK, _INK) if wota.STANDARD.is_strong(value) else ("#41485a", "#b9c1d1", _WHITE)
+    )
     _polygon(pen, _SQUARE, fill, rim)
     _numeral(pen, value, ink)
 
 
 def _hilo(pen: ImageDraw, value: int) -> None:
-    if value in (1, 6):
-        arrow, fill, middle = (_ARROW_UP, "#1f6fe0", 76) if value == 6 else (_ARROW_DOWN, _RED, 54)
+    if direction := hilo.STANDARD.direction(value):
+        arrow, fill, middle = (_ARROW_UP, "#1f6fe0", 76) if direction > 0 else (_ARROW_DOWN, _RED, 54)
         _polygon(pen, arrow, fill)
         _numeral(pen, value, _WHITE, middle, size=88)
     else:

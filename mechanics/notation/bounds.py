@@ -3,57 +3,78 @@
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
+from math import ceil
 
 from mechanics import limits
 from mechanics.errors import Refusal
-from mechanics.notation.modifiers import check_keeps_some
-from mechanics.notation.records import Attribute
+from mechanics.messages import _, pgettext
 from mechanics.notation.tree import (
     ARITHMETIC,
+    Attribute,
     Bracketed,
     Dice,
     Expression,
     Group,
-    Name,
     Negated,
     Node,
     Operation,
+    TypedName,
 )
 
-REPEATS = 20
-TOTAL = 10**12  # a spreadsheet or a JSON reader keeps whole numbers exact only up to 2**53
-
-DICE_LIMIT = f"One roll can use {limits.DICE:,} dice at most, counting repeats, rerolls and extra dice"
-
-Found = Mapping[str, Attribute]  # by the name as typed
+Found = Mapping[str, Attribute]  # The keys are the names as typed.
 
 
 def sized(dice: Dice, found: Found) -> Dice | None:
-    """The pool with its count worked out, or None where that needs an attribute that is not in `found`."""
+    """Return the pool with its count worked out, or None if that needs an attribute not in `found`."""
     if dice.size is None:
         return dice
     if not (ends := span(dice.size, found)):
         return None
-    dice = replace(dice, size=None, count=limits.within("The number of dice", ends[0], 1, limits.DICE))
+    dice = replace(dice, size=None, count=checked_count(ends[0]))
     check_keeps_some(dice)
     return dice
+
+
+def checked_count(count: int) -> int:
+    return limits.within(pgettext("subject", "The number of dice"), count, 1, limits.DICE)
+
+
+def check_keeps_some(dice: Dice) -> None:
+    if not dice.kept(dice.count):
+        raise Refusal(_("{dice} drops every die. Drop fewer than you roll, like 4d6dl1.", dice=str(dice)))
 
 
 def check_dice(expression: Expression, found: Found) -> None:
     typed = [leaf for leaf in expression.leaves() if isinstance(leaf, Dice)]
     pools = [sized(dice, found) or replace(dice, count=1) for dice in typed]
     needed = expression.repeats * sum(map(_mean_throws, pools))
-    if needed > limits.DICE:
-        varies = any(dice.rerolls or dice.explosions for dice in pools)
-        raise Refusal(f"{DICE_LIMIT}; this one needs {'about ' if varies else ''}{-(-needed // 1):,}.")
+    if needed <= limits.DICE:
+        return
+    if any(dice.rerolls or dice.explosions for dice in pools):
+        raise Refusal(
+            _(
+                "One roll can use {limit:,} dice at most, counting repeats, rerolls and extra dice; "
+                "this one needs about {needed:,}.",
+                limit=limits.DICE,
+                needed=ceil(needed),
+            )
+        )
+    raise Refusal(
+        _(
+            "One roll can use {limit:,} dice at most, counting repeats, rerolls and extra dice; "
+            "this one needs {needed:,}.",
+            limit=limits.DICE,
+            needed=ceil(needed),
+        )
+    )
 
 
 def span(node: Node, found: Found) -> tuple[int, int] | None:
-    """Bounds on the node's value, or None where it depends on an attribute that is not in `found`."""
+    """Return bounds on the node's value, or None if it depends on an attribute that is not in `found`."""
     match node:
         case int():
             return _limited(node, node)
-        case Name(typed):
+        case TypedName(typed):
             return (found[typed].value, found[typed].value) if typed in found else None
         case Dice():
             dice = sized(node, found)
@@ -80,18 +101,23 @@ def span(node: Node, found: Found) -> tuple[int, int] | None:
 
 
 def _limited(low: int, high: int) -> tuple[int, int]:
-    if max(-low, high) > TOTAL:
-        raise Refusal(f"This roll could go beyond {TOTAL:,}, the most I work with. Use smaller numbers.")
+    if max(-low, high) > limits.TOTAL:
+        raise Refusal(
+            _(
+                "This roll could go beyond {limit:,}, the most I work with. Use smaller numbers.",
+                limit=limits.TOTAL,
+            )
+        )
     return low, high
 
 
 def _check_divisor(low: int, high: int) -> None:
     # Refusing only when a 0 comes up would quietly bias the rolls that get through.
     if low == high == 0:
-        raise Refusal("This roll divides by 0. Divide by another number, like 2d6/2.")
+        raise Refusal(_("This roll divides by 0. Divide by another number, like 2d6/2."))
     if low <= 0 <= high:
         raise Refusal(
-            "This roll could divide by 0. A divisor must stay above 0 or stay below it, like 20/1d4."
+            _("This roll could divide by 0. A divisor must stay above 0 or stay below it, like 20/1d4.")
         )
 
 
@@ -107,10 +133,18 @@ def _mean_throws(dice: Dice) -> Fraction | int:
     elif reroll < 1:
         throws, explode = 1 / (1 - reroll), explode / (1 - reroll)
     else:
-        raise Refusal(f"{dice} rerolls every face, so it would never stop. Leave a face clear, like 1d6rr<3.")
+        raise Refusal(
+            _(
+                "{dice} rerolls every face, so it would never stop. Leave a face clear, like 1d6rr<3.",
+                dice=str(dice),
+            )
+        )
     if explode == 1:
         raise Refusal(
-            f"{dice} always explodes, so it would never stop. Leave a face that does not, like 1d6!"
+            _(
+                "{dice} always explodes, so it would never stop. Leave a face that does not, like 1d6!",
+                dice=str(dice),
+            )
         )
     return dice.count * throws / (1 - explode)
 

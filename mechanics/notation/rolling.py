@@ -7,10 +7,24 @@ from mechanics import limits
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
 from mechanics.game import Outcome
-from mechanics.notation.bounds import DICE_LIMIT, sized
+from mechanics.messages import _
+from mechanics.notation.bounds import sized
 from mechanics.notation.reading import Reading, read
-from mechanics.notation.records import Die, Piece, Pool, Rolled, Total
-from mechanics.notation.tree import ARITHMETIC, Bracketed, Dice, Group, Name, Negated, Node, Operation
+from mechanics.notation.tree import (
+    ARITHMETIC,
+    Bracketed,
+    Dice,
+    Die,
+    Group,
+    Negated,
+    Node,
+    Operation,
+    Piece,
+    Rolled,
+    RolledPool,
+    Total,
+    TypedName,
+)
 
 
 def resolve(inputs: Mapping[str, str], attributes: Mapping[str, int], roll_die: RollDie) -> Outcome[Rolled]:
@@ -48,7 +62,7 @@ class _Roller:
         match node:
             case int():
                 return node, (str(node),)
-            case Name(typed):
+            case TypedName(typed):
                 attribute = self._reading.found[typed]
                 return attribute.value, (attribute,)
             case Dice():
@@ -74,14 +88,14 @@ class _Roller:
         rolls = [self._evaluate(member) for member in group.members]
         kept = _kept([value for value, _ in rolls], group.kept)
         pieces: list[Piece] = []
-        for place, (_, shown) in enumerate(rolls):
+        for place, (_value, shown) in enumerate(rolls):
             pieces += [", " if place else "{", *(shown if place in kept else map(_dropped, shown))]
         return sum(rolls[place][0] for place in kept), (*pieces, group.closing)
 
-    def _pool(self, dice: Dice, notation: str) -> Pool:
+    def _pool(self, dice: Dice, notation: str) -> RolledPool:
         # Each run counts as one die: those that it replaced, itself, and any that compound with it.
         runs: list[list[Die]] = []
-        for _ in range(dice.count):
+        for _die in range(dice.count):
             runs.append(self._settled(dice, extra=False))
             while any(explosion.holds(runs[-1][-1].face) for explosion in dice.explosions):
                 if not dice.compounds:
@@ -96,10 +110,10 @@ class _Roller:
             elif dice.success:
                 run[-1] = replace(run[-1], success=dice.succeeds(value), failure=dice.fails(value))
         total = sum(dice.score(values[place]) for place in kept)
-        return Pool(notation, tuple(die for run in runs for die in run), total, dice.fudge)
+        return RolledPool(notation, tuple(die for run in runs for die in run), total, dice.fudge)
 
     def _settled(self, dice: Dice, extra: bool) -> list[Die]:
-        """One die, after those that it replaced."""
+        """Throw one die until it stands, and return it after those that it replaced."""
         sides = len(dice.faces)
         replaced: list[Die] = []
         face = self._throw(dice)
@@ -111,17 +125,25 @@ class _Roller:
     def _throw(self, dice: Dice) -> int:
         self._throws += 1
         if self._throws > limits.DICE:
-            raise Refusal(f"{DICE_LIMIT}; this one ran past that. Roll fewer dice.")
+            raise Refusal(
+                _(
+                    "One roll can use {limit:,} dice at most, counting repeats, rerolls and extra dice; "
+                    "this one ran past that. Roll fewer dice.",
+                    limit=limits.DICE,
+                )
+            )
         return dice.faces[self._roll_die(len(dice.faces)) - 1]
 
 
 def _kept(values: list[int], ranks: range) -> set[int]:
-    """The places in `values` of those with these ranks, counting from the lowest."""
+    """Return the places in `values` of those with these ranks, counting from the lowest."""
     return set(sorted(range(len(values)), key=values.__getitem__)[ranks.start : ranks.stop])
 
 
 def _dropped(piece: Piece) -> Piece:
-    return replace(piece, dice=tuple(map(_dropped_die, piece.dice))) if isinstance(piece, Pool) else piece
+    return (
+        replace(piece, dice=tuple(map(_dropped_die, piece.dice))) if isinstance(piece, RolledPool) else piece
+    )
 
 
 def _dropped_die(die: Die) -> Die:

@@ -1,8 +1,11 @@
-"""An expression once it is read: what the roller and the odds both work from."""
+"""An expression once it is read, and the records that its roll and its odds give back."""
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
+
+from mechanics.messages import Message, signed
 
 ARITHMETIC: Mapping[str, Callable[[int, int], int]] = {
     "+": operator.add,
@@ -45,7 +48,7 @@ class Condition:
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    kind: str  # kh, kl, dh or dl
+    kind: str  # The kind is kh, kl, dh or dl.
     count: int
 
     def __str__(self) -> str:
@@ -53,7 +56,7 @@ class Selection:
 
 
 def kept_places(selections: tuple[Selection, ...], rolled: int) -> range:
-    """The places that are kept among this many results, sorted lowest first."""
+    """Return the places that are kept among this many results, sorted lowest first."""
     places = range(rolled)
     for selection in selections:
         count = selection.count
@@ -75,13 +78,13 @@ class Dice:
     rerolls: tuple[Condition, ...] = ()
     until_clear: bool = False
     explosions: tuple[Condition, ...] = ()
-    compounds: bool = False  # an extra die adds to the one that exploded, and they count as one
+    compounds: bool = False  # An extra die then adds to the one that exploded, and they count as one.
     minimum: int | None = None
     maximum: int | None = None
     selections: tuple[Selection, ...] = ()
     success: Condition | None = None
     failure: Condition | None = None
-    size: "Node | None" = None  # as in `(Daring)d6`; `bounds.sized` works out the count from it
+    size: "Node | None" = None  # `(Daring)d6` has a size, from which `bounds.sized` works out the count.
 
     @property
     def fudge(self) -> bool:
@@ -105,7 +108,7 @@ class Dice:
         return self.failure is not None and self.failure.holds(value)
 
     def score(self, value: int) -> int:
-        """What a kept die adds to the pool."""
+        """Return what a kept die adds to the pool."""
         return self.succeeds(value) - self.fails(value) if self.success else value
 
     def kept(self, rolled: int) -> range:
@@ -133,7 +136,7 @@ class Dice:
 
 
 @dataclass(frozen=True, slots=True)
-class Name:
+class TypedName:
     typed: str
 
 
@@ -170,29 +173,29 @@ class Group:
         return "}" + "".join(map(str, self.selections))
 
 
-Node = int | Name | Dice | Negated | Bracketed | Operation | Group
+Node = int | TypedName | Dice | Negated | Bracketed | Operation | Group
 
 
 @dataclass(frozen=True, slots=True)
-class Test:
+class TotalTest:
     comparison: str
-    target: Node  # never has dice
+    target: Node  # The target never has dice.
 
 
 @dataclass(frozen=True, slots=True)
 class Expression:
     repeats: int
     total: Node
-    test: Test | None
-    notes: tuple[str, ...]
+    test: TotalTest | None
+    notes: tuple[Message, ...]
 
-    def leaves(self) -> Iterator[int | Name | Dice]:
+    def leaves(self) -> Iterator[int | TypedName | Dice]:
         yield from leaves(self.total)
         if self.test:
             yield from leaves(self.test.target)
 
 
-def leaves(node: Node) -> Iterator[int | Name | Dice]:
+def leaves(node: Node) -> Iterator[int | TypedName | Dice]:
     match node:
         case Operation(left, _, right):
             yield from leaves(left)
@@ -213,5 +216,70 @@ def has_dice(node: Node) -> bool:
     return any(isinstance(leaf, Dice) for leaf in leaves(node))
 
 
-def signed(number: int) -> str:
-    return str(number).replace("-", "−")
+# What a roll and its odds give back
+
+
+@dataclass(frozen=True, slots=True)
+class Die:
+    sides: int
+    face: int
+    value: int  # The value is the face after any minimum or maximum.
+    dropped: bool = False
+    rerolled: bool = False  # The die is set aside, and the next one takes its place.
+    extra: bool = False  # An explosion added the die.
+    success: bool = False
+    failure: bool = False  # The die takes one success away.
+
+
+@dataclass(frozen=True, slots=True)
+class RolledPool:
+    notation: str
+    dice: tuple[Die, ...]  # The dice are in the order rolled.
+    value: int
+    fudge: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Attribute:
+    name: str
+    value: int
+
+
+Piece = str | Attribute | RolledPool
+
+
+@dataclass(frozen=True, slots=True)
+class Total:
+    pieces: tuple[Piece, ...]  # The pieces are in reading order.
+    value: int
+    test: str
+    passed: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rolled:
+    rolls: tuple[Total, ...]  # Each repeat has its own total.
+    notes: tuple[Message, ...]  # These explain the forms that other bots read differently.
+
+
+@dataclass(frozen=True, slots=True)
+class Spread:
+    notation: str  # This is one roll, without its test. Attributes appear as their values.
+    chances: Mapping[int, Fraction]  # The lowest total comes first. With `left_out` they sum to 1.
+    mean: Fraction  # The mean is of the totals in `chances`.
+    test: str
+    passing: frozenset[int]
+    chance: Fraction | None  # The chance of passing falls short of the truth by `left_out` at most.
+    left_out: Fraction  # This is the chance of more explosions than were followed.
+    repeats: int
+
+
+@dataclass(frozen=True, slots=True)
+class Odds:
+    first: Spread
+    second: Spread | None
+    # For the first roll. What either roll left out is in none of the three.
+    win: Fraction | None
+    tie: Fraction | None
+    loss: Fraction | None
+    notes: tuple[Message, ...]

@@ -52,25 +52,25 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     total = f"{text.terms(addends)} → **Total {text.number(roll.total)}**"
     exploded = any(die.extra for die in roll.dice)
     return Drawing(
-        f"**{hilo.GAME.wording.get(look.result, look.result)}**",
+        f"**{hilo.GAME.wording.get(look.result, look.result)!s}**",
         text.lines(
             f"First die: {first}\nSecond die: {second}" if exploded else f"Dice: {first} {second}",
             total,
         ),
         Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
-        notes=[f"{roll.band} is {hilo.SPANS[roll.band]}"],
+        notes=[f"{roll.band} is {roll.thresholds.span(roll.band)!s}"],
         line=f"{first}, {second} · {total}" if exploded else total,
     )
 
 
 def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing:
     art, declared, roll = working
-    rolled = wota.Split(len(roll.rhythm_dice), len(roll.intensity_dice))
+    rolled = roll.split
     evaded = f", evaded to {rolled}" if rolled != declared else ""
-    d4s = " ".join(look.die("r", face, stressed=face == 4) for face in roll.rhythm_dice)
+    d4s = " ".join(look.die("r", face, stressed=roll.thresholds.hits(face)) for face in roll.rhythm_dice)
     d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
     if d4s and not roll.success:
-        d4s += " → no 4"
+        d4s += f" → no {roll.thresholds.hit}"
     low_dice = " ".join(map(str, roll.duration_dice))
     return Drawing(
         f"**Success · Intensity {roll.intensity}**" if roll.success else "**Failure**",
@@ -104,7 +104,7 @@ def draw_dice(rolled: notation.Rolled, look: Look) -> Drawing:
         text.dotted(verdict, f"**{repeats}{formula}{f' {text.safe(first.test)}' if first.test else ''}**"),
         text.lines(*(_working(total, look, bool(repeats)) for total in rolled.rolls)),
         Colour.PLAIN if not verdict else Colour.GOOD if first.passed else Colour.BAD,
-        notes=[key, *map(text.safe, rolled.notes)],
+        notes=[key, *(text.safe(str(note)) for note in rolled.notes)],
         short=text.lines(*(_total(total, bool(repeats)) for total in rolled.rolls)),
     )
 
@@ -135,7 +135,7 @@ def draw(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Drawing:
 def _hilo_die(die: hilo.Die, look: Look) -> str:
     if die.extra is None:
         return look.die("h", die.face)
-    way = "↑ +" if die.face == 6 else "↓ −"
+    way = "↑ +" if die.direction > 0 else "↓ −"
     return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {text.number(die.value)}"
 
 

@@ -209,4 +209,6 @@ def no_header(lines: list[GridLine]) -> Refusal:
         return Refusal(f"The row of headings is missing, so there is no column headed “name”. {advice}")
     if not seen:
         return Refusal(f"I found no column headed “name”. {advice}")
-    return Refusal(f"I found no column headed “name”: row {first.number} has {names.listed(seen)}. {advice}")
+    return Refusal(
+        f"I found no column headed “name”: row {first.number} has {names.listed(seen)!s}. {advice}"
+    )

@@ -189,11 +189,11 @@ class _GridReader:
                 self.columns[index] = _Column(role, attribute)
         notes += _omission_notes(table, left_out)
         if remarked:
-            notes.append(f"In {names.listed(remarked)} I took the number before the bracket.")
+            notes.append(f"In {names.listed(remarked)!s} I took the number before the bracket.")
         roles = set(map(grid.role_of, table.header.cells.values()))
         if pools and not roles & {ColumnRole.AP, ColumnRole.MAX_AP}:
             notes.append(
-                f"If {names.listed(pools, 'or')} is the pool of AP, change its heading to “ap” and import "
+                f"If {names.listed(pools, 'or')!s} is the pool of AP, change its heading to “ap” and import "
                 "again. Its cells must be like 12 or 8 of 12."
             )
         return notes
@@ -482,4 +482,4 @@ def _omission_notes(table: Grid, left_out: dict[int, _Omission]) -> Iterator[str
     if len(unheaded) == 1:
         yield f"I left out column {unheaded[0]}, which has no heading."
     elif unheaded:
-        yield f"I left out columns {names.listed(unheaded)}, which have no heading."
+        yield f"I left out columns {names.listed(unheaded)!s}, which have no heading."

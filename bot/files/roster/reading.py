@@ -452,7 +452,7 @@ def _roster_sheet(sheets: dict[str, Iterator[GridLine]]) -> Grid:
     title, *others = (title for title, header in headers.items() if grid.doubt(header) == least)
     if others:
         raise Refusal(
-            f"The sheets {names.listed(list(map(names.quoted, [title, *others])))} each have a name column. "
+            f"The sheets {names.listed(list(map(names.quoted, [title, *others])))!s} each have a name column. "
             f"Rename the one to import “{SHEET_TITLE}”, or save it alone as CSV."
         )
     lines = grid.lines_under(headers[title], chain(tops[title], sheets[title]))
