@@ -22,11 +22,11 @@ from bot.features.dice import damage
 from bot.features.dice.events import Roll
 from bot.features.dice.throwing import Request
 from bot.features.rolls import rules as rolls
+from bot.features.rosters import cells
 from bot.features.rosters import rules as rosters
 from bot.features.sessions import rules as sessions
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
-from bot.files.roster import records as roster
 from mechanics import limits
 from mechanics.dice import roll_die
 from mechanics.errors import Refusal
@@ -114,8 +114,8 @@ async def _change_sheets(gm: _Gm) -> None:
     await gm(f"`/char set` of {each}", characters.set_attributes, sheet(2), _ALL)
     await gm("undoing that `/char set`", undo.undo)
     names = [f"Goblin {number}" for number in range(1, _MOB + 1)]
-    rows = [roster.Row(name, None, None, dict.fromkeys(_ATTRIBUTES, limits.ART)) for name in names]
-    await gm(f"`/char import` of {each}", rosters.take_in, roster.Roster(rows, ()))
+    rows = [cells.Row(name, None, None, dict.fromkeys(_ATTRIBUTES, limits.ART)) for name in names]
+    await gm(f"`/char import` of {each}", rosters.take_in, cells.Roster(rows, ()))
     await gm(f"`/ap damage` to a list of {_MOB} names", damage.by_hand, 1, ", ".join(names))
 
 

@@ -16,7 +16,7 @@ from bot.chat.base import BaseBot, Interaction
 from bot.config import Settings
 from bot.core.database import Database
 from bot.features.board.cog import live_board
-from bot.features.dice import faces
+from bot.features.dice import cards as dice_cards
 from mechanics import dice
 from mechanics.errors import Refusal
 
@@ -103,7 +103,7 @@ class Clatter(BaseBot):
         self._in_background(self.upkeep.catch_up())
         self._in_background(self.maintenance.resume(str(self.shard_ids)))
         if self._dice_faces:
-            self._in_background(faces.install(self))
+            self._in_background(dice_cards.install_faces(self))
 
     async def on_ready(self) -> None:
         log.info("Ready, as %s in %d servers", self.user, len(self.guilds))

@@ -7,7 +7,7 @@ from importlinter.contracts.layers import LayersContract
 
 from bot import features
 
-MAY_USE_DISCORD = ("cog.py", "cards.py", "buttons.py", "faces.py")
+MAY_USE_DISCORD = ("cog.py", "cards.py")
 
 
 class FeatureOrder(LayersContract):

@@ -135,7 +135,7 @@ class Seat:
         return self.all[-1]
 
 
-class Table:
+class Server:
     """A server with a GM who has Manage Channels, and three players who do not."""
 
     def __init__(self, path, dice, **options):
@@ -251,8 +251,8 @@ class Table:
 
 
 @asynccontextmanager
-async def open_table(path, seed=1, **options):
-    table = Table(path, Dice(seed), **options)
+async def open_server(path, seed=1, **options):
+    table = Server(path, Dice(seed), **options)
     # Not simcord.run, which must be left in the context that entered it; a fixture's two halves are not.
     env = simcord.Env(table.bot, settle_timeout=60)
     try:

@@ -18,25 +18,25 @@ def page(name):
     return (ROOT / name).read_text(encoding="utf-8")
 
 
-def commands(table):
-    return [c for c in table.bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
+def commands(server):
+    return [c for c in server.bot.tree.walk_commands() if isinstance(c, app_commands.Command)]
 
 
-async def test_the_reference_has_every_command_and_option_and_no_other(table):
+async def test_the_reference_has_every_command_and_option_and_no_other(server):
     usages = {
         " ".join([f"/{c.qualified_name}", *(p.name if p.required else f"[{p.name}]" for p in c.parameters)])
-        for c in commands(table)
+        for c in commands(server)
     }
     assert set(re.findall(r"^\| `(/[^`]+)`", page("docs/commands.md"), re.M)) == usages
 
 
-async def test_help_teaches_both_games_and_names_every_command(table):
-    start = await table.ana("help")
+async def test_help_teaches_both_games_and_names_every_command(server):
+    start = await server.ana("help")
     assert start.private
     assert re.search(r"</hilo:\d+> `trait:3`", start.text)
     assert re.search(r"</wota:\d+> `art:8 rhythm:3`", start.text)
-    manual = start.text + "".join([(await table.ana("help", topic=topic)).text for topic in TOPICS])
-    assert [c.qualified_name for c in commands(table) if f"</{c.qualified_name}:" not in manual] == []
+    manual = start.text + "".join([(await server.ana("help", topic=topic)).text for topic in TOPICS])
+    assert [c.qualified_name for c in commands(server) if f"</{c.qualified_name}:" not in manual] == []
 
 
 def test_every_setting_and_program_command_is_documented():

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import Literal
 
 MOST_LANES = 8  # on one chart of pools; any more and Discord would shrink it past reading
-
 Tone = Literal["plain", "good", "cost", "bad"]  # bad is a failure or a K.O.
 
 

@@ -5,6 +5,7 @@ import hashlib
 import json
 import logging
 from collections.abc import Sequence
+from sqlite3 import Connection
 from typing import Any
 
 import discord
@@ -12,16 +13,14 @@ import discord
 from bot.chat import requests
 from bot.chat.base import BaseBot
 from bot.config import SettingsError
-from bot.core import registrations
-from bot.core.registrations import EVERYWHERE
 
 log = logging.getLogger(__name__)
-
 # For the board and for late replies:
 # View Channel, Send Messages, Send Messages in Threads, Embed Links and Attach Files.
 PERMISSIONS = discord.Permissions(274877959168)
 _AUTHORIZE = "https://discord.com/oauth2/authorize?client_id="
 _MOST_SERVERS_SEARCHED = 100  # each costs a request
+EVERYWHERE = 0
 
 
 def invite_links(application: discord.AppInfo) -> dict[str, str]:
@@ -64,11 +63,11 @@ async def register(bot: BaseBot, guild_id: int | None) -> bool:
     assert application_id
     commands = payload(bot, guild_id)
     digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
-    known = await bot.db.read(lambda db: registrations.known(db, application_id))
+    known = await bot.db.read(lambda db: _known(db, application_id))
     if known == {scope: digest} and await _still_listed(bot, scope, commands):
         return False
     # Noted first, so that a start cut short still knows where commands may be listed.
-    await bot.db.write(lambda db: registrations.save(db, application_id, scope, ""))
+    await bot.db.write(lambda db: _save(db, application_id, scope, ""))
     try:
         note_ids(bot, await _overwrite(bot, scope, commands))
     except (discord.Forbidden, discord.NotFound):
@@ -78,7 +77,7 @@ async def register(bot: BaseBot, guild_id: int | None) -> bool:
         ) from None
     for other in {EVERYWHERE, *known} - {scope}:
         await _withdraw(bot, other)
-    await bot.db.write(lambda db: registrations.save(db, application_id, scope, digest))
+    await bot.db.write(lambda db: _save(db, application_id, scope, digest))
     log.info(
         "Registered %d commands %s", len(commands), f"in server {guild_id}" if guild_id else "everywhere"
     )
@@ -96,13 +95,17 @@ async def withdraw_strays(bot: BaseBot, guild_id: int | None) -> None:
                 await _overwrite(bot, other, [])
 
 
+def note_ids(bot: BaseBot, listed: Sequence[Any]) -> None:
+    bot.command_ids = {command["name"]: str(command["id"]) for command in listed}
+
+
 async def _withdraw(bot: BaseBot, scope: int) -> None:
     application_id = bot.application_id
     assert application_id
     # The bot may have left that server, and its commands with it.
     with contextlib.suppress(discord.Forbidden, discord.NotFound):
         await _overwrite(bot, scope, [])
-    await bot.db.write(lambda db: registrations.remove(db, application_id, scope))
+    await bot.db.write(lambda db: _remove(db, application_id, scope))
 
 
 async def _overwrite(bot: BaseBot, scope: int, commands: list[Any]) -> list[Any]:
@@ -125,9 +128,19 @@ async def _still_listed(bot: BaseBot, scope: int, commands: list[Any]) -> bool:
     return outline(listed) == outline(commands)
 
 
-def note_ids(bot: BaseBot, listed: Sequence[Any]) -> None:
-    bot.command_ids = {command["name"]: str(command["id"]) for command in listed}
-
-
 def _server_link(application_id: int) -> str:
     return f"{_AUTHORIZE}{application_id}&scope=bot+applications.commands&permissions={PERMISSIONS.value}"
+
+
+def _known(db: Connection, application_id: int) -> dict[int, str]:
+    query = "SELECT guild_id, digest FROM registrations WHERE application_id = ?"
+    return dict(db.execute(query, (application_id,)))
+
+
+def _save(db: Connection, application_id: int, guild_id: int, digest: str) -> None:
+    db.execute("INSERT OR REPLACE INTO registrations VALUES (?, ?, ?)", (application_id, guild_id, digest))
+
+
+def _remove(db: Connection, application_id: int, guild_id: int) -> None:
+    query = "DELETE FROM registrations WHERE application_id = ? AND guild_id = ?"
+    db.execute(query, (application_id, guild_id))

@@ -8,8 +8,9 @@ import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
+from sqlite3 import Connection
 
-from bot.core import registrations, schema
+from bot.core import schema
 from bot.host import CannotRun
 
 _SIDE_FILES = ("-wal", "-shm", "-journal")
@@ -48,7 +49,7 @@ def restore(database: Path, source: Path) -> str:
             schema.copy(source, incoming)
             _take_over_permissions(incoming, database)
             with closing(schema.connect(incoming)) as db:
-                registrations.doubt(db)  # Discord has today's commands, whatever the backup remembers
+                _doubt_registrations(db)  # Discord has today's commands, whatever the backup remembers
             _require_unused(database)  # again: the copy may have taken a while
             kept = _set_aside(database)
             incoming.replace(database)
@@ -104,3 +105,8 @@ def _set_aside(database: Path) -> Path | None:
         if (file := database.with_name(database.name + suffix)).exists():
             file.replace(kept.with_name(kept.name + suffix))
     return kept if kept.exists() else None
+
+
+def _doubt_registrations(db: Connection) -> None:
+    """Have the next start register again."""
+    db.execute("UPDATE registrations SET digest = ''")

@@ -29,7 +29,7 @@ from bot.features.dice.throwing import Request
 from bot.features.help.cog import TOPICS, help_card
 from bot.features.history import rules as history
 from bot.features.history.cog import page_card
-from bot.features.odds import wota_answers
+from bot.features.odds import answers
 from bot.features.ownership import cards as ownership_cards
 from bot.features.ownership import cog as ownership_cog
 from bot.features.panel import rules as panel
@@ -38,8 +38,9 @@ from bot.features.pools import rules as pools
 from bot.features.rolls import rules as rolls
 from bot.features.rosters import cog as roster_cog
 from bot.features.rosters import rules as rosters
+from bot.features.rosters.cells import Roster, Row
 from bot.features.saved import rules as saved
-from bot.features.sessions import cards as session_cards
+from bot.features.sessions import cog as session_cog
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.recap import recap_of
 from bot.features.tables import cog as table_cog
@@ -48,7 +49,6 @@ from bot.features.turns import cards as turn_cards
 from bot.features.turns import rules as turns
 from bot.features.undo import cog as undo_cog
 from bot.features.undo import rules as undo
-from bot.files.roster.records import Roster, Row
 from mechanics import advice, limits, race
 
 P = ParamSpec("P")
@@ -139,7 +139,7 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
         gm(clocks.add, _longest(f"Clock {number}"), limits.CLOCK_SIZE, hidden=number > 0)
     for number in range(limits.SAVED_ROLLS):
         gm(saved.save, _longest(f"Roll {number}"), "d6")
-    yield "A session's start", session_cards.start_card(gm(sessions.start, _longest("Session"), True))
+    yield "A session's start", session_cog.start_card(gm(sessions.start, _longest("Session"), True))
     yield "An order of play", gm(turns.set_order, f"d20+{_ART}")
 
 
@@ -174,10 +174,10 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
 def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:
     yield "The pools", board_cog.pools_cards(gm(board.pools), about_one=False)[0]
     yield "The log", page_card(gm(history.first_page, None, None))
-    yield "The list of sessions", session_cards.list_card(gm(sessions.listing))
+    yield "The list of sessions", session_cog.list_card(gm(sessions.listing))
     recap = player(recap_of, None)
-    yield "A recap", session_cards.recap_card(recap), session_cards.recap_charts(recap)
-    odds = wota_answers.for_splits(advice.compare(race.Matchup(limits.ART), racing=False))
+    yield "A recap", session_cog.recap_card(recap), session_cog.recap_charts(recap)
+    odds = answers.for_splits(advice.compare(race.Matchup(limits.ART), racing=False))
     yield "Odds", Card(odds.text), [(odds.chart, odds.alt_text)] if odds.chart else []
     yield "The details of odds", Card(odds.details)
     # With the container, the text and the rows that hold them, these make Discord's 40 components.

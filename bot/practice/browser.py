@@ -14,10 +14,9 @@ from simcord import InteractionResult, MemberActor, SetupError
 from simcord.preview import Preview
 
 from bot.host import CannotRun
-from bot.practice import sample, simulator
-from bot.practice.dice import DESIGNERS_DICE
-from bot.practice.mistakes import Mistake
-from bot.practice.table import Table
+from bot.practice import simulator
+from bot.practice.table import DESIGNERS_DICE, PracticeTable, lay_sample, show_board
+from bot.practice.typed import Mistake
 from bot.text import safe
 
 _FIRST_HINT = f"""\
@@ -32,7 +31,7 @@ You are **Ana**. **Viewing as**, at the top, makes you **Mara**, the GM, or **Be
 _LOAD_DICE = re.compile(r"dice((?:[\s,]+\d+)*)", re.IGNORECASE)
 
 
-async def play(table: Table) -> None:
+async def play(table: PracticeTable) -> None:
     async with contextlib.AsyncExitStack() as stack:
         try:
             page = await stack.enter_async_context(serve(table))
@@ -47,10 +46,10 @@ async def play(table: Table) -> None:
 
 
 @contextlib.asynccontextmanager
-async def serve(table: Table) -> AsyncIterator[Preview]:
+async def serve(table: PracticeTable) -> AsyncIterator[Preview]:
     guide = table.guild.create_webhook(table.channel, "Practice table")
-    await guide.send(_FIRST_HINT if await sample.lay(table) else _WELCOME_BACK)
-    await sample.show_board(table)
+    await guide.send(_FIRST_HINT if await lay_sample(table) else _WELCOME_BACK)
+    await show_board(table)
 
     async def run_lines(who: MemberActor, text: str) -> InteractionResult | None:
         result = None
@@ -94,7 +93,7 @@ def _has_command(chat: str) -> bool:
     )
 
 
-async def _keep_time(table: Table) -> None:
+async def _keep_time(table: PracticeTable) -> None:
     while True:
         simulator.catch_up(table.env)
         await asyncio.sleep(0.5)

@@ -1,29 +1,63 @@
-"""Printing cards and forms, and saving their files."""
+"""Printing cards and forms at a terminal, saving their files, and finding the button that was typed."""
 
 import itertools
+import re
 import tempfile
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from discord import ComponentType
 from simcord import ChannelHandle, MemberActor
 
-from bot.practice import controls, simulator
-from bot.practice.controls import Control
-from bot.practice.forms import Form
-from bot.practice.markup import readable
-from bot.practice.mistakes import Mistake
+from bot.practice import simulator
 from bot.practice.simulator import Post
-from bot.practice.table import Table
+from bot.practice.table import PracticeTable
+from bot.practice.typed import Mistake, OpenForm
+
+_MARKUP = re.compile(
+    r"""\\(?P<escaped>[^\w\s]|_)
+    | ```\n?(?P<block>(?s:.*?))\n?```
+    | `(?P<code>[^`\n]+)`
+    | \*\*(?P<bold>(?:\\.|[^\\\n])+?)\*\*
+    | ~~(?P<struck>(?:\\.|[^\\\n])+?)~~
+    | \*(?P<italic>[^\s*\\](?:\\.|[^\\\n*])*)\*
+    | ^-\#\ (?P<small>.*)
+    | <(?:@[!&]?|\#)(?P<mention>\d+)>
+    | <(?P<command>/[\w -]+):\d+>
+    | \[(?P<link>(?:\\.|[^\\\]\n])+)\]\(<?https://discord\.com/channels/[\w/@]+>?\)
+    | (?P<address>https://discord\.com/channels/[\w/@]+)
+    | <t:(?P<time>\d+(?::\w)?)>""",
+    re.MULTILINE | re.VERBOSE,
+)
+_INVISIBLE = re.compile("[\u200b\u2068\u2069\x00-\x08\x0b-\x1a\x1c-\x1f\x7f]")
+_TIMES = {"t": "%H:%M", "T": "%H:%M:%S", "d": "%Y-%m-%d", "D": "%Y-%m-%d"}
+_STYLES = {"bold": (1, 22), "small": (2, 22), "italic": (3, 23), "struck": (9, 29)}
+
+
+@dataclass(frozen=True)
+class Control:
+    """A button, or one option of a menu."""
+
+    number: int
+    label: str
+    post: Post
+    part: dict[str, Any]  # the button or the whole menu, as Discord has it
+    option: dict[str, Any] | None
+
+    def __str__(self) -> str:
+        return f"[{self.number}: {self.label}]"
 
 
 class Screen:
-    def __init__(self, table: Table, folder: Path | None, styled: bool) -> None:
+    def __init__(self, table: PracticeTable, folder: Path | None, styled: bool) -> None:
         """Files go to `folder`, or without one to a new temporary folder that outlasts the run."""
         self._table, self._folder, self._styled = table, folder, styled
         self._names = {handle.id: name for name, handle in table.mentions.items()}
         self._posts: dict[int, Post] = {}
-        self._numbering = controls.Numbering()
+        self._numbering = Numbering()
 
     def show_news(self, here: ChannelHandle, pressed: Post | None = None) -> None:
         """Deletions, the pressed card's edit, then new cards, then other edits such as a board's."""
@@ -38,7 +72,7 @@ class Screen:
     def skip_news(self) -> None:
         simulator.refresh_posts(self._table.env, self._posts)
 
-    def show_form(self, form: Form) -> None:
+    def show_form(self, form: OpenForm) -> None:
         advice = "Answer each on a line of its own, or type cancel."
         self._frame(f"Form · {form.title}", [*(readable(line, self._names) for line in form.lines), advice])
 
@@ -57,9 +91,9 @@ class Screen:
         visible = self.usable(who, where)
         if not visible:
             raise Mistake(f"{who.name} can see no buttons or menus in #{where.name}.")
-        if found := controls.find(typed, visible, menus_first):
+        if found := find(typed, visible, menus_first):
             return found
-        latest = controls.row(control for control in visible if control.post is visible[0].post)
+        latest = row(control for control in visible if control.post is visible[0].post)
         raise Mistake(
             f"{who.name} can see no button or option “{typed}” in #{where.name}. The latest: {latest}"
         )
@@ -94,8 +128,8 @@ class Screen:
     def _written(self, post: Post, part: dict[str, Any]) -> str:
         usable = self._numbering.controls(post, part)
         if not usable:
-            return f"[–: {controls.label_of(part)}]"
-        return "\n".join(controls.menu_lines(usable)) if usable[0].option else controls.row(usable)
+            return f"[–: {label_of(part)}]"
+        return "\n".join(menu_lines(usable)) if usable[0].option else row(usable)
 
     def _saved(self, attachment: dict[str, Any]) -> list[str]:
         alt_text, name = attachment.get("description"), Path(attachment["filename"])
@@ -111,3 +145,108 @@ class Screen:
         except OSError as error:
             where = f"{name} could not be saved ({error.strerror})."
         return [f"Picture: {alt_text}", where] if alt_text else [where]
+
+
+class Numbering:
+    """A control keeps its number through edits, and no number is used twice."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[int, str, str | None], int] = {}
+
+    def controls(self, post: Post, part: dict[str, Any]) -> list[Control]:
+        """What can be used in this part of a card: nothing in text, a link or a disabled button."""
+        if "custom_id" not in part or part.get("disabled"):
+            return []
+        found = []
+        for option in part.get("options", [None]):
+            key = post.id, part["custom_id"], option and option["value"]
+            number = self._numbers.setdefault(key, len(self._numbers) + 1)
+            found.append(Control(number, label_of(option or part), post, part, option))
+        return found
+
+
+def label_of(part: dict[str, Any]) -> str:
+    return str(part.get("label") or part.get("placeholder") or (part.get("emoji") or {}).get("name", "Menu"))
+
+
+def menu_lines(options: list[Control]) -> list[str]:
+    lines = [f"▾ {label_of(options[0].part)}"]
+    if (most := options[0].part.get("max_values", 1)) > 1:
+        lines[0] += f" (up to {most}, with commas between)"
+    for control in options:
+        option = control.option or {}
+        words = ["✓" if option.get("default") else " ", str(control), option.get("description") or ""]
+        lines.append(" ".join(words))
+    return lines
+
+
+def find(typed: str, visible: list[Control], menus_first: bool) -> list[Control]:
+    """One button, or options of one menu, on the first card in `visible` that has them. Empty if none has."""
+    wanted = " ".join(typed.casefold().split())
+    for options in (menus_first, not menus_first):
+        of_kind = (control for control in visible if bool(control.option) == options)
+        for _, controls in itertools.groupby(of_kind, key=lambda control: control.post.id):
+            card = list(controls)
+            if found := _one(wanted, card) or (_in_a_menu(wanted, card) if options else []):
+                return found
+    return []
+
+
+def row(controls: Iterable[Control]) -> str:
+    return " ".join(map(str, controls))
+
+
+def readable(text: str, names: Mapping[int, str], styled: bool = False) -> str:
+    """`names` are those of people and channels, by id. `styled` allows bold and the like."""
+
+    def replace(match: re.Match[str]) -> str:
+        kind = match.lastgroup or ""
+        inner = match[kind]
+        if kind == "mention":
+            return names.get(int(inner), "#elsewhere" if "#" in match[0] else "@someone")
+        if kind == "time":
+            seconds, _, style = inner.partition(":")
+            return datetime.fromtimestamp(int(seconds)).strftime(_TIMES.get(style, "%Y-%m-%d %H:%M"))
+        if kind == "link":
+            return _MARKUP.sub(replace, inner)
+        if kind == "address":
+            return "(a card above)"
+        if kind not in _STYLES:
+            return inner
+        inner = _MARKUP.sub(replace, inner)
+        if kind == "struck":
+            inner = f"({inner})"  # a dropped die must not look kept where there are no styles
+        on, off = _STYLES[kind]
+        return f"\x1b[{on}m{inner}\x1b[{off}m" if styled else inner
+
+    return _INVISIBLE.sub("", _MARKUP.sub(replace, text.replace("\x1b", "")))
+
+
+def _in_a_menu(wanted: str, card: list[Control]) -> list[Control]:
+    """Reads `target: ogre`, where two menus offer the Ogre, and `kenji, sable`."""
+    name, colon, rest = wanted.partition(":")
+    if colon and (named := [control for control in card if _has_words(label_of(control.part), name)]):
+        card, wanted = named, rest
+    each = [_one(piece.strip(), card) for piece in wanted.split(",")]
+    if not all(each):
+        return []
+    found = list({control.number: control for (control,) in each}.values())
+    menu = found[0].part
+    if any(control.part is not menu for control in found):
+        raise Mistake(f"Pick from one menu at a time: {row(found)} are in different ones.")
+    if len(found) > (most := menu.get("max_values", 1)):
+        raise Mistake(f"“{label_of(menu)}” takes no more than {most}.")
+    return found
+
+
+def _one(wanted: str, card: list[Control]) -> list[Control]:
+    wanted = wanted.strip("[]")
+    exact = [c for c in card if wanted in (str(c.number), c.label.casefold(), str(c)[1:-1].casefold())]
+    found = exact or [c for c in card if not wanted.isdecimal() and _has_words(c.label, wanted)]
+    if len(found) > 1:
+        raise Mistake(f"Which one? {row(found)}")
+    return found
+
+
+def _has_words(label: str, wanted: str) -> bool:
+    return f" {wanted}" in f" {label.casefold()}"

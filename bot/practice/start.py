@@ -1,4 +1,4 @@
-"""Starting the practice table in the right mode, and leaving nothing behind however it ends."""
+"""Starting the practice table, on a database that no real bot plays on, and leaving nothing behind."""
 
 import asyncio
 import contextlib
@@ -6,19 +6,21 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Coroutine
+import tempfile
+from collections.abc import Coroutine, Iterator
 from pathlib import Path
 from typing import Any
 
-from bot import host
+from bot import config, host
+from bot.core import schema
 from bot.host import CannotRun
-from bot.practice import browser, prompt, streams
-from bot.practice.databases import practice_database
+from bot.practice import browser, simulator, streams
 from bot.practice.screen import Screen
 from bot.practice.table import open_table
-from bot.practice.terminal import Terminal
+from bot.practice.terminal import Terminal, prompt
 
 _STOP_SIGNALS = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+_ANOTHER = "give the practice table a file of its own, as in clatter try practice.db."
 
 
 class Log(logging.Handler):
@@ -46,6 +48,24 @@ def run(database: Path | None, terminal: bool) -> int:
         return 0
 
 
+@contextlib.contextmanager
+def practice_database(kept: Path | None) -> Iterator[Path]:
+    if kept is None:
+        with tempfile.TemporaryDirectory(prefix="clatter-try-", ignore_cleanup_errors=True) as folder:
+            yield Path(folder, "practice.db")
+        return
+    path = Path(os.path.expanduser(kept))  # noqa: PTH111 - Path.expanduser raises for an unknown ~name
+    if any(_same_database(path, own) for own in _configured_paths()):
+        raise CannotRun(f"{path} is the bot's own database: {_ANOTHER}")
+    with schema.explained(path):
+        if path.is_dir() or not path.parent.is_dir():
+            raise CannotRun(f"{path} is not a file in a folder that exists: {_ANOTHER}")
+        if path.exists() and _used_on_discord(path):
+            raise CannotRun(f"{path} has been used by a bot on Discord: {_ANOTHER}")
+    schema.prepare(path)
+    yield path
+
+
 async def _play(kept: Path | None, in_terminal: bool, log: Log) -> int:
     at_keyboard = bool(sys.stdin and sys.stdin.isatty())
     piped = None if at_keyboard else await streams.piped_lines()
@@ -63,7 +83,7 @@ async def _play(kept: Path | None, in_terminal: bool, log: Log) -> int:
                 return 0
             files = database.with_name(f"{database.name}.files") if kept else None
             terminal = Terminal(table, Screen(table, files, _shows_styles()))
-            await (terminal.play_piped(piped) if piped else prompt.play(terminal))
+            await (terminal.play_piped(piped) if piped else prompt(terminal))
             return int(piped is not None and (terminal.mistakes > 0 or log.failed))
 
 
@@ -82,3 +102,28 @@ async def _until_stopped(play: Coroutine[Any, Any, int]) -> int:
     host.call_on_signals(_STOP_SIGNALS, stop)
     await asyncio.wait([playing])
     return 0 if playing.cancelled() else playing.result()
+
+
+def _configured_paths() -> Iterator[Path]:
+    """What DATABASE_PATH says in the environment and in .env, even if other settings are broken."""
+    spellings = [os.environ.get("DATABASE_PATH", "")]
+    with contextlib.suppress(config.SettingsError):
+        spellings.append(config.read_file(Path(".env"), skip_bad_lines=True).get("DATABASE_PATH", ""))
+    for spelling in [*filter(None, spellings)] or [""]:
+        with contextlib.suppress(config.SettingsError):
+            yield config.load({"DATABASE_PATH": spelling}, env_file=Path()).database_path
+
+
+def _same_database(path: Path, own: Path) -> bool:
+    with contextlib.suppress(OSError):
+        if path.samefile(own):
+            return True
+    # It may not exist yet, and the disk may ignore case.
+    typed, configured = (os.path.realpath(each).casefold() for each in (path, own))
+    return typed in (configured + suffix for suffix in ("", "-wal", "-shm", "-journal"))
+
+
+def _used_on_discord(path: Path) -> bool:
+    with contextlib.closing(schema.connect(path, mode="ro")) as db:
+        query = "SELECT 1 FROM registrations WHERE application_id != ?"
+        return bool(schema.version(db, path) and db.execute(query, (simulator.application_id(),)).fetchone())

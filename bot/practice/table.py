@@ -1,9 +1,12 @@
-"""The real bot in a simulated server, with a GM, two players and two channels."""
+"""The real bot in a simulated server, with a GM, two players, two channels and dice that can be loaded."""
 
 import asyncio
 import contextlib
+import re
+from collections import deque
 from collections.abc import AsyncIterator
 from pathlib import Path
+from sqlite3 import Connection
 from typing import Any
 
 import discord
@@ -14,12 +17,40 @@ from simcord import ChannelHandle, InteractionResult, MemberActor
 from bot.client import Clatter
 from bot.config import Settings
 from bot.core import receipts
-from bot.practice import simulator, syntax, values
-from bot.practice.dice import LoadedDice
-from bot.practice.mistakes import Mistake
+from bot.practice import simulator, typed
+from bot.practice.typed import Mistake
+from mechanics.dice import roll_die
+
+DESIGNERS_DICE = "2 4 2 3 3 5 5 6"
 
 
-class Table:
+class LoadedDice:
+    """The loaded faces in order, and then fair dice."""
+
+    def __init__(self) -> None:
+        self._faces: deque[int] = deque()
+        self._complaint = ""
+
+    def __call__(self, sides: int) -> int:
+        if self._faces and self._faces[0] > sides:
+            self._complaint = f"A d{sides} cannot show {self._faces[0]}, so the dice were fair from there on."
+            self._faces.clear()
+        return self._faces.popleft() if self._faces else roll_die(sides)
+
+    def load(self, typed: str) -> str:
+        """Replaces whatever was loaded, and returns a line that says so."""
+        words = typed.replace(",", " ").split()
+        if not all(re.fullmatch(r"[1-9][0-9]{0,4}", word) for word in words):
+            raise Mistake(f"Give the faces as whole numbers from 1 up, like: dice {DESIGNERS_DICE}")
+        self._faces = deque(map(int, words))
+        return f"The next dice will show {' '.join(words)}." if words else "The dice are fair."
+
+    def take_complaint(self) -> str:
+        complaint, self._complaint = self._complaint, ""
+        return complaint
+
+
+class PracticeTable:
     def __init__(self, database: Path, dice_faces: bool) -> None:
         self.dice = LoadedDice()
         self._settings = Settings(database_path=database, shard_count=1)
@@ -39,19 +70,19 @@ class Table:
         self.mentions: dict[str, MemberActor | ChannelHandle] = {**self.people, **self.channels}
 
     @property
-    def commands(self) -> syntax.Commands:
+    def commands(self) -> typed.Commands:
         return {c.qualified_name: c for c in self.bot.tree.walk_commands() if isinstance(c, Command)}
 
     async def run(self, who: MemberActor, where: ChannelHandle, line: str) -> InteractionResult:
-        command, rest = syntax.find_command(line, self.commands)
+        command, rest = typed.find_command(line, self.commands)
         options = {
-            field.option.display_name: values.value_of(field.option, field.text, self.mentions)
-            for field in syntax.split_fields(command, rest)
+            field.option.display_name: typed.value_of(field.option, field.text, self.mentions)
+            for field in typed.split_fields(command, rest)
         }
         needed = [option.display_name for option in command.parameters if option.required]
         if missing := [name for name in needed if name not in options]:
             raise Mistake(
-                f"/{command.qualified_name} needs {' and '.join(missing)}. Type: {syntax.usage(command)}"
+                f"/{command.qualified_name} needs {' and '.join(missing)}. Type: {typed.usage(command)}"
             )
         async with self._acting():
             return await who.slash(where, command.qualified_name, **options)
@@ -73,7 +104,7 @@ class Table:
             return await who.submit_modal(opened, answers)
 
     async def suggest(
-        self, who: MemberActor, where: ChannelHandle, command: str, fields: list[syntax.Field]
+        self, who: MemberActor, where: ChannelHandle, command: str, fields: list[typed.TypedOption]
     ) -> list[dict[str, Any]]:
         """What the bot offers for the last field."""
         *earlier, focused = fields
@@ -114,8 +145,8 @@ class Table:
 
 
 @contextlib.asynccontextmanager
-async def open_table(database: Path, dice_faces: bool = False) -> AsyncIterator[Table]:
-    table = Table(database, dice_faces)
+async def open_table(database: Path, dice_faces: bool = False) -> AsyncIterator[PracticeTable]:
+    table = PracticeTable(database, dice_faces)
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(table.release)
         simulator.catch_up(table.env)
@@ -124,3 +155,29 @@ async def open_table(database: Path, dice_faces: bool = False) -> AsyncIterator[
         await table.env.settle()
         await table.bot.db.write(receipts.clear)  # simulated ids can repeat those of an earlier run
         yield table
+
+
+async def lay_sample(table: PracticeTable) -> bool:
+    """False, with nothing done, if the database already has play in it."""
+    if await table.bot.db.read(_has_play):
+        return False
+    for who, line in (
+        (table.gm, "/session start name:The Crypt"),
+        (table.gm, "/char create name:Ogre attributes:Smash 8 ap:17 npc:True"),
+        (table.gm, "/char create name:Goblin attributes:Stab 4 ap:6 count:3"),
+        (table.gm, "/char stance evade:safest character:Ogre, all goblins"),
+        (table.gm, "/table rules damage:npcs"),
+        (table.ben, "/char create name:Sable attributes:Fighting 6, Wits 4 ap:10"),
+        (table.ana, "/char create name:Kenji attributes:Fighting 8, Daring 3 ap:12"),
+    ):
+        await table.run(who, table.channel, line)
+    return True
+
+
+async def show_board(table: PracticeTable) -> None:
+    await table.run(table.gm, table.channel, "/ap board")
+
+
+def _has_play(db: Connection) -> bool:
+    query = "SELECT 1 FROM entries UNION ALL SELECT 1 FROM characters UNION ALL SELECT 1 FROM sessions"
+    return db.execute(query).fetchone() is not None

@@ -1,16 +1,28 @@
-"""One person's place at the terminal: who they are, where, and what each line does."""
+"""One person's place at the terminal: who they are, where, what each line does, and the prompt."""
 
-from collections.abc import AsyncIterator
+import contextlib
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator, Mapping
 
+from discord import AppCommandOptionType
+from prompt_toolkit import PromptSession
+from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
+from prompt_toolkit.document import Document
 from simcord import InteractionResult
 
-from bot.practice import sample, values
-from bot.practice.dice import DESIGNERS_DICE
-from bot.practice.forms import Form
-from bot.practice.mistakes import Mistake, closest
+from bot.practice import table
 from bot.practice.screen import Screen
 from bot.practice.simulator import Post
-from bot.practice.table import Table
+from bot.practice.table import DESIGNERS_DICE, PracticeTable
+from bot.practice.typed import (
+    Mistake,
+    OpenForm,
+    TypedOption,
+    closest,
+    find_command,
+    fixed_values,
+    pick,
+    split_fields,
+)
 
 WORDS = {
     "press": "press a button, by its label or number: press Roll again, press 3",
@@ -32,13 +44,17 @@ _HELP = "\n".join(
         "cancel closes the form.",
     ]
 )
+_WELCOME = """\
+Clatter's practice table: the real bot on a simulated Discord.
+You are Mara, the GM; as Ana or as Ben makes you a player.
+Try press Act, or /hilo trait:3. Tab completes, help explains the rest, and Ctrl-D leaves."""
 
 
 class Terminal:
-    def __init__(self, table: Table, screen: Screen) -> None:
+    def __init__(self, table: PracticeTable, screen: Screen) -> None:
         self.table, self.screen = table, screen
         self.who, self.where = table.gm, table.channel
-        self.form: Form | None = None
+        self.form: OpenForm | None = None
         self.mistakes = 0
         self.finished = False
         self._piped = False
@@ -81,9 +97,9 @@ class Terminal:
 
     async def open_on_board(self) -> None:
         """Lays the sample first, unless the table has been played at."""
-        await sample.lay(self.table)
+        await table.lay_sample(self.table)
         self.screen.skip_news()
-        await sample.show_board(self.table)
+        await table.show_board(self.table)
         self.screen.show_news(self.where)
 
     async def _obey(self, word: str, rest: str) -> None:
@@ -96,9 +112,9 @@ class Terminal:
             case _ if f"{word}{rest}".replace(",", "").replace(" ", "").isdecimal():
                 await self._use(f"{word} {rest}".strip(), menus_first=False)
             case "as":
-                self.who = table.gm if rest.casefold() == "gm" else values.pick("as", rest, table.people)
+                self.who = table.gm if rest.casefold() == "gm" else pick("as", rest, table.people)
             case "in":
-                self.where = values.pick("in", rest, table.channels)
+                self.where = pick("in", rest, table.channels)
             case "dice":
                 print(table.dice.load(rest))
             case "sample":
@@ -127,10 +143,10 @@ class Terminal:
     def _show(self, result: InteractionResult, pressed: Post | None = None) -> None:
         self.screen.show_news(self.where, pressed)
         if result.modal:
-            self.form = Form(result)
+            self.form = OpenForm(result)
             self.screen.show_form(self.form)
 
-    async def _answer(self, form: Form, line: str) -> None:
+    async def _answer(self, form: OpenForm, line: str) -> None:
         try:
             form.answer(line)
         except Mistake as mistake:
@@ -155,3 +171,80 @@ class Terminal:
     def _complain(self, mistake: Mistake) -> None:
         self.mistakes += 1
         print(f"! {mistake}")
+
+
+async def prompt(terminal: Terminal) -> None:
+    await terminal.open_on_board()
+    print(_WELCOME)
+    session: PromptSession[str] = PromptSession(completer=Completions(terminal))
+    with contextlib.suppress(EOFError, KeyboardInterrupt):
+        while not terminal.finished:
+            # Left to itself, the prompt would remove our SIGINT handler each time it returns.
+            typed = await session.prompt_async(terminal.prompt, handle_sigint=False)
+            for line in typed.splitlines() or [""]:  # a paste may hold several
+                if not terminal.finished:
+                    await terminal.enter(line)
+
+
+class Completions(Completer):
+    def __init__(self, terminal: Terminal) -> None:
+        self._terminal, self._table = terminal, terminal.table
+
+    def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
+        return ()  # asking the bot takes an await
+
+    async def get_completions_async(
+        self, document: Document, complete_event: CompleteEvent
+    ) -> AsyncGenerator[Completion, None]:
+        line = document.text_before_cursor.lstrip()
+        commands = {f"/{name}": command.description for name, command in self._table.commands.items()}
+        found = list(_starting_with(line, commands))
+        if form := self._terminal.form:
+            found = list(_starting_with(line, dict.fromkeys(form.unasked[0].options, "")))
+        elif not line.startswith("/"):
+            found = [*self._words(line), *found]
+        elif " " in line and not found:
+            with contextlib.suppress(Mistake):
+                found = await self._options(line)
+        for completion in found:
+            yield completion
+
+    def _words(self, line: str) -> Iterator[Completion]:
+        word, space, rest = line.partition(" ")
+        if not space:
+            return _starting_with(word, WORDS)
+        usable = self._terminal.screen.usable(self._terminal.who, self._terminal.where)
+        offers: dict[str, Iterable[str]] = {
+            "as": (member.name for member in self._table.people.values()),
+            "in": self._table.channels,
+            "press": (control.label for control in usable if not control.option),
+            "pick": (control.label for control in usable if control.option),
+        }
+        return _starting_with(rest.lstrip(), dict.fromkeys(offers.get(word.casefold(), ()), ""), "@#")
+
+    async def _options(self, line: str) -> list[Completion]:
+        command, rest = find_command(line, self._table.commands)
+        fields = split_fields(command, rest)
+        given = {field.option.name for field in fields if field.named}
+        unused = {f"{o.display_name}:": o.description for o in command.parameters if o.name not in given}
+        last_word = rest.rpartition(" ")[2]
+        awaits_value = bool(fields) and not fields[-1].text
+        names = list(_starting_with(last_word, unused)) if rest and not awaits_value else []
+        if not fields or (fields[-1].text and not last_word):
+            return names
+        return [*names, *await self._values(command.qualified_name, fields)]
+
+    async def _values(self, command: str, fields: list[TypedOption]) -> Iterable[Completion]:
+        option, typed = fields[-1].option, fields[-1].typed.lstrip()
+        if option.autocomplete:
+            choices = await self._table.suggest(self._terminal.who, self._terminal.where, command, fields)
+            return (Completion(str(choice["value"]), -len(typed), choice["name"]) for choice in choices)
+        if option.type is AppCommandOptionType.attachment:
+            return PathCompleter(expanduser=True).get_completions(Document(typed), CompleteEvent())
+        return _starting_with(typed, dict.fromkeys(fixed_values(option, self._table.mentions), ""), "@#")
+
+
+def _starting_with(typed: str, offers: Mapping[str, str], optional_signs: str = "") -> Iterator[Completion]:
+    for text, meaning in offers.items():
+        if text.lstrip(optional_signs).casefold().startswith(typed.lstrip(optional_signs).casefold()):
+            yield Completion(text, -len(typed), display_meta=meaning)

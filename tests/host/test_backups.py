@@ -10,7 +10,7 @@ import pytest
 from bot.core import schema
 from bot.host import NEEDS_A_PERSON, CannotRun, backups
 from tests.books import check_books
-from tests.store.spoiled import SPOILED, leave_in_log
+from tests.core.spoiled import SPOILED, leave_in_log
 from tests.wire.load import Load
 from tests.wire.rig import ANA, logged, reply_so_far, timed_stop, until
 

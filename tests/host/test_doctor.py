@@ -1,7 +1,7 @@
 import pytest
 
 from bot.core import schema
-from tests.store.spoiled import SPOILED
+from tests.core.spoiled import SPOILED
 from tests.wire.application import GUILD_INSTALL, USER_INSTALL, Application
 
 

@@ -11,9 +11,9 @@ import pytest
 
 from bot import __version__
 from bot.core import schema
-from bot.features.dice import faces
+from bot.features.dice import cards as dice_cards
 from bot.host import NEEDS_A_PERSON, TRY_AGAIN
-from tests.store.spoiled import SPOILED
+from tests.core.spoiled import SPOILED
 from tests.wire import mishaps
 from tests.wire.process import PROJECT_ROOT
 from tests.wire.rig import ANA, PATIENCE, logged, until
@@ -135,7 +135,7 @@ async def test_dice_faces_are_uploaded_once_while_play_goes_on(rig):
         await let_through.wait()
 
     async def shows_faces():
-        return f"<:{faces.PREFIX}" in (await table.ask(ANA, "wota", art=8, rhythm=3)).text
+        return f"<:{dice_cards.FACE_PREFIX}" in (await table.ask(ANA, "wota", art=8, rhythm=3)).text
 
     discord.application.emojis.clear()
     discord.mishaps.inject("create_emoji", mishaps.delay(0), times=5)
@@ -153,7 +153,7 @@ async def test_dice_faces_are_uploaded_once_while_play_goes_on(rig):
     async with rig.running() as bot:
         await logged(bot, "The dice faces are ready")
         assert await shows_faces()
-    assert discord.requests["create_emoji"] == len(faces.KEYS) + 1
+    assert discord.requests["create_emoji"] == len(dice_cards.FACE_KEYS) + 1
 
 
 async def test_a_thread_is_not_seated_before_its_server_has_been_described(rig):

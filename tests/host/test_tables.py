@@ -10,7 +10,7 @@ from bot.features.saved import rules as saved
 from bot.features.tables import rules as tables_rules
 from bot.host import tables
 from tests.books import check_books
-from tests.store.played import ANA, act, connect, dump, exported, fill, stored_bytes, table_at
+from tests.played import ANA, act, connect, dump, exported, fill, stored_bytes, table_at
 
 
 @pytest.fixture

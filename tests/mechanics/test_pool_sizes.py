@@ -3,8 +3,8 @@ from collections import Counter
 import pytest
 
 from mechanics import wota
+from mechanics.advice import survey
 from mechanics.ap import Pool, Rules
-from mechanics.pool_sizes import survey
 
 
 def test_reference_figures():

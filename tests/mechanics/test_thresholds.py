@@ -9,9 +9,9 @@ from itertools import product
 import pytest
 
 from mechanics import advice, combat, hilo, race, simulation, wota
+from mechanics.advice import survey
 from mechanics.ap import Pool, Rules
 from mechanics.game import Sheet
-from mechanics.pool_sizes import survey
 
 EVERY_WOTA = [wota.WotaThresholds(*each) for each in product(range(2, 5), range(2, 7), range(1, 6))]
 # Between them these have misses that are free, hits that are slow, and each kind of middling d6.

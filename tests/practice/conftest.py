@@ -5,9 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from bot.practice import sample
 from bot.practice.screen import Screen
-from bot.practice.table import open_table
+from bot.practice.table import lay_sample, open_table
 from bot.practice.terminal import Terminal
 
 
@@ -53,7 +52,7 @@ async def table(tmp_path):
 @pytest.fixture
 async def terminal(table, tmp_path):
     """Ana's, at the sample table."""
-    await sample.lay(table)
+    await lay_sample(table)
     terminal = Terminal(table, Screen(table, tmp_path, styled=False))
     await terminal.enter("as Ana")
     return terminal

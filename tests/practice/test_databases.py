@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from bot.core import registrations, schema
+from bot.chat import registration
+from bot.core import schema
 from bot.host import CannotRun
-from bot.practice.databases import practice_database
+from bot.practice.start import practice_database
 
 
 @pytest.fixture(autouse=True)
@@ -52,7 +53,7 @@ def test_one_that_a_real_bot_has_used_is_left_untouched():
     path = Path("copy.db")
     schema.prepare(path)
     with closing(sqlite3.connect(path)) as db, db:
-        registrations.save(db, 1234, registrations.EVERYWHERE, "digest")
+        registration._save(db, 1234, registration.EVERYWHERE, "digest")
     before = path.read_bytes()
     assert "used by a bot on Discord" in refusal(path)
     assert path.read_bytes() == before

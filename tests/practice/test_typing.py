@@ -5,10 +5,10 @@ import pytest
 from prompt_toolkit.completion import CompleteEvent
 from prompt_toolkit.document import Document
 
-from bot.practice import sample, syntax, values
-from bot.practice.markup import readable
-from bot.practice.mistakes import Mistake
-from bot.practice.prompt import Suggestions
+from bot.practice import table, typed
+from bot.practice.screen import readable
+from bot.practice.terminal import Completions
+from bot.practice.typed import Mistake
 from bot.text import safe
 
 
@@ -24,8 +24,8 @@ async def test_lines_become_options(terminal):
         "/table gm who:@ben": {"who": table.ben},
         "/table link #tavern": {"channel": table.channels["#tavern"]},
     }.items():
-        fields = syntax.split_fields(*syntax.find_command(line, table.commands))
-        sent = {f.option.name: values.value_of(f.option, f.text, table.mentions) for f in fields}
+        fields = typed.split_fields(*typed.find_command(line, table.commands))
+        sent = {f.option.name: typed.value_of(f.option, f.text, table.mentions) for f in fields}
         assert sent == expected
 
 
@@ -33,7 +33,7 @@ async def test_mistakes_say_what_to_type(terminal):
     for line, advice in {
         "/": "Try /help",
         "/hlio 3": "Did you mean /hilo?",
-        "/ap": "show, set",
+        "/ap": "set, spend",
         "/wota art:8": "needs rhythm",
         "/wota art:8 rhythm:x": "whole number",
         "/wota art:8 rhythm:51": "from 0 to 50",
@@ -51,7 +51,7 @@ async def test_mistakes_say_what_to_type(terminal):
 
 async def test_completion(terminal):
     async def completed(line):
-        found = Suggestions(terminal).get_completions_async(Document(line), CompleteEvent())
+        found = Completions(terminal).get_completions_async(Document(line), CompleteEvent())
         return [line[: len(line) + each.start_position] + each.text async for each in found]
 
     await terminal.enter("/roll d6")
@@ -84,7 +84,7 @@ async def test_a_number_presses_an_older_card_but_not_anothers_private_one(termi
 
 
 async def test_the_sample_is_laid_once(terminal):
-    assert not await sample.lay(terminal.table)
+    assert not await table.lay_sample(terminal.table)
 
 
 def test_markup_goes_and_what_people_typed_stays():

@@ -52,19 +52,19 @@ def whole(path, table_id):
         return changed(ownership.read_head(db, table_id), entries=list(log.between(Scope(db, table_id))))
 
 
-async def restored(table, name):
+async def restored(server, name):
     """The sample, with its people and channel moved to the simulator's, whose ids vary with the commands."""
-    await table.stop()
-    table.path.unlink()
-    restore_sample(table.path, name, [table.gm.id, table.ana.id, table.ben.id])
-    table.sql("UPDATE places SET channel_id = ?", table.channel.id)
-    await table.restart()
-    return table
+    await server.stop()
+    server.path.unlink()
+    restore_sample(server.path, name, [server.gm.id, server.ana.id, server.ben.id])
+    server.sql("UPDATE places SET channel_id = ?", server.channel.id)
+    await server.restart()
+    return server
 
 
 @pytest.fixture
-async def old_table(table):
-    return await restored(table, "database-1.sql")
+async def old_table(server):
+    return await restored(server, "database-1.sql")
 
 
 async def posted(seat, label, buttons=BUTTONS):
@@ -78,8 +78,8 @@ def test_released_migrations_are_unchanged():
     assert digests[: len(RELEASED_MIGRATIONS)] == RELEASED_MIGRATIONS
 
 
-async def test_released_commands_keep_their_options(table):
-    commands = {command.qualified_name: command for command in table.bot.tree.walk_commands()}
+async def test_released_commands_keep_their_options(server):
+    commands = {command.qualified_name: command for command in server.bot.tree.walk_commands()}
     for line in (sample("commands-1.txt") + sample("commands-2.txt")).splitlines():
         # It became text so that it can take a suggestion's label, and it still takes a number.
         name, _, released = line.replace("entry=integer", "entry=string").partition(":")
@@ -104,10 +104,10 @@ async def test_posted_buttons_still_work(old_table, label, caplog):
 
 
 @pytest.mark.parametrize("label", SECOND_BUTTONS)
-async def test_the_second_releases_buttons_still_work(table, label, caplog):
+async def test_the_second_releases_buttons_still_work(server, label, caplog):
     caplog.set_level("INFO", "bot.commands")
-    await restored(table, "database-3.sql")
-    seat = table.ben if label == "Roll" else table.gm
+    await restored(server, "database-3.sql")
+    seat = server.ben if label == "Roll" else server.gm
     await seat.press(await posted(seat, label, SECOND_BUTTONS), label)
     assert "] ok in" in caplog.text
 
@@ -130,11 +130,11 @@ def test_the_second_database_and_the_second_export_are_read_whole_and_alike(tmp_
     assert holds(json.loads(archive.write(stored, stored.entries))["table"], json.loads(content)["table"])
 
 
-async def test_no_posted_button_reaches_a_table_begun_after_a_restore(table):
+async def test_no_posted_button_reaches_a_table_begun_after_a_restore(server):
     """The empty database stands for a backup from before the buttons' table was begun."""
-    await table.ben.at(table.guild.create_text_channel("theirs"))("roll", dice="d6", label="Private")
+    await server.ben.at(server.guild.create_text_channel("theirs"))("roll", dice="d6", label="Private")
     for label in BUTTONS.keys() - {"Update"}:  # that one names no table
-        assert "wiped" in await table.gm.turned_away(await posted(table.gm, label), label)
+        assert "wiped" in await server.gm.turned_away(await posted(server.gm, label), label)
 
 
 async def test_no_posted_button_reaches_a_stranger_who_was_given_its_tables_id(old_table):

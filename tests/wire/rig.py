@@ -5,7 +5,7 @@ import re
 import sqlite3
 from contextlib import asynccontextmanager, closing, contextmanager
 
-from bot.features.dice import faces
+from bot.features.dice import cards as dice_cards
 from tests.books import check_books
 from tests.wire.process import running_bot
 from tests.wire.server import LoopbackDiscord, eventually
@@ -23,7 +23,8 @@ async def open_rig(folder):
     async with LoopbackDiscord() as discord:
         discord.deadline = PATIENCE  # A busy machine must not fail the tests that are about something else.
         discord.application.emojis = [
-            {"id": str(snowflake()), "name": faces.PREFIX + key, "animated": False} for key in faces.KEYS
+            {"id": str(snowflake()), "name": dice_cards.FACE_PREFIX + key, "animated": False}
+            for key in dice_cards.FACE_KEYS
         ]
         yield Rig(discord, folder)
     assert discord.faults == []

@@ -22,7 +22,7 @@ from sample_jobs import (
     wait_for,
 )
 
-from bot.worker import process, queues
+from bot.worker import queues
 from bot.worker.declaring import Busy, TooCostly, WorkerFailed
 from mechanics.errors import Refusal
 
@@ -71,7 +71,7 @@ async def test_the_deadline_replaces_the_process_and_spares_the_queue(worker):
 
 async def test_importing_has_an_allowance_of_its_own(worker, monkeypatch):
     assert await worker.run(slow_to_import, "5") == 5
-    monkeypatch.setattr(process, "ALLOWANCE", 0.1)
+    monkeypatch.setattr(queues, "ALLOWANCE", 0.1)
     with pytest.raises(WorkerFailed, match="stopped answering"):
         await worker.run(slow_to_import, "5")
 

@@ -17,12 +17,12 @@ from bot.features.ownership import archive
 from bot.features.ownership import cards as ownership_cards
 from bot.features.panel import rules as panel
 from bot.features.rosters import rules as rosters
-from bot.files.roster.records import Row
+from bot.features.rosters.cells import Row
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.race import Matchup
 from mechanics.simulation import Battle, Fighter, forecast
-from tests.ui.test_charts import CHARTS
+from tests.charts.test_charts import CHARTS
 
 DUEL = Battle([Fighter(8, Pool(12, 12), True), Fighter(7, Pool(17, 17), False)], Rules())
 

@@ -21,7 +21,6 @@ from bot.features.calls.rules import Call
 from bot.features.dice import cog as dice_cog
 from bot.features.dice.events import Roll, WithheldRoll
 from bot.features.dice.throwing import Request
-from bot.features.rolls import buttons as roll_buttons
 from bot.features.rolls import cards as roll_cards
 from mechanics import limits
 
@@ -98,7 +97,7 @@ def call_card(call: Call, view: EntryView, faces: Faces) -> Card:
     )
     asked = f"Roll {text.safe(call.formula.removeprefix('hilo '))}"
     ping = text.dotted(asked, text.safe(call.label), status)
-    buttons = roll_buttons.answers(view, entry, rolled)
+    buttons = roll_cards.answers(view, entry, rolled)
     if is_open:
         more = [
             RollForTheRest.on(view, entry).button("Roll for the rest"),
@@ -118,7 +117,7 @@ def call_card(call: Call, view: EntryView, faces: Faces) -> Card:
             + text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and "closed"),
         ),
         Colour.MIXED if is_open else Colour.PLAIN,
-        [*buttons, *(roll_buttons.blind_buttons(view, entry) if call.blind else ())],
+        [*buttons, *(roll_cards.blind_buttons(view, entry) if call.blind else ())],
         news=text.lines(entry_cards.milestones(view), is_new and missing and calling(view.rules, ping)),
     )
 

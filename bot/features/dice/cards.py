@@ -1,17 +1,25 @@
-"""Each game's part of a roll's card. The names, the AP, damage and the buttons are added by `rolls`."""
+"""Each game's part of a roll's card, and the dice faces that it shows. `rolls` adds the rest."""
 
+import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import discord
+
 from bot import text
+from bot.charts.jobs import draw_faces
+from bot.chat import requests
+from bot.chat.base import BaseBot
 from bot.chat.card import Colour
 from bot.chat.entry_cards import Faces
 from bot.core.entry import Entry, EntryView
 from bot.features.dice.damage import facts
 from bot.features.dice.events import Roll
+from bot.worker.declaring import WorkerFailed
 from mechanics import hilo, notation, ordinary, wota
 from mechanics.attributes import Sum, Term
+from mechanics.errors import Refusal
 
 _COLOURS = dict(zip(hilo.Band, (Colour.BAD, Colour.BAD, Colour.MIXED, Colour.GOOD, Colour.GOOD), strict=True))
 _KEY = {
@@ -21,6 +29,14 @@ _KEY = {
     "success": "✓ success",
     "failure": "✗ failure",
 }
+log = logging.getLogger(__name__)
+# Raise the number when the drawings change. Old emoji stay, because posted cards still show them.
+FACE_PREFIX = "die1_"
+FACE_KEYS = [
+    f"{kind}{face}"
+    for kind, sides in (("r", 4), ("i", 6), ("h", 6), ("d", 6))
+    for face in range(1, sides + 1)
+]
 
 
 @dataclass(frozen=True, slots=True)
@@ -132,6 +148,27 @@ def draw(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Drawing:
     return DRAW[roll.game](outcome.working, Look(faces, roll.result.id))
 
 
+async def install_faces(bot: BaseBot) -> None:
+    """Cards use plain numbers until the whole set is there."""
+    try:
+        found = await uploaded_faces(bot)
+        missing = [key for key in FACE_KEYS if key not in found]
+        drawn = await bot.worker.run(draw_faces) if missing else {}
+        for key in missing:
+            found[key] = await _upload(bot, FACE_PREFIX + key, drawn[key])
+    except (*requests.FAILURES, Refusal, WorkerFailed) as error:
+        log.warning("The dice faces could not be uploaded, so cards will show plain numbers: %s", error)
+    else:
+        bot.faces = found
+        log.info("The dice faces are ready")
+
+
+async def uploaded_faces(bot: BaseBot) -> dict[str, str]:
+    """Return the faces that Discord has, by their keys."""
+    emoji = {face.name: str(face) for face in await bot.fetch_application_emojis()}
+    return {key: emoji[FACE_PREFIX + key] for key in FACE_KEYS if FACE_PREFIX + key in emoji}
+
+
 def _hilo_die(die: hilo.Die, look: Look) -> str:
     if die.extra is None:
         return look.die("h", die.face)
@@ -168,3 +205,13 @@ def _die(die: notation.Die, fudge: bool) -> str:
     if die.dropped:  # a line through a 4 cannot be seen
         shown = f"({shown})"
     return "✦" * die.extra + shown + "↻" * die.rerolled + "✓" * die.success + "✗" * die.failure
+
+
+async def _upload(bot: BaseBot, name: str, image: bytes) -> str:
+    try:
+        return str(await bot.create_application_emoji(name=name, image=image))
+    except discord.HTTPException:
+        # Another shard's process may have got there first.
+        if theirs := discord.utils.get(await bot.fetch_application_emojis(), name=name):
+            return str(theirs)
+        raise

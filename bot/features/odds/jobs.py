@@ -1,7 +1,4 @@
-"""The odds that are too heavy for the bot's own process.
-
-Each job imports its function only once it is in the worker, so the bot never loads icepool.
-"""
+"""The odds that are too heavy for the bot's own process, which never loads icepool."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -9,15 +6,13 @@ from dataclasses import replace
 
 from bot.features.odds.answers import Answer
 from bot.worker.declaring import FIGURES, Lane, job
-from mechanics.advice import Comparison
+from mechanics.advice import Comparison, Survey
 from mechanics.ap import Rules
-from mechanics.pool_sizes import Survey
 from mechanics.race import Matchup
 from mechanics.simulation import Battle, Forecast
 
 QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # only for jobs of a few milliseconds
 FIGHTS = Lane(niceness=5, most_jobs=256, idle_seconds=600)
-
 _PATIENCE = 1.0  # seconds that a forecast may lose to a busy host before it settles for a wider margin
 
 
@@ -31,7 +26,7 @@ def compare_splits() -> Callable[[Matchup], Comparison]:
 @job(FIGURES, deadline=10, cached=True)
 def pool_sizes() -> Callable[[int, int, Rules], Survey]:
     """Takes an Art, a Rhythm and the rules."""
-    from mechanics.pool_sizes import survey
+    from mechanics.advice import survey
 
     return survey
 

@@ -1,4 +1,4 @@
-"""Filling in an odds question from the table: attributes, pools, rules and who would fight."""
+"""Filling in an odds question from the table, and the jobs that work out the heavy ones."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace

@@ -20,9 +20,9 @@ from bot.features.dice.events import Roll, Rolling
 from bot.features.history import cog as history_cog
 from bot.features.ownership import archive
 from bot.features.ownership import rules as ownership
+from bot.features.rosters.cells import guarded
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.rules import SessionEnd
-from bot.files.roster.cells import guarded
 from bot.text import unmarked
 from bot.worker.declaring import FILES, job
 from mechanics import limits

@@ -1,7 +1,8 @@
-"""`/act`: the panel's menus and buttons, and what each does."""
+"""`/act`: the panel's words, menus and buttons, and what each does."""
 
 import dataclasses
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any, Self
 
 from discord import ButtonStyle, app_commands
@@ -9,22 +10,127 @@ from discord.ext import commands
 from msgspec.structs import astuple, replace
 
 from bot import text
+from bot.chat import entry_cards, responder
 from bot.chat import options as o
-from bot.chat import responder
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
-from bot.chat.card import Card, Colour, Field, Form, Listing, Row, page_of, paged
+from bot.chat.card import Card, Colour, Field, Form, Listing, Row, away, page_of, paged
 from bot.chat.options import options
 from bot.chat.responder import Responder
 from bot.core import rights
 from bot.core.entry import EntryView
+from bot.core.records import Character, TableRules
 from bot.features.dice.events import Effect
-from bot.features.panel import cards as panel_cards
 from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET, Choices, Panel
-from mechanics import limits
+from mechanics import advice, combat, limits, wota
+from mechanics.ap import Pool
 
+_ALL_RHYTHMS_UP_TO = 10
+ORIGIN = "panel"
 _EFFECTS = {"damage": "Attack: deal damage", "heal": "Heal", "none": "No damage"}
+
+
+def heading(now: Panel) -> str:
+    actor = now.actor
+    if actor is None and now.fallen:
+        return f"**{text.several([who.name for who in now.fallen])}**: K.O.'d, and cannot act."
+    if actor is None:
+        return "**Pick who acts.**" if now.actors else "You have no character here yet."
+    name = text.several([who.name for who in now.cast])
+    pool = actor.pool if len(now.cast) == 1 else None
+    against = (
+        now.target
+        and now.art
+        and f"{'heals' if now.choices.effect == 'heal' else '→'} {text.safe(option(now.target))}"
+    )
+    return text.lines(
+        text.dotted(
+            f"**{name}**", pool and text.gauge(pool), pool and text.condition(pool), actor.hidden and "hidden"
+        ),
+        now.attribute
+        and f"{text.safe(now.attribute)} {text.number(actor.attributes[now.attribute])} {against or ''}",
+        not actor.able and "No AP left, so no WotA action until the next turn.",
+    )
+
+
+def option(who: Character) -> str:
+    pool = who.pool and f"{who.pool.ap}/{who.pool.maximum}"
+    return text.dotted(who.name, pool, text.unmarked(text.condition(who.pool)), who.hidden and "hidden")
+
+
+def actors(now: Panel) -> dict[str, str]:
+    """Each group stands before its first member."""
+    firsts = {members[0].number: f"All {stem} ×{len(members)}" for stem, members in now.groups.items()}
+    options = {}
+    for who in now.actors:
+        if who.number in firsts:
+            options[f"{who.number}*"] = firsts[who.number]
+        options[str(who.number)] = option(who)
+    return options
+
+
+def actor_value(now: Panel) -> str:
+    return f"{now.cast[0].number}*" if now.choices.group else str(now.choices.character)
+
+
+def rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, str]]:
+    """Those that get a button, and for a large Art a menu of all."""
+    if now.art <= _ALL_RHYTHMS_UP_TO:
+        return range(1, now.art + 1), {}
+    middle = max(best or advice.by_intensity_per_ap(now.art), 3)
+    labels = {}
+    for rhythm in range(1, now.art + 1):
+        split = wota.split(now.art, rhythm)
+        labels[str(rhythm)] = (
+            f"Rhythm {rhythm} · {text.percent(split.success)} for {text.span(split.d6s, 2 * split.d6s)}"
+        )
+    return range(middle - 2, min(middle + 2, now.art) + 1), labels
+
+
+def outlook(now: Panel, rhythm: int, best: int | None) -> str:
+    """What one Rhythm is likely to do, against the Evade that it is likely to meet."""
+    target, effect = now.target, now.choices.effect
+    pool = target.pool if target else None
+    stance = target.stance if target and effect != "heal" else 0
+    line = _outlook(now.art, rhythm, now.rules, pool, stance, effect if target else "none")
+    return f"**{line}** ★" if rhythm == best else line
+
+
+def key(now: Panel, best: int | None) -> str:
+    costs = [round(wota.split(now.art, rhythm).mean_duration) for rhythm in (1, now.art)]
+    evades = now.target and now.choices.effect != "heal" and now.rules.evade_cap and now.target.stance != 0
+    return "-# " + text.dotted(
+        "Each Rhythm's chance and Intensity",
+        evades and "after the likely Evade",
+        f"it costs about {text.span(*costs)} AP",
+        len(now.cast) > 1 and "for each of them",
+        best is not None and "★ recommended",
+    )
+
+
+def known_best(reply: Responder, now: Panel) -> int | None:
+    if not now.art:
+        return None
+    if now.race is None:
+        return advice.by_intensity_per_ap(now.art)
+    return reply.bot.worker.known(panel.recommended, *now.race)
+
+
+async def work_out_best(reply: Responder, now: Panel) -> int:
+    assert now.race
+    return await reply.bot.worker.run(panel.recommended, *now.race)
+
+
+def questions(now: Panel) -> Listing:
+    """Return what waits for the panel's reader, each with its buttons."""
+    items: list[list[Row]] = []
+    for waiting, view in now.waiting:
+        words, buttons = entry_cards.answers(waiting.kind, waiting, view)
+        items.append(
+            [text.lines(not items and "**Waiting for you**", waiting.line, words), away(buttons, ORIGIN)]
+        )
+    return Listing(items, "-# And more, once these are answered.")
 
 
 class PanelCog(commands.Cog):
@@ -150,13 +256,13 @@ async def show(
     reply: Responder, now: Panel, replaces: bool = False, pages: Mapping[str, int] | None = None
 ) -> None:
     """At once. If the best Rhythm must first be worked out, the panel is then drawn again with it."""
-    best = panel_cards.known_best(reply, now)
+    best = known_best(reply, now)
     card = panel_card(now, best, pages or {}, reply.interaction.id)
     message_id = await reply.send(dataclasses.replace(card, replaces=replaces))
     if best is None and now.art:
         reply.later(
             message_id,
-            panel_cards.work_out_best(reply, now),
+            work_out_best(reply, now),
             lambda best: panel_card(now, best, pages or {}, reply.interaction.id),
         )
 
@@ -171,29 +277,25 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
 
     actor, choices = now.actor, now.choices
     rows: list[Row | Listing] = [
-        panel_cards.questions(now),
-        panel_cards.heading(now),
+        questions(now),
+        heading(now),
         Listing([[line] for line in now.lines], "-# /ap show has the rest."),
     ]
     if len(now.actors) > bool(actor):
-        rows += menu("character", "Who acts?", panel_cards.actors(now), panel_cards.actor_value(now))
+        rows += menu("character", "Who acts?", actors(now), actor_value(now))
     if actor and now.attribute:
         sheet = {str(rights.key_of(name)): f"{name} {value}" for name, value in actor.attributes.items()}
         rows += menu("attribute", "Attribute", sheet, choices.attribute)
     if now.art:
-        targets = {str(who.number): panel_cards.option(who) for who in now.targets}
+        targets = {str(who.number): option(who) for who in now.targets}
         targets |= {"0": "No target"} if targets and choices.effect != "heal" else {}
         rows += menu("target", "Pick a target", targets, 0 if choices.target < 0 else choices.target or None)
         rows += menu("effect", "Effect", _EFFECTS, choices.effect)
     if now.art and now.needs_target:
         rows.append("Pick a target, and then a Rhythm.")
     elif now.art:
-        shown, others = panel_cards.rhythms(now, best)
-        rows.append(
-            text.lines(
-                *(panel_cards.outlook(now, rhythm, best) for rhythm in shown), panel_cards.key(now, best)
-            )
-        )
+        shown, others = rhythms(now, best)
+        rows.append(text.lines(*(outlook(now, rhythm, best) for rhythm in shown), key(now, best)))
         rows.append(
             [
                 PressRhythm.on(now, drawn, r).button(
@@ -220,6 +322,19 @@ async def _redraw(reply: Responder) -> None:
     await show(reply, await reply.read(panel.open_for), replaces=True)
 
 
-responder.ORIGINS[panel_cards.ORIGIN] = _redraw
+responder.ORIGINS[ORIGIN] = _redraw
 
 COGS = [PanelCog]
+
+
+@lru_cache(maxsize=4096)
+def _outlook(
+    art: int, rhythm: int, rules: TableRules, pool: Pool | None, stance: int | str, effect: Effect
+) -> str:
+    defences = wota.defences(wota.split(art, rhythm), rules, pool)
+    ranked = defences if effect == "damage" else [combat.harmless(each) for each in defences]
+    met = defences[combat.chosen(ranked, stance).evade]
+    return text.dotted(
+        f"`{rhythm}` {text.percent(met.hit)} for {text.span(*met.damage)}",
+        effect == "damage" and met.ko and f"K.O. {text.percent(met.ko)}",
+    )

@@ -1,57 +1,138 @@
-"""The card of one roll, and of a group's."""
+"""The card of one roll or of a group's, and what its buttons do."""
 
 import dataclasses
 from collections import Counter
 
+from discord import ButtonStyle
 from msgspec.structs import replace
 
 from bot import text
 from bot.chat import entry_cards
-from bot.chat.card import TEXT_LIMIT, Attachment, Card, Colour
+from bot.chat.actions import EntryAction
+from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Colour, Field, Form
 from bot.chat.entry_cards import Faces
+from bot.chat.responder import Responder
 from bot.core import features, wording
 from bot.core.contacts import calling, whose
 from bot.core.entry import Entry, EntryView, Event
 from bot.core.events import Withheld
 from bot.core.records import Reason
+from bot.core.waiting import Waiting
 from bot.features.attacks import cards as attack_cards
 from bot.features.attacks.rules import Declaration
+from bot.features.characters.cards import act_button
 from bot.features.dice import cards as dice_cards
+from bot.features.dice import damage
 from bot.features.dice.cards import Drawing
-from bot.features.dice.damage import Landing, facts
-from bot.features.dice.events import CostNamed, Roll, Rolling, WithheldRoll
-from bot.features.rolls import buttons as roll_buttons
-from bot.features.rolls.buttons import again_buttons, answers, blind_buttons, secrecy_buttons
+from bot.features.dice.damage import DamageDue, Landing, facts
+from bot.features.dice.events import ChoiceDue, CostNamed, Roll, Rolling, WithheldRoll
+from bot.features.rolls import rules as rolls
 from bot.text import length, unmarked
+from mechanics import limits
+from mechanics.games import GAMES
 
 BLIND = "blind: only GMs can see the result"
 _SECRET = "secret: others see only that a roll was made"
 
 
-@entry_cards.draw.register
-def _of_roll(event: Roll, view: EntryView, faces: Faces) -> Card:
-    return roll_card(view, view.entry, event, faces)
+class RollAgain(EntryAction, frozen=True):
+    verb = "again"
+    secret: bool
+
+    async def run(self, reply: Responder) -> None:
+        old, new = await reply.write(rolls.again, self.ref, self.secret)
+        await reply.update(old)
+        await reply.show(new)
 
 
-@entry_cards.draw.register
-def _of_declaration(event: Declaration, view: EntryView, faces: Faces) -> Card:
-    if event.state != "rolled" or not (rolled := dice_cards.rolls_on(view)):
-        is_open = event.waits and not view.entry.undone_by
-        return attack_cards.declaration_card(view, event) if is_open else attack_cards.closed_card(view)
-    first, roll = rolled[0]
-    if len(event.actors) == 1:
-        return entry_cards.struck_out(roll_card(view, first, roll, faces), first)
-    card = group_card(_as_it_was(view, first) if first.undone_by else view, event)
-    return entry_cards.struck_out(card, replace(view.entry, undone_by=first.undone_by))
+class TakeFollowUp(EntryAction, frozen=True):
+    verb = "choose"
+    place: int  # in the game's list of follow-ups
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(rolls.take_follow_up, self.ref, self.place), with_news=True)
 
 
-@entry_cards.draw.register
-def _of_withheld(event: Withheld, view: EntryView, faces: Faces) -> Card:
-    return (
-        blind_card(view, event)
-        if view.entry.audience.blind
-        else entry_cards.draw.dispatch(Event)(event, view, faces)
+class Reveal(EntryAction, frozen=True):
+    verb = "reveal"
+
+    async def run(self, reply: Responder) -> None:
+        revealed = await reply.write(rolls.reveal, self.ref)
+        if not reply.pressed.flags.ephemeral:
+            return await reply.update(revealed, with_news=True)
+        await reply.replace(entry_cards.moved_card(self.number))
+        await reply.show(revealed)
+
+
+class Peek(EntryAction, frozen=True):
+    verb = "peek"
+
+    async def run(self, reply: Responder) -> None:
+        card = reply.card_of(await reply.read(rolls.peek, self.ref))
+        await reply.send(dataclasses.replace(card, buttons=(), news=""))
+
+
+class NameCost(EntryAction, frozen=True):
+    verb = "cost"
+
+    async def run(self, reply: Responder) -> None:
+        if reply.filled:
+            return await reply.update(await reply.write(rolls.name_cost, self.ref, reply.filled[0]))
+        ref, so_far = await reply.read(rolls.cost_to_name, self.ref)
+        field = Field("What does success cost?", "The rope frays", so_far, longest=limits.LABEL)
+        await reply.open(Form("Name the cost", NameCost(self.table, ref.number, ref.at).id, [field]))
+
+
+class ApplyDamage(EntryAction, frozen=True):
+    verb = "damage"
+    offered: int = 0
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(damage.apply, self.ref, self.offered), with_news=True)
+
+
+def answers(
+    view: EntryView, on: Entry, rolled: list[tuple[Entry, Roll]], only: str | None = None
+) -> list[Button]:
+    """The buttons for whatever these rolls still offer or wait for. `on` is the one roll, or their parent."""
+    buttons, due = [], [roll for entry, roll in rolled if entry.number in facts(view).due]
+    if due and only != "choice":
+        amount = sum(roll.damage - roll.dealt for roll in due)
+        apply = ApplyDamage.on(view, on, amount)
+        if due[0].effect == "heal":
+            buttons.append(apply.button("Revive", ButtonStyle.success))
+        else:
+            buttons.append(apply.button(f"Apply {amount} damage", ButtonStyle.danger))
+    if only == "damage" or not rolled or rolled[0][1].game not in GAMES:
+        return buttons
+    for place, (choice, offer) in enumerate(GAMES[rolled[0][1].game].follow_ups.items()):
+        if any(choice in roll.result.offers for _, roll in rolled):
+            buttons.append(TakeFollowUp.on(view, on, place).button(str(offer.label), ButtonStyle.primary))
+    if only is None and any(roll.has_cost for _, roll in rolled):
+        buttons.append(NameCost.on(view, on).button("Name the cost"))
+    return buttons
+
+
+def again_buttons(view: EntryView, entry: Entry, event: Rolling) -> list[Button]:
+    felled = event.target is not None and view.cast[event.target].ko and event.effect != "heal"
+    buttons = (
+        []
+        if event.repeated or felled
+        else [RollAgain.on(view, entry, entry.audience.secret).button("Roll again")]
     )
+    return (
+        [*buttons, act_button(view.table_id)]
+        if event.game in GAMES and GAMES[event.game].spends_ap
+        else buttons
+    )
+
+
+def secrecy_buttons(view: EntryView, entry: Entry) -> list[Button]:
+    return [Reveal.on(view, entry).button("Reveal", ButtonStyle.primary)] if entry.audience.secret else []
+
+
+def blind_buttons(view: EntryView, entry: Entry) -> list[Button]:
+    return [Peek.on(view, entry).button("Peek"), Reveal.on(view, entry).button("Reveal")]
 
 
 def roll_card(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Card:
@@ -140,8 +221,8 @@ def group_card(view: EntryView, declared: Declaration) -> Card:
     tally = ", ".join(f"{count} {result}" for result, count in results.most_common())
     acted = {each.character for each, _ in rolled}
     idle = [view.cast[a.character].name for a in declared.actors if a.character and a.character not in acted]
-    buttons = roll_buttons.secrecy_buttons(view, entry) + roll_buttons.answers(view, entry, rolled)
-    buttons += roll_buttons.again_buttons(view, entry, declared)
+    buttons = secrecy_buttons(view, entry) + answers(view, entry, rolled)
+    buttons += again_buttons(view, entry, declared)
     return Card(
         text.lines(
             f"**{tally or text.counted(len(rolled), 'roll')}**",
@@ -171,6 +252,39 @@ def roll_line(view: EntryView, entry: Entry, roll: Roll) -> str:
         text.dotted(f"**{view.who(entry)}**", gist),
         "-# " + text.dotted(working, *pool_lines(view, entry, roll)),
         cost and f"Cost: {cost}",
+    )
+
+
+@entry_cards.answers.register
+def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+    asking = {entry.number for entry in waiting.view.entries}
+    rolled = [(entry, roll) for entry, roll in view.standing(Roll) if entry.number in asking]
+    return "", answers(view, rolled[0][0] if len(rolled) == 1 else view.entry, rolled, only=kind.id)
+
+
+@entry_cards.draw.register
+def _of_roll(event: Roll, view: EntryView, faces: Faces) -> Card:
+    return roll_card(view, view.entry, event, faces)
+
+
+@entry_cards.draw.register
+def _of_declaration(event: Declaration, view: EntryView, faces: Faces) -> Card:
+    if event.state != "rolled" or not (rolled := dice_cards.rolls_on(view)):
+        is_open = event.waits and not view.entry.undone_by
+        return attack_cards.declaration_card(view, event) if is_open else attack_cards.closed_card(view)
+    first, roll = rolled[0]
+    if len(event.actors) == 1:
+        return entry_cards.struck_out(roll_card(view, first, roll, faces), first)
+    card = group_card(_as_it_was(view, first) if first.undone_by else view, event)
+    return entry_cards.struck_out(card, replace(view.entry, undone_by=first.undone_by))
+
+
+@entry_cards.draw.register
+def _of_withheld(event: Withheld, view: EntryView, faces: Faces) -> Card:
+    return (
+        blind_card(view, event)
+        if view.entry.audience.blind
+        else entry_cards.draw.dispatch(Event)(event, view, faces)
     )
 
 

@@ -83,7 +83,7 @@ def import_card(imported: Imported) -> Card:
 
 def export_card(file: Attachment, count: int, hurt: list[str]) -> Card:
     lost = hurt and (
-        f"A roster leaves out the wounds, K.O.s and debts of {text.safe(names.listed(hurt))}. "
+        f"A roster leaves out the wounds, K.O.s and debts of {text.safe(str(names.listed(hurt)))}. "
         "It holds only their AP; a GM's /table export holds everything."
     )
     words = f"{text.counted(count, 'character')}. /char import reads this back."

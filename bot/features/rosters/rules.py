@@ -13,7 +13,7 @@ from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
 from bot.features.characters import rules as characters
 from bot.features.characters.rules import Import
-from bot.files.roster.records import Roster, Row
+from bot.features.rosters.cells import Roster, Row
 from bot.worker.declaring import FILES, job
 from mechanics import ap, attributes, names
 from mechanics.errors import Refusal
@@ -79,14 +79,14 @@ def rows(tx: Transaction) -> list[Row]:
 @job(FILES, deadline=20)
 def read_roster() -> Callable[[str, bytes, str], Roster]:
     """Takes a file's name and content, and the sender's locale."""
-    from bot.files.roster.reading import read
+    from bot.features.rosters.reading import read
 
     return read
 
 
 @job(FILES, deadline=20)
 def write_roster() -> Callable[[Sequence[Row], Literal["csv", "xlsx", "json"]], bytes]:
-    from bot.files.roster.writing import write
+    from bot.features.rosters.writing import write
 
     return write
 

@@ -1,21 +1,91 @@
-"""`/session`"""
+"""`/session`, and the cards of a session's start and its recap."""
+
+from itertools import pairwise
 
 from discord import app_commands
 from discord.ext import commands
 
 from bot import text
+from bot.charts import MOST_LANES, PoolChart, PoolLine
 from bot.chat.base import Interaction
-from bot.chat.card import Card
+from bot.chat.card import Card, Colour
 from bot.chat.options import Option, options
 from bot.chat.pictures import send_with_charts
 from bot.chat.responder import Responder
+from bot.core.contacts import calling
+from bot.features.characters.cards import act_button
 from bot.features.sessions import recap
 from bot.features.sessions import rules as sessions
-from bot.features.sessions.cards import list_card, recap_card, recap_charts, start_card
-from bot.features.sessions.rules import Session
+from bot.features.sessions.recap import Recap, RecapLine
+from bot.features.sessions.rules import Session, Started
+from bot.features.turns import cards as turn_cards
+from mechanics import limits
 from mechanics.errors import Refusal
 
+_MOST_CHARTS = 3
+_MOST_STEPS = 2000  # on one line of the chart: more than it has pixels
+_WARN_FROM = 80  # percent of the quota
 SESSION = Option("Which session, by name or number", sessions.suggest)
+
+
+def start_card(started: Started) -> Card:
+    ended, table = started.ended, started.table
+    gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
+    return Card(
+        text.lines(
+            f"**{text.safe(started.session.name)}** begins · Turn 1",
+            ended and f"{text.safe(ended.name)} has ended.",
+            gauges and ("Everyone is refilled." if started.refilled else "Pools are as they were."),
+            call,
+            gauges,
+            fullness_warning(started.fullness),
+            f"-# #{started.session.first_entry}",
+        ),
+        Colour.GOOD,
+        [act_button(table.id)],
+        news=calling(table.rules, call),
+    )
+
+
+def list_card(sessions: list[Session]) -> Card:
+    rows = [
+        text.dotted(
+            f"`#{session.number}` **{text.safe(session.name)}**",
+            f"<t:{session.started_at}:d>",
+            "open"
+            if session.last_entry is None
+            else f"entries #{session.first_entry} to #{session.last_entry}",
+        )
+        for session in sessions
+    ]
+    return Card(text.lines(*rows) or "There has been no session here yet. /session start begins one.")
+
+
+def recap_card(recap: Recap) -> Card:
+    state = "so far" if recap.session.last_entry is None else "ended"
+    turns = text.counted(max(recap.turns.values()), "turn")
+    body = (
+        text.paragraphs(*(_line(line) for line in recap.lines if line.eventful))
+        or "No rolls, and no AP spent."
+    )
+    heading = f"**Recap: {text.safe(recap.session.name)}** · {turns} · {state}"
+    return Card(text.paragraphs(text.lines(heading, *recap.remarks), body, _costs(recap)))
+
+
+def recap_charts(recap: Recap) -> list[tuple[PoolChart, str]]:
+    """Each with its alt text. None if no pool moved; the last one counts anyone for whom there is no room."""
+    pooled = [line for line in recap.lines if line.steps][: limits.CHARACTERS]
+    if all(len({ap for _, ap in line.steps}) == 1 for line in pooled):
+        return []
+    starts = range(0, len(pooled), MOST_LANES)[:_MOST_CHARTS]
+    return [_chart(recap, pooled[start:end]) for start, end in pairwise([*starts, len(pooled)])]
+
+
+def fullness_warning(percent: int) -> str:
+    warning = (
+        f"**This table's log is {min(percent, 100)}% full.** Play stops at 100%, unless its host allows more."
+    )
+    return warning if percent >= _WARN_FROM else ""
 
 
 class SessionCog(commands.GroupCog, name="session", description="Sessions of play"):
@@ -47,6 +117,47 @@ class SessionCog(commands.GroupCog, name="session", description="Sessions of pla
             await reply.send(list_card(await reply.read(sessions.listing)))
 
 
+COGS = [SessionCog]
+
+
+def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, str]:
+    thinned = [
+        PoolLine(
+            line.name,
+            [*line.steps[: -1 : len(line.steps) // _MOST_STEPS + 1], line.steps[-1]],
+            line.knockouts,
+        )
+        for line in lines
+    ]
+    ends = "; ".join(f"{line.name} from {line.steps[0][1]} to {line.steps[-1][1]}" for line in lines)
+    chart = PoolChart(f"AP over {recap.session.name}", thinned, recap.turns, recap.last_entry)
+    return chart, f"AP over the session: {ends}."
+
+
+def _line(line: RecapLine) -> str:
+    results = [f"{count} {result}" for result, count in line.results.most_common() if result]
+    if line.secret_rolls:
+        results.append(f"{line.secret_rolls} secret")
+    if results and line.results[""]:
+        results.append(f"{line.results['']} plain")
+    rolls = text.counted(line.rolls, "roll") + (f": {', '.join(results)}" if results else "")
+    return text.lines(
+        text.dotted(
+            f"**{text.safe(line.name)}**",
+            text.condition(line.pool),
+            line.fallen and f"{line.fallen} K.O.'d",
+            line.rolls and rolls,
+        ),
+        text.dotted(line.spent and f"{line.spent} AP spent", line.regained and f"{line.regained} regained"),
+        text.dotted(line.dealt and f"{line.dealt} damage dealt", line.taken and f"{line.taken} damage taken"),
+    )
+
+
+def _costs(recap: Recap) -> str:
+    paid = [f"{text.safe(who)}: {text.safe(cost) or 'not named'}" for who, cost in recap.costs]
+    return text.lines("**Costs paid**", *paid) if paid else ""
+
+
 async def _sum_up(reply: Responder, ended: Session) -> None:
     try:
         summary = await reply.scan(recap.summarise, ended)
@@ -59,6 +170,3 @@ async def _sum_up(reply: Responder, ended: Session) -> None:
 
 async def _send_recap(reply: Responder, summary: recap.Recap) -> None:
     await send_with_charts(reply, recap_card(summary), *recap_charts(summary))
-
-
-COGS = [SessionCog]

@@ -18,7 +18,7 @@ from bot.chat.responder import Responder, explain
 from bot.core.contacts import mark
 from bot.core.records import DamageRule, Gm, PingsRule
 from bot.core.rights import NeedsConsent
-from bot.features.sessions import cards as session_cards
+from bot.features.sessions import cog as session_cog
 from bot.features.tables import rules as tables
 from bot.features.tables.rules import Setup
 from mechanics import limits
@@ -154,7 +154,7 @@ def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: str) -> C
             f"GM: {gms} (and anyone with Manage Channels)",
             rules.pings != "off" and role_warning(table.gms, roles),
             text.dotted(session, f"Turn {table.turn}", text.counted(table.characters, "character")),
-            session_cards.fullness_warning(table.fullness),
+            session_cog.fullness_warning(table.fullness),
             f"`evade_cap` **{rules.evade_cap}**",
             f"`evade_cost` **{rules.evade_cost}** AP a die",
             *(

@@ -9,7 +9,7 @@ from bot.core.log import between
 from bot.core.store import Scope
 from bot.features.ownership import archive
 from bot.features.ownership import rules as ownership
-from tests.store import played
+from tests import played
 from tests.wire.rig import ANA, GM, replies, until
 from tests.wire.world import User
 

@@ -5,7 +5,7 @@ import re
 from contextlib import asynccontextmanager
 
 from bot.core import schema
-from bot.features.dice import faces
+from bot.features.dice import cards as dice_cards
 from tests.wire.rig import ANA, GM, PATIENCE, logged, number_of, replies, until
 
 # It cannot be applied twice, and takes long enough for the other process to arrive meanwhile.
@@ -45,7 +45,7 @@ async def test_two_processes_start_together_and_share_one_pool(rig):
             await logged(bot, "/ap spend", times=100)
             await logged(bot, "The dice faces are ready")
         await until(lambda: re.search(r"\b0\W*/100", board.text))
-    assert len(rig.discord.application.emojis) == len(faces.KEYS)
+    assert len(rig.discord.application.emojis) == len(dice_cards.FACE_KEYS)
 
 
 async def test_two_processes_start_together_on_a_database_that_needs_a_migration(rig):
