@@ -9,6 +9,7 @@ from pathlib import Path
 from bot import __version__, config
 from bot.core.schema import DatabaseError
 from bot.host import NEEDS_A_PERSON, CannotRun
+from mechanics.messages import Text
 
 _IDLE_DAYS = 365
 
@@ -108,7 +109,7 @@ def _run(arguments: argparse.Namespace) -> int:
     return serving.run(settings, token)
 
 
-def _manage_tables(database: Path, arguments: argparse.Namespace) -> str:
+def _manage_tables(database: Path, arguments: argparse.Namespace) -> Text:
     from bot.host import tables
 
     if arguments.command == "export":

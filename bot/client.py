@@ -19,6 +19,7 @@ from bot.features.board.cog import live_board
 from bot.features.dice import cards as dice_cards
 from mechanics import dice
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 log = logging.getLogger(__name__)
 
@@ -45,9 +46,9 @@ class _Tree(app_commands.CommandTree[BaseBot]):
     async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError, /) -> None:
         cause: Exception = error
         if isinstance(error, app_commands.CommandNotFound | app_commands.CommandSignatureMismatch):
-            cause = Refusal("Your Discord has an old list of my commands. Restart it, and try again.")
+            cause = Refusal(_("Your Discord has an old list of my commands. Restart it, and try again."))
         elif isinstance(error, app_commands.TransformerError):
-            cause = Refusal("I could not read one of those options. Pick it from Discord's list.")
+            cause = Refusal(_("I could not read one of those options. Pick it from Discord's list."))
         await gateway.answer_failure(interaction, cause)
 
 

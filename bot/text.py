@@ -3,25 +3,39 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from fractions import Fraction
 from functools import lru_cache
+from typing import TypeVar
 
 from mechanics.ap import Pool
 from mechanics.attributes import Sum
+from mechanics.messages import Message, Text, _, applied, joined, layout, ngettext, signed
+
+T = TypeVar("T", str, Text)  # A function of this type keeps a plain string plain.
+
+KO, SPENT = _("K.O."), _("spent")
 
 _BAR_CELLS = 8
 # Markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
-_MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= |$)")
+_MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= )")
+
+_BARE_LIST_ITEM = re.compile(r"^(\d+)([.)])$")
 # A backslash does not stop Discord from linking or pinging these; an invisible space does.
 _LIVE = re.compile(
     r"(?<=@)(?=everyone|here|[!&]?\d)|(?<=:)(?=//)|(?<=discord)(?=(app)?\.\w)|(?<=www)(?=\.)", re.I
 )
 
 
-@lru_cache(maxsize=1024)  # the same names come up on every card
-def safe(text: str) -> str:
-    """Anything that a person typed, made inert."""
+def safe(text: T) -> T:
+    """Return anything that a person typed, made inert."""
+    if isinstance(text, Message):
+        return applied(_inert, text)
+    return _inert(text)
+
+
+@lru_cache(maxsize=1024)  # The same names come up on every card.
+def _inert(text: str) -> str:
     text = _LIVE.sub("\u200b", _MARKUP.sub(r"\\\g<0>", text))
+    text = _BARE_LIST_ITEM.sub(r"\1\\\2", text)
     if not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
         return f"\u2068{text}\u2069"  # or a right-to-left name would reorder the numbers beside it
     return text
@@ -32,14 +46,18 @@ def length(text: str) -> int:
     return len(text.encode("utf-16-le")) // 2
 
 
-def clipped(text: str, limit: int) -> str:
+def clipped(text: T, limit: int) -> T:
+    if isinstance(text, Message):
+        return applied(clipped, text, limit)
     if length(text) <= limit:
         return text
     return text.encode("utf-16-le")[: 2 * (limit - 1)].decode("utf-16-le", "ignore") + "…"
 
 
-def unmarked(text: str) -> str:
-    """A card's text without its markup, for files and suggestions."""
+def unmarked(text: T) -> T:
+    """Return a card's text without its markup, for files and suggestions."""
+    if isinstance(text, Message):
+        return applied(unmarked, text)
     return re.sub(r"\\(.)|\*\*|~~|^-# |```\n?|[\u200b\u2068\u2069]", lambda m: m[1] or "", text, flags=re.M)
 
 
@@ -47,49 +65,44 @@ def fixed_width(text: str) -> str:
     return "```\n" + text.replace("`", "ˋ") + "\n```"
 
 
-def lines(*parts: object) -> str:
-    return "\n".join(str(part) for part in parts if part)
+def bold(text: Text | int) -> Text:
+    return layout("**{0}**", text) if isinstance(text, Message) else f"**{text}**"
 
 
-def paragraphs(*parts: object) -> str:
-    return "\n\n".join(str(part) for part in parts if part)
+def small(text: Text) -> Text:
+    return joined(" ", "-#", text) if text else ""
 
 
-def dotted(*parts: object) -> str:
-    return " · ".join(str(part) for part in parts if part)
+def struck(text: Text) -> Text:
+    return layout("~~{0}~~", text)
 
 
-def number(value: int) -> str:
-    return str(value).replace("-", "−")
+def lines(*parts: object) -> Text:
+    return joined("\n", *parts)
+
+
+def paragraphs(*parts: object) -> Text:
+    return joined("\n\n", *parts)
+
+
+def dotted(*parts: object) -> Text:
+    return joined(" · ", *parts)
+
+
+def sentences(*parts: object) -> Text:
+    return joined(" ", *parts)
 
 
 def span(least: int, most: int) -> str:
     return str(most) if least == most else f"{least}–{most}"
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
-def decimal(value: Fraction, places: int = 2) -> str:
-    """Rounded half up from the exact value, as one would on paper."""
-    whole, part = divmod(int(abs(value) * 10**places + Fraction(1, 2)), 10**places)
-    return f"{'−' if value < 0 and (whole or part) else ''}{whole}.{part:0{places}}"
-
-
-def percent(chance: Fraction) -> str:
-    text = decimal(chance * 100, 1)
-    if 0 < chance < 1 and text in ("0.0", "100.0"):
-        return "<0.1%" if text == "0.0" else ">99.9%"
-    return f"{text}%"
-
-
 def terms(total: Sum) -> str:
-    """Such as `Daring 3 + 1`."""
+    """Return a sum as it is worked, such as `Daring 3 + 1`."""
     text = ""
     for term in total.terms:
         if term.attribute:
-            negative, word = term.sign < 0, f"{safe(term.attribute)} {number(term.value)}"
+            negative, word = term.sign < 0, f"{safe(term.attribute)} {signed(term.value)}"
         else:
             negative, word = term.sign * term.value < 0, str(abs(term.value))
         word += f" ({safe(term.label)})" if term.label else ""
@@ -97,8 +110,8 @@ def terms(total: Sum) -> str:
     return text
 
 
-def condition(pool: Pool | None) -> str:
-    return "" if pool is None else "**K.O.**" if pool.ko else "spent" if pool.spent else ""
+def condition(pool: Pool | None) -> Text:
+    return "" if pool is None else bold(KO) if pool.ko else SPENT if pool.spent else ""
 
 
 def bar(pool: Pool) -> str:
@@ -108,11 +121,11 @@ def bar(pool: Pool) -> str:
     return "■" * cells + "□" * (_BAR_CELLS - cells)
 
 
-def gauge(pool: Pool, name: str = "") -> str:
+def gauge(pool: Pool, name: str = "") -> Text:
     """Without a name it follows a line that has already said whether they are spent or K.O.'d."""
-    wounds = counted(pool.wounds, "wound") if pool.wounds and not pool.ko else ""
+    wounds = ngettext("{count} wound", "{count} wounds", pool.wounds) if pool.wounds and not pool.ko else ""
     reading = f"{bar(pool)} {name and name + ' '}**{pool.ap}/{pool.maximum}**"
-    return dotted(reading, name and condition(pool), wounds, pool.debt and f"owes {pool.debt}")
+    return dotted(reading, name and condition(pool), wounds, pool.debt and _("owes {debt}", debt=pool.debt))
 
 
 def several(cast: Sequence[str]) -> str:

@@ -10,7 +10,7 @@ A field is never read as a template, so it may hold whatever somebody typed.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from gettext import NullTranslations
 from typing import Any, Literal, NoReturn
@@ -45,7 +45,7 @@ class Language:
     """A catalogue of translations, and the way in which its readers write lists and numbers."""
 
     code: str
-    translations: NullTranslations
+    translations: NullTranslations = field(compare=False)
     conjunctions: tuple[str, str]  # These join the last two of a list, by "and" and by "or".
     comma: str
     thousands: str
@@ -96,9 +96,9 @@ def layout(template: str, *parts: Text | int) -> Message:
     return Message(_laid_out, (template, *parts))
 
 
-def joined(separator: str, *parts: Text | Literal[0, False] | None) -> Text:
+def joined(separator: str, *parts: object) -> Text:
     """Join the parts that are not empty. Plain strings give a plain string, so no parts give ""."""
-    kept = [part for part in parts if part]
+    kept = [part if isinstance(part, Message) else str(part) for part in parts if part]
     plain = [part for part in kept if isinstance(part, str)]
     return separator.join(plain) if len(plain) == len(kept) else Message(_joined, (separator, *kept))
 

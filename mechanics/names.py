@@ -153,14 +153,12 @@ def _in_order(starts: list[str], words: str) -> bool:
 def pick(missing: Text, typed: str, names: Iterable[str], hint: Text = "") -> str:
     """Return the one name that `typed` means, or refuse with the candidates.
 
-    `missing` is the sentence that says that nothing is so called; a plain string is an English noun for it.
+    `missing` is the sentence that says that nothing is so called.
     `hint` follows that sentence when there are no names at all.
     """
     known = list(names)
     if len(found := matches(typed, known)) == 1:
         return found[0]
-    if isinstance(missing, str):
-        missing = f"There is no {missing} called {quoted(typed)}."
     raise Refusal(why_unclear(missing, typed, known, hint))
 
 
@@ -171,9 +169,11 @@ def why_unclear(missing: Text, typed: str, names: Sequence[str], hint: Text) -> 
     return joined(" ", missing, _("Choose from {names}.", names=listed(names, "or")) if names else hint)
 
 
-def quoted(typed: str) -> str:
+def quoted(typed: str) -> Text:
     text = tidy(typed[: limits.LABEL])
-    return f"“{text[: limits.NAME]}…”" if len(text) > limits.NAME else f"“{text}”"
+    shown = f"{text[: limits.NAME]}…" if len(text) > limits.NAME else text
+    # Translators: These are your language's quotation marks.
+    return _("“{typed}”", typed=shown)
 
 
 def listed(names: Sequence[Text], conjunction: Literal["and", "or"] = "and") -> Text:

@@ -1,6 +1,11 @@
 """A table played through the features' rules on a real SQLite file, with no Discord."""
 
 from contextlib import closing, contextmanager
+from functools import cache
+from gettext import NullTranslations
+from pathlib import Path
+from string import Formatter
+from tempfile import TemporaryDirectory
 
 import discord
 import pytest
@@ -10,6 +15,7 @@ from bot.chat.card import render
 from bot.chat.entry_cards import entry_card
 from bot.core import log, schema, waiting
 from bot.core.entry import EntryRef, EntryView
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Caller, Place, Transaction, settle_table
 from bot.features.characters import rules as characters
 from bot.features.characters.rules import NewCharacter
@@ -20,12 +26,48 @@ from bot.features.rolls import rules as rolls
 from bot.features.sessions import rules as sessions
 from bot.features.tables import rules as tables
 from mechanics import Refusal, games
+from mechanics.messages import Language, Message
 from tests.books import check_books
 from tests.dice import DESIGNERS_DICE, Dice
 from tests.discord_limits import COMPONENTS_V2, message_faults
 
 CHANNEL = Place(100)
 PRIVATE_THREAD = Place(101, parent_id=100, private=True)
+
+
+class _NoWords(NullTranslations):
+    def gettext(self, message):
+        names = {name for _, name, _, _ in Formatter().parse(message) if name}
+        return " ".join(f"{{{name}}}" for name in sorted(names))
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(plural)
+
+    def pgettext(self, context, message):
+        return self.gettext(message)
+
+
+_WORDLESS = Language("wordless", _NoWords(), ("{0} {1}", "{0} {1}"), " ", ",", ".", "{0}")
+
+
+def _bare(value):
+    text = _WORDLESS.render(value) if isinstance(value, Message) else value
+    return " ".join(text.split()).strip('"“”') if isinstance(text, str) else text
+
+
+def fields(message):
+    """The names and numbers in a message, without our words or quotes: "Ben or a GM" is "Ben"."""
+    return {name: _bare(value) for name, value in message.fields.items()} if message else {}
+
+
+@contextmanager
+def refused(kind=Refusal, /, **expected):
+    """Expect a refusal of exactly this class, with at least these `fields`."""
+    with pytest.raises(kind) as caught:
+        yield caught
+    found = fields(caught.value)
+    assert type(caught.value) is kind, repr(caught.value)
+    assert expected.items() <= found.items(), found
 
 
 def ref(thing):
@@ -50,8 +92,8 @@ def _buttons_on(drawn):
 
 
 def buttons(view):
-    """The labels on an entry's card."""
-    return [button.label for button in _buttons_on(card(view))]
+    """The class of the action behind each button of an entry's card."""
+    return [type(action) for action in offers(card(view), actions.Action)]
 
 
 def offers(drawn, kind):
@@ -84,8 +126,27 @@ class Seat:
         db.commit()
         return result
 
+    def could(self, play, /, *args):
+        """What it would return. The table and its dice stay as they are."""
+
+        def tried(tx):
+            with tx.trial() as trial:
+                return play(trial, *args)
+
+        dice, self.table.dice = self.table.dice, Dice()
+        try:
+            return self(tried)
+        finally:
+            self.table.dice = dice
+
+    def must_leave_to(self, other, play, /, *args, **expected):
+        """Check that it is not allowed from this seat, and that it would be from the other."""
+        with refused(NotAllowed, **expected):
+            self(play, *args)
+        other.could(play, *args)
+
     def refused(self, play, /, *args, **kwargs):
-        """The refusal's sentence."""
+        """The refusal's sentence, for tests of what people are told."""
         with pytest.raises(Refusal) as refusal:
             self(play, *args, **kwargs)
         return str(refusal.value)
@@ -99,7 +160,11 @@ class Seat:
         return self.refused(rolls.roll_typed, line, Request(**request))
 
     def read_log(self, character=None, session=None):
-        return page_card(self(history.first_page, character, session)).text
+        return page_card(self(history.first_page, character, session)).words
+
+    def log_page(self, character=None):
+        """The newest entries as this person may see them, by number."""
+        return {entry.number: entry for entry in self(history.first_page, character, None).view.entries}
 
     def create(self, name, attributes=None, ap=None, **options):
         return self(characters.create, NewCharacter(name, attributes, ap, **options))
@@ -154,9 +219,19 @@ class Table:
         return self.gm(log.get, number)
 
 
+@cache
+def _empty_database():
+    with TemporaryDirectory() as folder:
+        schema.prepare(path := Path(folder, "empty.db"))
+        return path.read_bytes()
+
+
 @contextmanager
 def open_table(path, seed=1):
-    schema.prepare(path)
+    if path.exists():
+        schema.prepare(path)
+    else:
+        path.write_bytes(_empty_database())
     with closing(schema.connect(path)) as db:
         db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = OFF")
         yield Table(path, db, seed)

@@ -1,4 +1,7 @@
 import re
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import msgspec
@@ -72,3 +75,25 @@ def test_links_lead_somewhere(path):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_worked_examples_work_as_they_are_written(tmp_path):
+    for folder in ("bot", "mechanics", "migrations", "tests"):
+        shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("__pycache__"))
+    shutil.copy(ROOT / "pyproject.toml", tmp_path)
+    manual = page("docs/architecture.md") + page("docs/adding-a-game.md")
+    files = dict(re.findall(r"^`([\w/.]+)`:\n\n```\w+\n(.*?)^```", manual, re.M | re.S))
+    for name, code in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(code, encoding="utf-8")
+    for name, old, new in (
+        ("bot/features/__init__.py", '"help",', '"help", "goals", "sixes",'),
+        ("mechanics/games.py", "ordinary, wota", "ordinary, sixes, wota"),
+        ("mechanics/games.py", "ordinary.GAME]", "ordinary.GAME, sixes.GAME]"),
+    ):
+        (tmp_path / name).write_text(page(tmp_path / name).replace(old, new), encoding="utf-8")
+    tests = [*(name for name in files if name.startswith("tests/")), "tests/core/test_coverage.py"]
+    run = subprocess.run(
+        [sys.executable, "-m", "pytest", *tests], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert (run.returncode, len(tests)) == (0, 3), run.stdout

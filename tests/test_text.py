@@ -2,13 +2,14 @@ import re
 from fractions import Fraction
 
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from bot import text
 from bot.chat import card
 from mechanics import names
+from mechanics.messages import percent
 from tests.discord_limits import message_faults
 
 MARKUP = [
@@ -31,6 +32,7 @@ MARKUP = [
 ]
 
 
+@example("1.")
 @given(st.lists(st.sampled_from(MARKUP), min_size=1).map("".join).map(names.tidy).filter(bool))
 def test_typed_text_renders_as_itself(typed):
     paragraph, inline, _ = MarkdownIt().enable("strikethrough").parse(text.safe(typed))
@@ -59,7 +61,7 @@ def test_nothing_stays_live(typed):
     ],
 )
 def test_percentages(chance, written):
-    assert text.percent(chance) == written
+    assert str(percent(chance)) == written
 
 
 @pytest.mark.parametrize("line", ["🎲" * 60, "```\nrow", "x" * 5000])

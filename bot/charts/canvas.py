@@ -4,6 +4,7 @@ A point is about one pixel on a phone. Charts place every label themselves, beca
 keep large type from colliding. DejaVu Sans ships with matplotlib, so only other scripts depend on the host.
 """
 
+import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -20,12 +21,15 @@ from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D
 
+from bot.charts import Words
+from mechanics.messages import Text
+
 _FAMILY = "DejaVu Sans"
-# Placeholder boxes, colour glyphs that Agg leaves blank, and TeX fonts whose letters are out of place.
+# These fonts have placeholder boxes, colour glyphs that Agg leaves blank, or TeX's misplaced letters.
 _UNUSABLE = ("last resort", "lastresort", "color", "blank", "cmex", "cmmi", "cmsy", "cmr1", "stix")
-_NON_JOINER = "\u200c"  # invisible, but part of Persian spelling
-_PART_OF_LETTER = "\u0e33\u0eb3"  # Thai and Lao vowels that join the letter before, as marks do
-_MOST_MARKS = 3  # on one letter
+_NON_JOINER = "\u200c"  # It is invisible, but part of Persian spelling.
+_PART_OF_LETTER = "\u0e33\u0eb3"  # These Thai and Lao vowels join the letter before, as marks do.
+_MOST_MARKS = 3  # One letter keeps this many marks.
 WIDTH = 360
 PIXELS_PER_POINT = 3
 LEFT, RIGHT = 12, WIDTH - 12
@@ -43,57 +47,8 @@ TONES = {"plain": BLUE, "good": "#009e73", "cost": "#e69f00", "bad": "#d55e00"}
 PALE_TONES = {"plain": PALE_BLUE, "good": "#6fe0bb", "cost": "#ffc24b", "bad": "#ff9a66"}
 DEEP_TONES = {"plain": DEEP_BLUE, "good": "#007d5b", "cost": "#8f6300", "bad": "#b04400"}
 Point = tuple[float, float]
-CHANCE_LABELS = 36  # room to leave on the left of a plot
+CHANCE_LABELS = 36  # The labels need this much room on the left of a plot.
 _LABEL_GAP = 7
-
-
-def drawable(text: str) -> str:
-    """One line, with a box for each character that no font has."""
-    fonts, line, base, marks = _families(), "", " ", 0
-    text = unicodedata.normalize("NFC", " ".join(text.split()))
-    for each in "".join(each if ord(each) in fonts else unicodedata.normalize("NFKC", each) for each in text):
-        kind = "M" if each in _PART_OF_LETTER else unicodedata.category(each)[0]
-        if kind == "M":  # it must come from its letter's font
-            marks += 1
-            if marks <= _MOST_MARKS and fonts.get(ord(each)) == fonts[ord(base)]:
-                line += each
-        elif kind != "C" or each == _NON_JOINER:
-            base, marks = each if ord(each) in fonts else "□", 0
-            line += base
-    return line
-
-
-def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
-    families = list(dict.fromkeys([_FAMILY, *(_families()[ord(letter)] for letter in text)]))
-    # Other families may have no bold, and matplotlib would complain of it.
-    bold = bold and set(map(ord, text)) <= _bold_letters()
-    return FontProperties(family=families, size=size, weight="bold" if bold else "normal")
-
-
-@lru_cache(maxsize=2048)
-def width_of(text: str, size: float, bold: bool = False) -> float:
-    text = drawable(text)
-    return text_to_path.get_text_width_height_descent(text, font_for(text, size, bold), ismath=False)[0]
-
-
-def shortened(text: str, room: float, size: float, bold: bool = False) -> str:
-    """Cut from the middle, as names often differ only at the end: "Goblin archer 2"."""
-    short, kept = text, len(text)
-    while kept and (width := width_of(short, size, bold)) > room:
-        kept = max(0, min(kept - 1, int(kept * room / width)))
-        short = drawable(f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}")
-    return short
-
-
-def wrapped(text: str, room: float, size: float, most_lines: int, bold: bool = False) -> list[str]:
-    """Break at spaces. The last line takes whatever is left, so it may still be too wide."""
-    lines: list[str] = []
-    for word in text.split():
-        if lines and (len(lines) == most_lines or width_of(f"{lines[-1]} {word}", size, bold) <= room):
-            lines[-1] += f" {word}"
-        else:
-            lines.append(word)
-    return lines
 
 
 @dataclass(frozen=True)
@@ -113,9 +68,10 @@ class Box:
 
 
 class Canvas:
-    """Later marks cover earlier ones. A chart starts at `self.y` and leaves it below what it drew."""
+    """A sheet on which later marks cover earlier ones. Drawing starts at `y`, and leaves `y` below itself."""
 
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: Text, words: Words) -> None:
+        self.words = words
         self.figure = Figure(dpi=72 * PIXELS_PER_POINT, facecolor=BACKGROUND)
         self._to_pixels = Affine2D().scale(PIXELS_PER_POINT, -PIXELS_PER_POINT)
         self._common: dict[str, Any] = {"transform": self._to_pixels, "zorder": 1}
@@ -125,11 +81,31 @@ class Canvas:
             self.y += 21
         self.y += 6
 
+    def say(self, phrase: Text, **fields: str) -> str:
+        """Return one of the chart's `words` with its fields filled."""
+        return re.sub(r"\{(\w+)\}", lambda found: fields.get(found[1], found[0]), str(phrase))
+
+    def number(self, value: float, spec: str = ",") -> str:
+        """Return a number with the reader's separators, and a real minus sign."""
+        marks = {",": self.words.thousands, ".": self.words.point, "-": "−"}
+        return "".join(marks.get(each, each) for each in format(value, spec))
+
+    def short_number(self, value: int) -> str:
+        """Return an exact number, which is shortened where it is round, as in 2.5M."""
+        for power, multiple in reversed(list(enumerate(self.words.multiples, 1))):
+            unit = 1000**power
+            if max(unit, 10_000) <= abs(value) < unit * 10_000 and value % (unit // 100) == 0:
+                return self.say(multiple, number=self.number(value / unit, ",g"))
+        return self.number(value)
+
+    def percent(self, chance: float) -> str:
+        return self.words.percentage.format(self.number(chance * 100, "g"))
+
     def text(
         self,
         x: float,
         y: float,
-        text: str,
+        text: Text,
         size: float = BODY,
         colour: str = INK,
         *,
@@ -137,13 +113,13 @@ class Canvas:
         bold: bool = False,
         room: float = RIGHT - LEFT,
     ) -> float:
-        """Write one line centred on `y`, shrunk a little and then cut to fit `room`. Returns its width."""
+        """Write one line centred on `y`, shrunk a little and then cut to fit `room`. Return its width."""
         text = drawable(text)
         if (width := width_of(text, size, bold)) > room:
             size = max(size * room / width * 0.98, size * 0.85, SMALLEST)
             text = shortened(text, room, size, bold)
         label = self.figure.text(x, y + size * 0.36, text, color=colour, ha=align, parse_math=False)
-        label.set(fontproperties=font_for(text, size, bold), transform=self._to_pixels)
+        label.set(fontproperties=_font_for(text, size, bold), transform=self._to_pixels)
         return width_of(text, size, bold)
 
     def boxes(self, boxes: Iterable[Box], colour: str, *, striped: bool = False) -> None:
@@ -171,12 +147,13 @@ class Canvas:
     def cross(self, x: float, y: float) -> None:
         self.figure.add_artist(Line2D([x], [y], marker="X", ms=12, mfc=TONES["bad"], mec=INK, **self._common))
 
-    def footnote(self, text: str) -> None:
-        self.text(LEFT, self.y + 8, text, SMALL, MUTED)
-        self.y += 16
+    def footnote(self, text: Text) -> None:
+        for line in wrapped(text, RIGHT - LEFT, SMALL, most_lines=2):
+            self.text(LEFT, self.y + 8, line, SMALL, MUTED)
+            self.y += 16
 
-    def notice(self, text: str) -> None:
-        """In place of a chart that has nothing to show."""
+    def notice(self, text: Text) -> None:
+        """Write a line in place of a chart that has nothing to show."""
         self.text(WIDTH / 2, self.y + 40, text, BODY + 2, MUTED, align="center")
         self.y += 90
 
@@ -186,27 +163,60 @@ class Canvas:
         self._to_pixels.translate(0, height * PIXELS_PER_POINT)
 
 
+def drawable(text: Text) -> str:
+    """Return the text on one line, with a box for each character that no font has."""
+    fonts, line, base, marks = _families(), "", " ", 0
+    text = unicodedata.normalize("NFC", " ".join(str(text).split()))
+    for each in "".join(each if ord(each) in fonts else unicodedata.normalize("NFKC", each) for each in text):
+        kind = "M" if each in _PART_OF_LETTER else unicodedata.category(each)[0]
+        if kind == "M":  # A mark must come from its letter's font.
+            marks += 1
+            if marks <= _MOST_MARKS and fonts.get(ord(each)) == fonts[ord(base)]:
+                line += each
+        elif kind != "C" or each == _NON_JOINER:
+            base, marks = each if ord(each) in fonts else "□", 0
+            line += base
+    return line
+
+
+@lru_cache(maxsize=2048)
+def width_of(text: Text, size: float, bold: bool = False) -> float:
+    text = drawable(text)
+    return text_to_path.get_text_width_height_descent(text, _font_for(text, size, bold), ismath=False)[0]
+
+
+def shortened(text: str, room: float, size: float, bold: bool = False) -> str:
+    """Cut a text in the middle, because names such as "Goblin archer 2" often differ only at the end."""
+    short, kept = text, len(text)
+    while kept and (width := width_of(short, size, bold)) > room:
+        kept = max(0, min(kept - 1, int(kept * room / width)))
+        short = drawable(f"{text[: kept - kept // 3]}…{text[len(text) - kept // 3 :]}")
+    return short
+
+
+def wrapped(text: Text, room: float, size: float, most_lines: int, bold: bool = False) -> list[str]:
+    """Break a text at spaces. The last line takes whatever is left, so it may still be too wide."""
+    lines: list[str] = []
+    for word in str(text).split():
+        if lines and (len(lines) == most_lines or width_of(f"{lines[-1]} {word}", size, bold) <= room):
+            lines[-1] += f" {word}"
+        else:
+            lines.append(word)
+    return lines
+
+
 def round_steps() -> Iterator[int]:
     return (digit * 10**power for power in count() for digit in (1, 2, 5))
 
 
-def number(value: int) -> str:
-    """Exact, and short where it is round: 2.5M."""
-    text = f"{value:,}"
-    for suffix, unit in (("k", 10**3), ("M", 10**6), ("B", 10**9), ("T", 10**12)):
-        if max(unit, 10_000) <= abs(value) < unit * 10_000 and value % (unit // 100) == 0:
-            text = f"{value / unit:,.2f}".rstrip("0").rstrip(".") + suffix
-    return text.replace("-", "−")
-
-
-def round_values(low: int, high: int, room: float, unit: int = 1) -> range:
-    """As many round multiples of `unit` from `low` to `high` as can be written in `room`."""
+def round_values(canvas: Canvas, low: int, high: int, room: float, unit: int = 1) -> range:
+    """Return as many round multiples of `unit` from `low` to `high` as can be written in `room`."""
     factors = round_steps()
     while True:
         step = unit * next(factors)
         values = range(low + -low % step, high + 1, step)
         if high - low < step * 16:
-            widest = max((width_of(number(value), SMALL) for value in values), default=0)
+            widest = max((width_of(canvas.short_number(value), SMALL) for value in values), default=0)
             if len(values) <= 1 or widest + _LABEL_GAP + 2 <= room * step / (high - low + unit):
                 return values or range(low, low + 1)
 
@@ -215,7 +225,7 @@ def label_values(canvas: Canvas, plot: Box, values: Iterable[int], x_of: Callabl
     """Write values under a plot, most important first, dropping any that would touch another."""
     taken: list[tuple[float, float]] = []
     for value in values:
-        x, text = x_of(value), number(value)
+        x, text = x_of(value), canvas.short_number(value)
         half = min(width_of(text, SMALL), RIGHT - LEFT) / 2
         centre = min(max(x, LEFT - 4 + half), RIGHT + 4 - half)
         if all(abs(centre - other) >= half + other_half + _LABEL_GAP for other, other_half in taken):
@@ -226,7 +236,7 @@ def label_values(canvas: Canvas, plot: Box, values: Iterable[int], x_of: Callabl
 
 
 def chance_grid(canvas: Canvas, plot: Box, tallest: float) -> Callable[[float], float]:
-    """Rule a plot in percent. Returns the height on the canvas of a chance."""
+    """Rule a plot in percent, and return the function that gives a chance's place on the canvas."""
     top = max(tallest, 0.001)
     most_lines = max(3, (plot.bottom - plot.top) // 36)
     permille = next(step for step in round_steps() if top * 1000 // step <= most_lines)
@@ -237,8 +247,15 @@ def chance_grid(canvas: Canvas, plot: Box, tallest: float) -> Callable[[float], 
     for level in range(permille, int(top * 1000 + 1e-6) + 1, permille):
         y = y_of(level / 1000)
         canvas.line([(plot.left, y), (plot.right, y)], GRID, 0.6)
-        canvas.text(plot.left - 4, y, f"{level / 10:g}%", SMALL, MUTED, align="right")
+        canvas.text(plot.left - 4, y, canvas.percent(level / 1000), SMALL, MUTED, align="right")
     return y_of
+
+
+def _font_for(text: str, size: float, bold: bool = False) -> FontProperties:
+    families = list(dict.fromkeys([_FAMILY, *(_families()[ord(letter)] for letter in text)]))
+    # Other families may have no bold, and matplotlib would complain of it.
+    bold = bold and set(map(ord, text)) <= _bold_letters()
+    return FontProperties(family=families, size=size, weight="bold" if bold else "normal")
 
 
 @cache
@@ -249,7 +266,7 @@ def _bold_letters() -> set[int]:
 
 @cache
 def _families() -> dict[int, str]:
-    """The family to use for each code point: our own, or else a sans-serif one by preference."""
+    """Return the family to use for each code point: our own, or else a sans-serif one by preference."""
     regular = {
         font.name: font
         for font in font_manager.fontManager.ttflist
@@ -258,6 +275,6 @@ def _families() -> dict[int, str]:
     }
     families: dict[int, str] = {}
     for name in sorted(regular, key=lambda name: (name == _FAMILY, "Sans" in name, -len(name), name)):
-        with suppress(OSError, RuntimeError):  # removed since matplotlib listed it, or damaged
+        with suppress(OSError, RuntimeError):  # A listed font may be damaged, or gone.
             families |= dict.fromkeys(font_manager.get_font(regular[name].fname).get_charmap(), name)
     return families

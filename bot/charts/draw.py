@@ -48,7 +48,6 @@ from bot.charts.canvas import (
     chance_grid,
     drawable,
     label_values,
-    number,
     round_steps,
     round_values,
     shortened,
@@ -56,24 +55,51 @@ from bot.charts.canvas import (
     wrapped,
 )
 
-_COLOURS = (PALE_TONES["bad"], TONES["bad"], TONES["cost"], TONES["good"], PALE_TONES["good"])  # worst first
-_HEADINGS = ((8, 86), (88, 145), (147, 213), (215, 272), (274, 352))  # left and right, to fit the names
+# Each Hilo band, from the worst, has a colour and the left and right edges of its heading.
+_BAND_COLOURS = (PALE_TONES["bad"], TONES["bad"], TONES["cost"], TONES["good"], PALE_TONES["good"])
+_BAND_HEADINGS = ((8, 86), (88, 145), (147, 213), (215, 272), (274, 352))
 MOST_BARS = 100
-UNSEEN = 0.001  # the most chance that may be cut from a distribution's two tails
-_NEVER_CUT = 36  # outcomes
+UNSEEN = 0.001  # At most this much chance is cut from a distribution's two tails.
+_NEVER_CUT = 36  # A distribution with this many outcomes is drawn whole.
 _WIDEST_BAR = 44
-_SHORTEST_BAR = 1.5  # possible must not look like impossible
+_SHORTEST_BAR = 1.5  # What is possible must not look impossible.
 _WIDEST_NAME = 150
 _GAP = 6
 _HEADING_LINE = 14
 
-matplotlib.rcdefaults()  # a matplotlibrc on the host must not restyle the charts
+matplotlib.rcdefaults()  # A matplotlibrc on the host must not restyle the charts.
+
+
+@dataclass(frozen=True)
+class Bins:
+    """An axis of `count` bars from `low` up. Each bar holds `group` outcomes, which are `step` apart."""
+
+    low: int  # Integers stay exact at any size.
+    step: int
+    group: int
+    count: int
+
+    @property
+    def high(self) -> int:
+        return self.low + (self.count * self.group - 1) * self.step
+
+    def share(self, value: float) -> float:
+        """Return how far along the axis a value lies, from 0 to 1."""
+        return ((value - self.low) / self.step + 0.5) / (self.count * self.group)
+
+    def fill(self, chances: Mapping[int, float], outcomes: Iterable[int]) -> list[float]:
+        bars = [0.0] * self.count
+        for outcome in outcomes:
+            place = (outcome - self.low) // (self.step * self.group)
+            if 0 <= place < self.count:
+                bars[place] += chances.get(outcome, 0)
+        return bars
 
 
 def draw(chart: Chart) -> bytes:
     buffer = io.BytesIO()
     lay_out(chart).figure.savefig(buffer, format="png", metadata={"Software": None})
-    gc.collect()  # a figure is full of cycles, and holds megabytes of pixels
+    gc.collect()  # A figure is full of cycles, and holds megabytes of pixels.
     return buffer.getvalue()
 
 
@@ -84,25 +110,46 @@ def warm_up() -> None:
 
 
 def lay_out(chart: Chart) -> Canvas:
-    canvas = Canvas(chart.title)
+    canvas = Canvas(chart.title, chart.words)
     match chart:
         case BandChart():
-            draw_bands(canvas, chart)
+            _draw_bands(canvas, chart)
         case DistributionChart():
-            draw_distributions(canvas, chart)
+            _draw_distributions(canvas, chart)
         case TableChart():
-            draw_table(canvas, chart)
+            _draw_table(canvas, chart)
         case LuckChart():
-            draw_luck(canvas, chart)
+            _draw_luck(canvas, chart)
         case PoolChart():
-            draw_pools(canvas, chart)
+            _draw_pools(canvas, chart)
         case _:
             assert_never(chart)
     canvas.trim()
     return canvas
 
 
-def draw_bands(canvas: Canvas, chart: BandChart) -> None:
+def bins_for(panels: Sequence[Distribution]) -> Bins:
+    outcomes = [outcome for panel in panels for outcome in _worth_showing(panel)] or [0]
+    low, high = min(outcomes), max(outcomes)
+    # Outcomes such as 2d6*10 lie on a lattice. Bars that ignored it would hold unequal numbers of them.
+    step = gcd(*(outcome - low for panel in panels for outcome in panel.chances)) or 1
+    slots = (high - low) // step + 1
+    group = next(size for size in round_steps() if slots <= size * MOST_BARS)
+    low -= low // step % group * step  # Bars start at round numbers.
+    return Bins(low, step, group, (high - low) // (step * group) + 1)
+
+
+def staircase(steps: list[tuple[float, float]], right: float) -> list[tuple[float, float]]:
+    """Return a line's corners. Steps within one point become a single stroke through their extremes."""
+    corners: list[tuple[float, float]] = []
+    for _, together in groupby(steps, key=lambda step: int(step[0])):
+        xs, ys = zip(*together, strict=True)
+        before = [corners[-1][1]] if corners else []
+        corners += [(xs[0], y) for y in (*before, min(ys), max(ys), ys[-1])]
+    return [*corners, (right, corners[-1][1])]
+
+
+def _draw_bands(canvas: Canvas, chart: BandChart) -> None:
     """Draw Hilo's curve. A ribbon joins each band's heading to its bars, so no legend is needed."""
     top = canvas.y
     plot = Box(LEFT + CHANCE_LABELS - 4, top + 82, RIGHT, top + 232)
@@ -114,12 +161,14 @@ def draw_bands(canvas: Canvas, chart: BandChart) -> None:
     def x_of(total: float) -> float:
         return plot.left + (total - low + 0.5) * slot
 
-    for band, (left, right), colour in zip(chart.bands, _HEADINGS, _COLOURS, strict=True):
+    for band, (left, right), colour in zip(chart.bands, _BAND_HEADINGS, _BAND_COLOURS, strict=True):
         heading = Box(left, top, right, top + 21)
         canvas.boxes([heading], colour)
         canvas.text(heading.centre, top + 11, band.chance, 14, BACKGROUND, align="center", bold=True)
         for place, line in enumerate(wrapped(band.name, 56, SMALLEST, most_lines=2)):
-            canvas.text(heading.centre, top + 31 + 13 * place, line, SMALLEST, align="center")
+            canvas.text(
+                heading.centre, top + 31 + 13 * place, line, SMALLEST, align="center", room=heading.width + 2
+            )
         if band.totals:
             start, end = x_of(min(band.totals) - 0.45), x_of(max(band.totals) + 0.45)
             down = [(left, top), (left, top + 54), (start, top + 76), (start, plot.bottom)]
@@ -135,44 +184,7 @@ def draw_bands(canvas: Canvas, chart: BandChart) -> None:
     canvas.y = plot.bottom + 22
 
 
-@dataclass(frozen=True)
-class Bins:
-    """`count` bars of `group` outcomes each, `step` apart, from `low` up. Integers stay exact at any size."""
-
-    low: int
-    step: int
-    group: int
-    count: int
-
-    @property
-    def high(self) -> int:
-        return self.low + (self.count * self.group - 1) * self.step
-
-    def share(self, value: float) -> float:
-        """How far along the axis a value lies, from 0 to 1."""
-        return ((value - self.low) / self.step + 0.5) / (self.count * self.group)
-
-    def fill(self, chances: Mapping[int, float], outcomes: Iterable[int]) -> list[float]:
-        bars = [0.0] * self.count
-        for outcome in outcomes:
-            place = (outcome - self.low) // (self.step * self.group)
-            if 0 <= place < self.count:
-                bars[place] += chances.get(outcome, 0)
-        return bars
-
-
-def bins_for(panels: Sequence[Distribution]) -> Bins:
-    outcomes = [outcome for panel in panels for outcome in _worth_showing(panel)] or [0]
-    low, high = min(outcomes), max(outcomes)
-    # Outcomes such as 2d6*10 lie on a lattice. Bars that ignored it would hold unequal numbers of them.
-    step = gcd(*(outcome - low for panel in panels for outcome in panel.chances)) or 1
-    slots = (high - low) // step + 1
-    group = next(size for size in round_steps() if slots <= size * MOST_BARS)
-    low -= low // step % group * step  # bars start at round numbers
-    return Bins(low, step, group, (high - low) // (step * group) + 1)
-
-
-def draw_distributions(canvas: Canvas, chart: DistributionChart) -> None:
+def _draw_distributions(canvas: Canvas, chart: DistributionChart) -> None:
     """Draw one or two distributions as bars, with the mean and the outcomes that matter picked out."""
     height = 160 if len(chart.panels) == 1 else 84
     cut = False
@@ -187,107 +199,18 @@ def draw_distributions(canvas: Canvas, chart: DistributionChart) -> None:
             canvas.y = plot.bottom + 22
             shown = sum(bins.low <= outcome <= bins.high for outcome in panel.chances)
             if bins.group > 1 and sum(map(bool, bars)) < shown:
-                canvas.footnote(f"Each bar covers a range of {number(bins.group * bins.step)}.")
+                canvas.footnote(
+                    canvas.say(chart.words.grouped, size=canvas.short_number(bins.group * bins.step))
+                )
             cut |= shown < len(panel.chances)
             canvas.y += 7
     canvas.y -= 7
     if cut:
-        canvas.footnote(f"Not drawn: extremes with under {UNSEEN:.1%} of the chance.")
-
-
-def draw_table(canvas: Canvas, chart: TableChart) -> None:
-    """Draw a table whose cells are bars, each with its figure written on it."""
-    if chart.shares:
-        _draw_shares(canvas, chart.shares)
-    widths = [
-        width_of(chart.heading, SMALL, bold=True),
-        *(width_of(row, BODY, bold=True) for row in chart.rows),
-    ]
-    names = min(max(widths) + 2, _WIDEST_NAME)
-    start = LEFT + names + _GAP  # a second gap, or the headings would read as one
-    width = (RIGHT - start) / len(chart.measures) - _GAP
-    headings = [wrapped(measure.name, width, SMALL, 3, bold=True) for measure in chart.measures]
-    top = canvas.y + _HEADING_LINE * max(1, *map(len, headings)) + 5
-    pitch = min(max(200 / len(chart.rows), 17), 28)
-
-    canvas.text(LEFT + names, top - 12, chart.heading, SMALL, align="right", bold=True)
-    for row, name in enumerate(chart.rows):
-        canvas.text(LEFT + names, top + (row + 0.5) * pitch - 1, name, align="right", bold=True, room=names)
-
-    for column, (measure, heading) in enumerate(zip(chart.measures, headings, strict=True)):
-        left = start + _GAP + column * (width + _GAP)
-        for lines_up, line in enumerate(reversed(heading)):
-            canvas.text(left, top - 12 - lines_up * _HEADING_LINE, line, SMALL, bold=True, room=width)
-        for row in range(len(chart.rows)):
-            cell = Box(left, top + row * pitch, left + width, top + (row + 1) * pitch - 2)
-            _draw_cell(canvas, cell, measure, row)
-    canvas.y = top + pitch * len(chart.rows)
-
-
-def draw_luck(canvas: Canvas, chart: LuckChart) -> None:
-    """Draw tallies of real rolls as bars, each crossed by a line at what was to be expected."""
-    tallies = [tally for tally in chart.tallies if any(tally.seen)]
-    if not tallies:
-        return canvas.notice("No rolls yet")
-    key_width = canvas.text(LEFT, canvas.y + 4, "■ rolled", SMALL, PALE_BLUE)
-    canvas.text(LEFT + key_width + 14, canvas.y + 4, "❙ expected", SMALL, INK)
-    canvas.y += 16
-    for tally in tallies:
-        _draw_tally(canvas, tally, pitch=15 if len(tallies) > 2 else 22)
-    if unrolled := [tally.name for tally in chart.tallies if not any(tally.seen)]:
-        canvas.footnote(f"None yet: {', '.join(unrolled)}")
-
-
-def draw_pools(canvas: Canvas, chart: PoolChart) -> None:
-    """Draw AP over a session. Each character's lane has its own scale, so a large pool flattens no other."""
-    active = [line for line in chart.lines if line.steps]
-    lines = active[:MOST_LANES]
-    if not lines:
-        return canvas.notice("No AP tracked yet")
-
-    first = min(*(line.steps[0][0] for line in lines), *chart.turns, chart.last_entry)
-    # One entry longer than the session, so that the last change has some width.
-    end = max(chart.last_entry, *(line.steps[-1][0] for line in lines)) + 1
-
-    def x_of(entry: int) -> float:
-        return LEFT + (RIGHT - LEFT) * (entry - first) / (end - first)
-
-    turns = _thinned(chart.turns, x_of)
-    height = min(max(230 / len(lines) - 23, 25), 150)
-    names = [shortened(drawable(line.name), 170, BODY, bold=True) for line in lines]
-    for place, (line, name) in enumerate(zip(lines, names, strict=True), 1):
-        label = name if names.count(name) == 1 else f"{name} ({place})"  # cut short, two may look alike
-        peak = max(ap for _, ap in line.steps)
-        summary = f"{line.steps[-1][1]:,} left · peak {peak:,}"
-        name_width = canvas.text(LEFT, canvas.y + 8, label, bold=True)
-        room = RIGHT - LEFT - name_width - 8
-        canvas.text(RIGHT, canvas.y + 8, summary, SMALL, MUTED, align="right", room=room)
-        lane = Box(LEFT, canvas.y + 18, RIGHT, canvas.y + 18 + height)
-        _draw_lane(canvas, lane, line, peak, x_of, list(turns))
-        canvas.y = lane.bottom + 5
-
-    for x, label in turns.items():
-        if x + width_of(label, SMALL) <= RIGHT + 8:
-            canvas.text(x, canvas.y + 6, label, SMALL)
-    canvas.y += 16 if turns else 0
-    if any(line.knockouts for line in lines):
-        canvas.footnote("✖ marks a K.O.")
-    if left_out := len(active) - len(lines):
-        canvas.footnote(f"Less active characters not shown: {left_out}")
-
-
-def staircase(steps: list[tuple[float, float]], right: float) -> list[tuple[float, float]]:
-    """Steps that fall within one point of each other become a single stroke through their extremes."""
-    corners: list[tuple[float, float]] = []
-    for _, together in groupby(steps, key=lambda step: int(step[0])):
-        xs, ys = zip(*together, strict=True)
-        before = [corners[-1][1]] if corners else []
-        corners += [(xs[0], y) for y in (*before, min(ys), max(ys), ys[-1])]
-    return [*corners, (right, corners[-1][1])]
+        canvas.footnote(canvas.say(chart.words.cut, share=canvas.percent(UNSEEN)))
 
 
 def _worth_showing(panel: Distribution) -> list[int]:
-    """Without its tails: 1000d6 would be a hairline between 1,000 and 6,000."""
+    """Return the outcomes without the tails, or 1000d6 would be a hairline between 1,000 and 6,000."""
     outcomes = sorted(panel.chances)
     if len(outcomes) <= _NEVER_CUT:
         return outcomes
@@ -333,7 +256,7 @@ def _draw_bars(
     canvas.boxes(marked, TONES[panel.tone], striped=True)
 
     on_round_numbers = bins.group == 1 and bins.low % bins.step == 0
-    values = round_values(bins.low, bins.high, plot.width, bins.step if on_round_numbers else 1)
+    values = round_values(canvas, bins.low, bins.high, plot.width, bins.step if on_round_numbers else 1)
     few = sorted(panel.chances) if len(panel.chances) <= 6 and bins.count <= 6 else None
     label_values(canvas, plot, few or values, x_of)
     # The underline also marks bars too thin or too short for stripes.
@@ -343,21 +266,50 @@ def _draw_bars(
 
     if panel.chances and plot.left <= (x := x_of(panel.mean)) <= plot.right:
         stem = [(x, plot.top - 4), (x, plot.bottom - 0.5)]
-        canvas.line(stem, BACKGROUND, 1.2)  # between the dashes, to show on a pale bar
+        canvas.line(stem, BACKGROUND, 1.2)  # This shows between the dashes, on a pale bar.
         canvas.line(stem, INK, 1.2, dashed=True)
-        label_x = min(max(x, plot.left + 17), plot.right - 14)
-        canvas.text(label_x, plot.top - 10, "mean", SMALL, align="center")
+        margin = max(width_of(canvas.words.mean, SMALL) / 2, 17)
+        label_x = min(max(x, plot.left + margin), plot.right + 3 - margin)
+        canvas.text(label_x, plot.top - 10, canvas.words.mean, SMALL, align="center")
+
+
+def _draw_table(canvas: Canvas, chart: TableChart) -> None:
+    """Draw a table whose cells are bars, each with its figure written on it."""
+    if chart.shares:
+        _draw_shares(canvas, chart.shares)
+    widths = [
+        width_of(chart.heading, SMALL, bold=True),
+        *(width_of(row, BODY, bold=True) for row in chart.rows),
+    ]
+    names = min(max(widths) + 2, _WIDEST_NAME)
+    start = LEFT + names + _GAP  # Without a second gap, the headings would read as one.
+    width = (RIGHT - start) / len(chart.measures) - _GAP
+    headings = [wrapped(measure.name, width, SMALL, 3, bold=True) for measure in chart.measures]
+    top = canvas.y + _HEADING_LINE * max(1, *map(len, headings)) + 5
+    pitch = min(max(200 / len(chart.rows), 17), 28)
+
+    canvas.text(LEFT + names, top - 12, chart.heading, SMALL, align="right", bold=True, room=names)
+    for row, name in enumerate(chart.rows):
+        canvas.text(LEFT + names, top + (row + 0.5) * pitch - 1, name, align="right", bold=True, room=names)
+
+    for column, (measure, heading) in enumerate(zip(chart.measures, headings, strict=True)):
+        left = start + _GAP + column * (width + _GAP)
+        for lines_up, line in enumerate(reversed(heading)):
+            canvas.text(left, top - 12 - lines_up * _HEADING_LINE, line, SMALL, bold=True, room=width)
+        for row in range(len(chart.rows)):
+            cell = Box(left, top + row * pitch, left + width, top + (row + 1) * pitch - 2)
+            _draw_cell(canvas, cell, measure, row)
+    canvas.y = top + pitch * len(chart.rows)
 
 
 def _draw_shares(canvas: Canvas, shares: Sequence[Share]) -> None:
     first, *middle, last = shares
-    y = canvas.y + 7
-    canvas.text(LEFT, y, first.label, BODY, PALE_TONES[first.tone], bold=True)
-    canvas.text(RIGHT, y, last.label, BODY, PALE_TONES[last.tone], align="right", bold=True)
+    y, room = canvas.y + 7, (RIGHT - LEFT) / len(shares) - 2
+    canvas.text(LEFT, y, first.label, BODY, PALE_TONES[first.tone], bold=True, room=room)
+    canvas.text(RIGHT, y, last.label, BODY, PALE_TONES[last.tone], align="right", bold=True, room=room)
     for share in middle:
-        canvas.text(
-            (LEFT + RIGHT) / 2, y, share.label, BODY, PALE_TONES[share.tone], align="center", bold=True
-        )
+        colour = PALE_TONES[share.tone]
+        canvas.text((LEFT + RIGHT) / 2, y, share.label, BODY, colour, align="center", bold=True, room=room)
     left: float = LEFT
     for share in shares:
         right = left + (RIGHT - LEFT) * share.chance
@@ -375,16 +327,31 @@ def _draw_cell(canvas: Canvas, cell: Box, measure: Measure, row: int) -> None:
     canvas.boxes([cell], PANEL)
     canvas.boxes([bar], DEEP_TONES["good" if best else measure.tone])
     y = (cell.top + cell.bottom) / 2
-    canvas.text(cell.left + 5, y, measure.texts[row], bold=best, room=cell.width - 10)
+    figure_width = canvas.text(cell.left + 5, y, measure.texts[row], bold=best, room=cell.width - 10)
     if best:
-        canvas.text(cell.right - 4, y, "★ best", align="right", bold=True)
+        room = cell.width - figure_width - 12
+        canvas.text(cell.right - 4, y, canvas.words.best, align="right", bold=True, room=room)
+
+
+def _draw_luck(canvas: Canvas, chart: LuckChart) -> None:
+    """Draw tallies of real rolls as bars, each crossed by a line at what was to be expected."""
+    tallies = [tally for tally in chart.tallies if any(tally.seen)]
+    if not tallies:
+        return canvas.notice(chart.words.no_rolls)
+    key_width = canvas.text(LEFT, canvas.y + 4, chart.words.rolled, SMALL, PALE_BLUE)
+    canvas.text(LEFT + key_width + 14, canvas.y + 4, chart.words.expected, SMALL, INK)
+    canvas.y += 16
+    for tally in tallies:
+        _draw_tally(canvas, tally, pitch=15 if len(tallies) > 2 else 22)
+    if unrolled := [str(tally.name) for tally in chart.tallies if not any(tally.seen)]:
+        canvas.footnote(canvas.say(chart.words.unrolled, tallies=", ".join(unrolled)))
 
 
 def _draw_tally(canvas: Canvas, tally: LuckBars, pitch: float) -> None:
     canvas.text(LEFT, canvas.y + 8, tally.name, bold=True)
     label_room = min(max(width_of(label, SMALL) for label in tally.labels), 140)
     left = LEFT + label_room + 8
-    count_room = width_of(f"{max(tally.seen):,}", SMALL) + 9
+    count_room = width_of(canvas.number(max(tally.seen)), SMALL) + 9
     scale = (RIGHT - left - count_room) / max(*tally.seen, *tally.expected)
     half = pitch * 0.32
     canvas.y += 18
@@ -394,19 +361,58 @@ def _draw_tally(canvas: Canvas, tally: LuckBars, pitch: float) -> None:
         canvas.boxes([Box(left, y - half, left + seen * scale, y + half)], BLUE)
         for colour, weight in ((BACKGROUND, 4.2), (INK, 2.5)):
             canvas.line([(mark, y - half - 2), (mark, y + half + 2)], colour, weight)
-        canvas.text(RIGHT, y, f"{seen:,}", SMALL, PALE_BLUE, align="right")
+        canvas.text(RIGHT, y, canvas.number(seen), SMALL, PALE_BLUE, align="right")
         canvas.y += pitch
     canvas.y += 5
 
 
-def _thinned(turns: Mapping[int, int], x_of: Callable[[int], float]) -> dict[float, str]:
-    """The label at each place where a turn began, for as many turns as have room."""
+def _draw_pools(canvas: Canvas, chart: PoolChart) -> None:
+    """Draw AP over a session. Each character's lane has its own scale, so a large pool flattens no other."""
+    active = [line for line in chart.lines if line.steps]
+    lines = active[:MOST_LANES]
+    if not lines:
+        return canvas.notice(chart.words.no_pools)
+
+    first = min(*(line.steps[0][0] for line in lines), *chart.turns, chart.last_entry)
+    # The axis is one entry longer than the session, so that the last change has some width.
+    end = max(chart.last_entry, *(line.steps[-1][0] for line in lines)) + 1
+
+    def x_of(entry: int) -> float:
+        return LEFT + (RIGHT - LEFT) * (entry - first) / (end - first)
+
+    turns = _turn_labels(canvas, chart.turns, x_of)
+    height = min(max(230 / len(lines) - 23, 25), 150)
+    names = [shortened(drawable(line.name), 170, BODY, bold=True) for line in lines]
+    for place, (line, name) in enumerate(zip(lines, names, strict=True), 1):
+        label = name if names.count(name) == 1 else f"{name} ({place})"  # Cut names may look alike.
+        peak = max(ap for _, ap in line.steps)
+        summary = canvas.say(chart.words.pool, ap=canvas.number(line.steps[-1][1]), peak=canvas.number(peak))
+        name_width = canvas.text(LEFT, canvas.y + 8, label, bold=True)
+        room = RIGHT - LEFT - name_width - 8
+        canvas.text(RIGHT, canvas.y + 8, summary, SMALL, MUTED, align="right", room=room)
+        lane = Box(LEFT, canvas.y + 18, RIGHT, canvas.y + 18 + height)
+        _draw_lane(canvas, lane, line, peak, x_of, list(turns))
+        canvas.y = lane.bottom + 5
+
+    for x, label in turns.items():
+        if x + width_of(label, SMALL) <= RIGHT + 8:
+            canvas.text(x, canvas.y + 6, label, SMALL)
+    canvas.y += 16 if turns else 0
+    if any(line.knockouts for line in lines):
+        canvas.footnote(chart.words.knockout)
+    if left_out := len(active) - len(lines):
+        canvas.footnote(canvas.say(chart.words.left_out, number=str(left_out)))
+
+
+def _turn_labels(canvas: Canvas, turns: Mapping[int, int], x_of: Callable[[int], float]) -> dict[float, str]:
+    """Return the label at each place where a turn began, for as many turns as have room."""
     every = next(step for step in round_steps() if len(turns) <= step * 10)
     labels: dict[float, str] = {}
     free_from = 0.0
     for place, (entry, turn) in enumerate(sorted(turns.items())):
         if (place == 0 or turn % every == 0) and (x := x_of(entry)) >= free_from:
-            labels[x] = f"{turn:,}" if labels else f"Turn {turn:,}"
+            number = canvas.number(turn)
+            labels[x] = number if labels else canvas.say(canvas.words.turn, turn=number)
             free_from = x + width_of(labels[x], SMALL) + 7
     return labels
 
@@ -421,5 +427,5 @@ def _draw_lane(
     for x in turns:
         canvas.line([(x, lane.top), (x, lane.bottom)], MUTED, 0.5)
     canvas.line(outline, PALE_BLUE, 1.6 if len(line.steps) < 100 else 0.8)
-    for x in {x // 12: x for x in map(x_of, line.knockouts)}.values():  # as many as have room
+    for x in {x // 12: x for x in map(x_of, line.knockouts)}.values():  # Only those with room are drawn.
         canvas.cross(x, lane.bottom - 6)

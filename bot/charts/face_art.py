@@ -14,7 +14,7 @@ from PIL.ImageDraw import ImageDraw
 from mechanics import hilo, wota
 
 SIZE = 128
-_SCALE = 4  # drawn larger and then reduced, as Pillow does not smooth the edges of shapes
+_SCALE = 4  # A face is drawn larger and then reduced, as Pillow does not smooth the edges of shapes.
 _INK, _WHITE, _RED = "#171a23", "#ffffff", "#cf3f16"
 
 _TRIANGLE = [(64, 0), (128, 126), (0, 126)]
@@ -28,7 +28,7 @@ _RAYS = [
 
 
 def draw_all() -> dict[str, bytes]:
-    """A PNG for each face, by its die's letter and its value: "r4"."""
+    """Return a PNG for each face, named by its die's letter and its value, as in `r4`."""
     faces = {}
     for letter, draw, sides in (("r", _rhythm, 4), ("i", _intensity, 6), ("h", _hilo, 6), ("d", _plain, 6)):
         for value in range(1, sides + 1):
@@ -81,5 +81,5 @@ def _rounded_square(pen: ImageDraw, fill: str) -> None:
 
 
 def _numeral(pen: ImageDraw, value: int, ink: str, middle: int = 64, size: int = 98) -> None:
-    font = ImageFont.load_default(size * _SCALE)  # Pillow's own, thickened by the stroke
+    font = ImageFont.load_default(size * _SCALE)  # The stroke thickens Pillow's own font.
     pen.text((64 * _SCALE, middle * _SCALE), str(value), ink, font, anchor="mm", stroke_width=size // 7)

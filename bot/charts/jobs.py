@@ -6,7 +6,7 @@ from bot.charts import Chart
 from bot.worker.declaring import PICTURES, job
 
 
-@job(PICTURES, deadline=30, cached=True)  # a chart's work is bounded, but busy cores starve this lane
+@job(PICTURES, deadline=30, cached=True)  # A chart's work is bounded, but busy cores starve this lane.
 def draw_chart() -> Callable[[Chart], bytes]:
     from bot.charts.draw import draw, warm_up
 

@@ -19,6 +19,7 @@ from bot.core import views
 from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.views import Outdated
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 _ROUTED = (InteractionType.component, InteractionType.modal_submit)
 
@@ -75,7 +76,7 @@ class PressCog(commands.Cog):
         action = parse(interaction.custom_id or "")
         async with Responder(interaction, action=action) as reply:
             if action is None:
-                raise Refusal("I don't know this button. Type the command instead.")
+                raise Refusal(_("I don't know this button. Type the command instead."))
             try:
                 await action.run(reply)
             except Outdated:

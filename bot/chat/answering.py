@@ -22,6 +22,7 @@ from bot.core import contacts, features, scanning
 from bot.core.features import Notice
 from bot.core.transaction import Caller, Transaction, find_table, settle_table, table_of_card
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -46,7 +47,7 @@ class Answering:
         self._private = private
         self._has_notices = False
         self._delivery = Delivery(interaction)
-        self._news: list[str] = []  # for the table, on the next public card
+        self._news: list[Text] = []  # for the table, on the next public card
         self._failure: Undelivered | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._defer_late)
@@ -132,7 +133,8 @@ class Answering:
 
     async def addressed(self, card: Card) -> Card:
         """Return the card with a mention or a name for each person who is marked on it."""
-        if not mentions.marks(card.text, card.news):
+        card = card.to(self.bot.language)
+        if not mentions.on(card):
             return card
         try:
             found = await self.read(contacts.look_up, mentions.people_on(card))
@@ -158,7 +160,7 @@ class Answering:
         """Take the buttons off the card that was pressed."""
         parts = discord.ui.LayoutView.from_message(self.pressed).walk_children()
         words = [part.content for part in parts if isinstance(part, discord.ui.TextDisplay)]
-        await self.replace(Card(text.lines(*words) or "Done."))
+        await self.replace(Card(text.lines(*words) or _("Done.")))
 
     async def ask(self, card: Card) -> None:
         """Put a private question. Its buttons and menus act on the entry whose card was pressed."""

@@ -12,7 +12,7 @@ import discord
 from discord.ext import commands
 
 from bot.chat.card import Card
-from bot.chat.entry_cards import Faces
+from bot.chat.entry_cards import FaceEmoji
 from bot.chat.maintenance import Maintenance
 from bot.chat.upkeep import Upkeep
 from bot.core import receipts
@@ -21,6 +21,7 @@ from bot.core.transaction import Transaction
 from bot.worker.queues import Worker
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
+from mechanics.messages import ENGLISH, Language, _
 
 PER_MINUTE = 30
 AT_ONCE = 3
@@ -44,8 +45,12 @@ class Throttle:
             self._recent.popleft()
         if self._running[key] >= AT_ONCE or sum(each == key for _, each in self._recent) >= PER_MINUTE:
             raise Refusal(
-                f"Please slow down: large odds, recaps and files are limited to {PER_MINUTE} a minute "
-                f"and {AT_ONCE} at once for each person. Rolls are never limited."
+                _(
+                    "Please slow down: large odds, recaps and files are limited to {per_minute} a "
+                    "minute and {at_once} at once for each person. Rolls are never limited.",
+                    per_minute=PER_MINUTE,
+                    at_once=AT_ONCE,
+                )
             )
         self._recent.append((now, key))
         self._running[key] += 1
@@ -63,17 +68,19 @@ class BaseBot(commands.AutoShardedBot):
         board_interval: float,
         quota: int,
         draw_board: Callable[[Transaction], Card],
+        language: Language = ENGLISH,
         **options: Any,
     ) -> None:
         super().__init__(commands.when_mentioned, help_command=None, **options)
         self.db = db
         self.roll_die = roll_die
         self.quota = quota
+        self.language = language
         self.worker = Worker()
         self.throttle = Throttle()
-        self.upkeep = Upkeep(self, db, board_interval, lambda: self.faces, draw_board)
+        self.upkeep = Upkeep(self, db, board_interval, lambda: self.faces, draw_board, language)
         self.maintenance = Maintenance(db, self.upkeep)
-        self.faces: Faces = {}
+        self.faces: FaceEmoji = {}
         self.in_flight: set[asyncio.Task[Any]] = set()
         self.command_ids: dict[str, str] = {}  # by name, once they are registered
         self.closing = False

@@ -11,19 +11,23 @@ from bot.core.records import Person
 from bot.core.transaction import Caller, Place
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
 
 
 def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     if interaction.channel is None:
-        raise Refusal("Discord did not say which channel this is, so I cannot tell the table. Try again.")
+        raise Refusal(_("Discord did not say which channel this is, so I cannot tell the table. Try again."))
     if isinstance(interaction.channel, discord.Thread) and _awaits_its_server(interaction):
-        raise Refusal("I am still connecting to this server, so nothing was changed. Try again in a moment.")
+        raise Refusal(
+            _("I am still connecting to this server, so nothing was changed. Try again in a moment.")
+        )
     user = interaction.user
     role_ids = [*internals.role_ids(user), user.guild.id] if isinstance(user, discord.Member) else []
     place = place_of(interaction.channel, interaction.guild)
-    return Caller(user.id, name_of(user), place, interaction.permissions.manage_channels, frozenset(role_ids))
+    manages, language = interaction.permissions.manage_channels, interaction.client.language
+    return Caller(user.id, name_of(user), place, manages, frozenset(role_ids), language)
 
 
 def _awaits_its_server(interaction: discord.Interaction[Any]) -> bool:
@@ -49,7 +53,7 @@ def name_of(user: discord.User | discord.Member) -> str:
 
 def person_of(user: discord.User | discord.Member | None) -> Person | None:
     if user is not None and user.bot:
-        raise Refusal(f"{name_of(user)} is a bot. Pick a person.")
+        raise Refusal(_("{person} is a bot. Pick a person.", person=name_of(user)))
     return Person(user.id, name_of(user)) if user else None
 
 

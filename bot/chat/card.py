@@ -1,7 +1,7 @@
 """A message as data, and its translation into Discord's components, within Discord's limits."""
 
 import io
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import chain
@@ -11,13 +11,14 @@ import discord
 import msgspec
 from discord import ui
 
-from bot.text import clipped, length, unmarked
+from bot.text import clipped, length, lines, unmarked
+from mechanics.messages import ENGLISH, Language, Message, Text, _, layout
 
 TEXT_LIMIT = 4000
 _COMPONENT_LIMIT = 40
 _ALT_LIMIT = 1024
-_DROPPED_NOTE = "-# Some buttons or menus did not fit."
-_OVERFLOW_NOTE = "\n-# Too long for one message: the whole of it is in the file."
+_DROPPED_NOTE = _("-# Some buttons or menus did not fit.")
+_OVERFLOW_NOTE = _("-# Too long for one message: the whole of it is in the file.")
 _MOST = 25
 _CONTENTS = -1  # the page that lists the others
 
@@ -33,7 +34,7 @@ class Colour(IntEnum):
 
 @dataclass(frozen=True, slots=True)
 class Button:
-    label: str
+    label: Text
     custom_id: str
     style: discord.ButtonStyle = discord.ButtonStyle.secondary
 
@@ -50,19 +51,19 @@ class Press(msgspec.Struct, frozen=True, array_like=True):
         fields = (int(value) if isinstance(value, bool) else value for value in msgspec.structs.astuple(self))
         return ":".join(map(str, (self.verb, *fields)))
 
-    def button(self, label: str, style: discord.ButtonStyle = discord.ButtonStyle.secondary) -> Button:
+    def button(self, label: Text, style: discord.ButtonStyle = discord.ButtonStyle.secondary) -> Button:
         return Button(label, self.id, style)
 
 
 @dataclass(frozen=True, slots=True)
 class Menu:
-    prompt: str
+    prompt: Text
     custom_id: str
-    options: Mapping[str, str]  # value -> label
+    options: Mapping[str, Text]  # value -> label
     chosen: str | None = None
 
 
-Row = str | Menu | Sequence[Button]
+Row = Text | Menu | Sequence[Button]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,28 +71,44 @@ class Listing:
     """Items of which a card shows as many as fit, and then `more`. An earlier listing gets its room first."""
 
     items: Sequence[Sequence[Row]]
-    more: str
+    more: Text
 
 
 @dataclass(frozen=True, slots=True)
 class Attachment:
     name: str
     content: bytes
-    alt_text: str = ""  # given for pictures, which are then shown in the card
+    alt_text: Text = ""  # given for pictures, which are then shown in the card
 
 
 @dataclass(frozen=True, slots=True)
 class Card:
-    text: str
+    """A message as data. Its texts stay messages until `to` puts them in a reader's language."""
+
+    text: Text
     colour: Colour = Colour.PLAIN
     buttons: Sequence[Button] = ()
     attachments: Sequence[Attachment] = ()
     private: bool = False
     replaces: bool = False  # takes the place of the message whose button was pressed
     closed: bool = False  # It already says that its entry is undone or called off.
-    news: str = ""  # what a ping says; an edit notifies nobody, so after one this is posted by itself
+    news: Text = ""  # what a ping says; an edit notifies nobody, so after one this is posted by itself
     rows: Sequence[Row | Listing] = ()  # between the text and the buttons
     pings: Mapping[str, str] = field(default_factory=dict)  # its mentions, with their names: see mentions.py
+    language: Language = ENGLISH
+
+    def to(self, language: Language) -> "Card":
+        return replace(
+            self, text=language.render(self.text), news=language.render(self.news), language=language
+        )
+
+    @property
+    def words(self) -> str:
+        return self.language.render(self.text)
+
+    @property
+    def news_lines(self) -> list[str]:
+        return self.language.render(self.news).splitlines()
 
     @property
     def file_bytes(self) -> int:
@@ -99,7 +116,7 @@ class Card:
 
     def quiet(self) -> "Card":
         """Return the card with names in place of its mentions."""
-        words = self.text
+        words = self.words
         for mention, name in self.pings.items():
             words = words.replace(mention, name)
         return replace(self, text=words, pings={})
@@ -107,10 +124,11 @@ class Card:
     def without_news(self) -> "Card":
         return replace(self, news="")
 
-    def with_news(self, line: str) -> "Card":
-        """With one more thing for the table to hear of."""
-        words = self.text if self.replaces else f"{self.text}\n{line}".strip()
-        return replace(self, text=words, news=f"{self.news}\n{line}".strip())
+    def with_news(self, line: Text) -> "Card":
+        """Return the card with one more thing for the table to hear of."""
+        return replace(
+            self, text=self.text if self.replaces else lines(self.text, line), news=lines(self.news, line)
+        )
 
     def away(self, origin: str) -> "Card":
         """With buttons and menus that know that they are not on their entry's own card."""
@@ -121,8 +139,8 @@ class Card:
 
 @dataclass(frozen=True, slots=True)
 class Field:
-    label: str
-    example: str = ""
+    label: Text
+    example: Text = ""
     value: str = ""
     required: bool = True
     longest: int = 4000
@@ -130,23 +148,25 @@ class Field:
 
 @dataclass(frozen=True, slots=True)
 class Form:
-    title: str
+    title: Text
     custom_id: str
     fields: Sequence[Field]
 
 
-_Part = Row | Attachment  # one child of a card's container; a row of buttons here has five at most
+_Part = (
+    str | Menu | Sequence[Button] | Attachment
+)  # one child of a card's container; a row of buttons here has five at most
 
 
 def render(card: Card, editing: bool = False) -> dict[str, Any]:
     """Arguments for discord.py's send or edit. Files are used up by one attempt, so each renders afresh."""
-    parts = _fitted(card)
+    parts, say = _fitted(card), card.language.render
     view = ui.LayoutView(timeout=None)
-    view.add_item(ui.Container(*map(_component, parts), accent_colour=card.colour.value))
+    view.add_item(ui.Container(*(_component(part, say) for part in parts), accent_colour=card.colour.value))
     view.stop()  # presses are routed by their ids, so discord.py need not remember the view
     files = [
         discord.File(
-            io.BytesIO(part.content), part.name, description=clipped(part.alt_text, _ALT_LIMIT) or None
+            io.BytesIO(part.content), part.name, description=clipped(say(part.alt_text), _ALT_LIMIT) or None
         )
         for part in parts
         if isinstance(part, Attachment)
@@ -170,23 +190,24 @@ def away(buttons: Sequence[Button], origin: str) -> list[Button]:
     return [replace(button, custom_id=f"{origin}/{button.custom_id}") for button in buttons]
 
 
-def render_form(form: Form) -> ui.Modal:
-    modal = ui.Modal(title=form.title, custom_id=form.custom_id, timeout=None)
+def render_form(form: Form, language: Language) -> ui.Modal:
+    say = language.render
+    modal = ui.Modal(title=clipped(say(form.title), 45), custom_id=form.custom_id, timeout=None)
     for place, asked in enumerate(form.fields):
         box: ui.TextInput[ui.Modal] = ui.TextInput(
             custom_id=f"field{place}",
-            placeholder=asked.example or None,
+            placeholder=say(asked.example) or None,
             default=asked.value or None,
             required=asked.required,
             max_length=asked.longest,
         )
-        modal.add_item(ui.Label(text=clipped(asked.label, 45), component=box))
+        modal.add_item(ui.Label(text=clipped(say(asked.label), 45), component=box))
     modal.stop()
     return modal
 
 
 def paged(
-    prompt: str, custom_id: str, options: Mapping[str, str], chosen: str | None, page: int | None
+    prompt: Text, custom_id: str, options: Mapping[str, Text], chosen: str | None, page: int | None
 ) -> Menu:
     """That page, or else the one with the chosen option. Any option is at most two picks further."""
     if len(options) <= _MOST:
@@ -196,13 +217,15 @@ def paged(
     if page == _CONTENTS:
         spans = [list(each.values()) for each in pages]
         return Menu(
-            prompt, custom_id, {f"page{n}": f"{labels[0]} … {labels[-1]}" for n, labels in enumerate(spans)}
+            prompt,
+            custom_id,
+            {f"page{n}": layout("{0} … {1}", labels[0], labels[-1]) for n, labels in enumerate(spans)},
         )
     if page is None:
         page = next((number for number, each in enumerate(pages) if chosen in each), 0)
     page = min(page, len(pages) - 1)
     other = 1 - page if len(pages) == 2 else _CONTENTS
-    return Menu(prompt, custom_id, pages[page] | {f"page{other}": "More…"}, chosen)
+    return Menu(prompt, custom_id, pages[page] | {f"page{other}": _("More…")}, chosen)
 
 
 def page_of(picked: str) -> int | None:
@@ -213,7 +236,7 @@ def page_of(picked: str) -> int | None:
 def _row_away(row: Row | Listing, origin: str) -> Row | Listing:
     if isinstance(row, Menu):
         return replace(row, custom_id=f"{origin}/{row.custom_id}")
-    return row if isinstance(row, str | Listing) else away(row, origin)
+    return row if isinstance(row, str | Message | Listing) else away(row, origin)
 
 
 def _fitted(card: Card) -> list[_Part]:
@@ -231,11 +254,11 @@ def _fitted(card: Card) -> list[_Part]:
     if _count(parts) >= _COMPONENT_LIMIT:
         while _count(parts) > _COMPONENT_LIMIT - 2:  # for the note, and for a file of the text
             parts.pop()
-        parts.append(_DROPPED_NOTE)
+        parts.append(card.language.render(_DROPPED_NOTE))
     if _fits(parts):
         return parts
     whole = "\n".join(part for part in _laid_out(card.quiet(), shown) if isinstance(part, str))
-    first, *rest = _shortened(parts)
+    first, *rest = _shortened(parts, card.language.render(_OVERFLOW_NOTE))
     return [first, Attachment("clatter.txt", unmarked(whole).encode("utf-8-sig")), *rest]
 
 
@@ -243,17 +266,18 @@ def _laid_out(card: Card, shown: Sequence[int]) -> list[_Part]:
     """Return a card's parts from top to bottom, with so many items of each listing."""
     # A picture goes after the first paragraph, so that on a phone it is not below a screenful of tables.
     has_picture = any(file.alt_text for file in card.attachments)
-    lead, _, rest = card.text.partition("\n\n") if has_picture else (card.text, "", "")
-    rows: list[_Part] = [lead, *card.attachments, rest]
+    lead, _, rest = card.words.partition("\n\n") if has_picture else (card.words, "", "")
+    rows: list[Row | Attachment] = [lead, *card.attachments, rest]
     counts = iter(shown)
-    for row in (*card.rows, card.buttons):
-        if isinstance(row, Listing):
+    for each in (*card.rows, card.buttons):
+        if isinstance(each, Listing):
             count = next(counts)
-            rows += (*chain(*row.items[:count]), row.more if row.items[count:] else "")
+            rows += (*chain(*each.items[:count]), each.more if each.items[count:] else "")
         else:
-            rows.append(row)
+            rows.append(each)
     parts: list[_Part] = []
-    for part in filter(None, rows):
+    for row in filter(None, rows):
+        part = card.language.render(row) if isinstance(row, Message) else row
         if isinstance(part, str) and parts and isinstance(parts[-1], str):
             parts[-1] += "\n" + part
         elif isinstance(part, str | Menu | Attachment):
@@ -277,13 +301,13 @@ def _count(parts: Sequence[_Part]) -> int:
     return 1 + len(parts) + sum(held)
 
 
-def _shortened(parts: Sequence[_Part]) -> list[_Part]:
+def _shortened(parts: Sequence[_Part], note: str) -> list[_Part]:
     """Share the room out among the texts. The short ones stay whole, and the longest says that it is cut."""
     texts = sorted((length(part), place, part) for place, part in enumerate(parts) if isinstance(part, str))
-    result, room = list(parts), TEXT_LIMIT - length(_OVERFLOW_NOTE)
+    result, room = list(parts), TEXT_LIMIT - length(note) - 1
     for left, (size, place, words) in zip(range(len(texts), 0, -1), texts, strict=True):
         words = words if size <= room // left else _opening(words, room // left)
-        result[place] = words + _OVERFLOW_NOTE * (left == 1)
+        result[place] = f"{words}\n{note}" if left == 1 else words
         room -= length(words)
     return result
 
@@ -294,11 +318,11 @@ def _opening(text: str, room: int) -> str:
     return opening + ("\n```" if opening.count("```") % 2 else "")
 
 
-def _component(part: _Part) -> ui.Item[ui.LayoutView]:
+def _component(part: _Part, say: Callable[[Text], str]) -> ui.Item[ui.LayoutView]:
     if isinstance(part, str):
         return ui.TextDisplay(part)
     if isinstance(part, Attachment):
-        link, alt_text = f"attachment://{part.name}", clipped(part.alt_text, _ALT_LIMIT)
+        link, alt_text = f"attachment://{part.name}", clipped(say(part.alt_text), _ALT_LIMIT)
         return (
             ui.MediaGallery(discord.MediaGalleryItem(link, description=alt_text))
             if alt_text
@@ -306,11 +330,11 @@ def _component(part: _Part) -> ui.Item[ui.LayoutView]:
         )
     if isinstance(part, Menu):
         options = [
-            discord.SelectOption(label=clipped(label, 100), value=value, default=value == part.chosen)
+            discord.SelectOption(label=clipped(say(label), 100), value=value, default=value == part.chosen)
             for value, label in part.options.items()
         ]
-        prompt = clipped(part.prompt, 150)
+        prompt = clipped(say(part.prompt), 150)
         return ui.ActionRow(ui.Select(custom_id=part.custom_id, placeholder=prompt, options=options))
     return ui.ActionRow(
-        *(ui.Button(label=clipped(b.label, 80), custom_id=b.custom_id, style=b.style) for b in part)
+        *(ui.Button(label=clipped(say(b.label), 80), custom_id=b.custom_id, style=b.style) for b in part)
     )

@@ -12,6 +12,7 @@ from typing import Any
 
 import discord
 
+from bot import text
 from bot.chat import requests
 from bot.chat.base import Interaction
 from bot.chat.callers import bot_can_edit, bot_can_post, bot_is_present
@@ -19,6 +20,7 @@ from bot.chat.card import Card, Form, allowed_mentions, render, render_form
 from bot.chat.mentions import notification
 from bot.core.posts import Posted
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 log = logging.getLogger(__name__)
 
@@ -51,6 +53,7 @@ class _Stage(Enum):
 class Delivery:
     def __init__(self, interaction: Interaction) -> None:
         self._interaction = interaction
+        self._language = interaction.client.language
         self._stage = _Stage.UNANSWERED
         self._thinking_privately = False
         self._ordinary: dict[int, discord.Message] = {}  # what it has posted as the bot, not as an answer
@@ -78,6 +81,7 @@ class Delivery:
         `at_any_cost` is for news of a change: it goes to the channel, or to the caller's DMs if it is
         private, when the interaction itself can no longer be answered.
         """
+        card = card.to(self._language)
         async with self._turn:
             fills = self._stage is _Stage.THINKING and card.private == self._thinking_privately
             if not (card.replaces or fills):
@@ -96,13 +100,15 @@ class Delivery:
             edit = self._ordinary[message_id].edit
         elif message_id:
             edit = functools.partial(self._interaction.followup.edit_message, message_id)
-        await _persist(card, lambda: edit(**render(card, editing=True)), patient)
+        await _persist(card, lambda: edit(**render(card.to(self._language), editing=True)), patient)
 
     async def open(self, form: Form) -> None:
         async with self._turn:
             if self._stage is not _Stage.UNANSWERED:
-                raise Refusal("That took me too long to open the form. Press it again.")
-            await _persist(None, lambda: self._interaction.response.send_modal(render_form(form)))
+                raise Refusal(_("That took me too long to open the form. Press it again."))
+            await _persist(
+                None, lambda: self._interaction.response.send_modal(render_form(form, self._language))
+            )
             self._stage = _Stage.ASKING
 
     async def tell(self, channel_id: int, card: Card) -> None:
@@ -203,7 +209,8 @@ class Delivery:
             return await self._edit(card)
         if thinking:
             # Whether a reply is private was fixed when it was deferred.
-            await self._edit(Card("Answered in private." if card.private else "Answered in the channel."))
+            where = _("Answered in private.") if card.private else _("Answered in the channel.")
+            await self._edit(Card(where).to(self._language))
         sent = await _persist(
             card, lambda: interaction.followup.send(ephemeral=card.private, wait=True, **drawn(card))
         )
@@ -222,7 +229,10 @@ class Delivery:
         pressed = interaction.message
         if card.private or (card.replaces and pressed and pressed.flags.ephemeral):
             # Without its buttons, whose answers would land in the DM instead of at the table.
-            words = f"-# I could not answer you in <#{interaction.channel_id}>.\n{card.text}"
+            channel = f"<#{interaction.channel_id}>"
+            words = text.lines(
+                text.small(_("I could not answer you in {channel}.", channel=channel)), card.text
+            )
             letter = dataclasses.replace(card, text=words, buttons=(), rows=())
             nonce = secrets.randbits(64)
             sent = await _persist(letter, lambda: interaction.user.send(nonce=nonce, **render(letter)))
@@ -252,18 +262,21 @@ async def _persist(
 
     A request that is not `patient` waits out one silence only.
     """
-    size = card.file_bytes if card else 0
-    for pause in (*_PAUSES, None):
-        try:
-            async with requests.time_limit(size, start_within):
-                return await attempt()
-        except discord.HTTPException as error:
-            if error.code == _ALREADY_ACKNOWLEDGED:
-                return None  # an earlier attempt arrived, and only its receipt was lost
-            if error.status != 429 or pause is None:
-                raise Undelivered(error) from None
-            pause = max(pause, min(float(error.response.headers.get("Retry-After", 0)), 30))
-        except requests.NETWORK_FAILURES as error:
-            if pause is None or (isinstance(error, TimeoutError) and not patient):
-                raise Undelivered(error) from None
-        await asyncio.sleep(pause)
+
+    async def once() -> Any:
+        async with requests.time_limit(card.file_bytes if card else 0, start_within):
+            return await attempt()
+
+    def pause_after(error: Exception, tries: int) -> float | None:
+        if tries == len(_PAUSES) or (isinstance(error, TimeoutError) and not patient):
+            return None
+        if isinstance(error, discord.HTTPException) and error.status == 429:
+            return max(_PAUSES[tries], min(float(error.response.headers.get("Retry-After", 0)), 30))
+        return _PAUSES[tries] if isinstance(error, requests.NETWORK_FAILURES) else None
+
+    try:
+        return await requests.retried(once, pause_after)
+    except requests.FAILURES as error:
+        if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED:
+            return None  # An earlier attempt arrived, and only its receipt was lost.
+        raise Undelivered(error) from None

@@ -10,21 +10,23 @@ from bot.core import wording
 from bot.core.entry import Entry, EntryView, Event
 from bot.core.features import Wait
 from bot.core.waiting import Waiting
+from mechanics.messages import ENGLISH, Language, Text, _, applied
 
-Faces = Mapping[str, str]  # such as "r4" -> that die's emoji; empty until they have been uploaded
+FaceEmoji = Mapping[str, str]  # such as "r4" -> that die's emoji; empty until they have been uploaded
 REPLACED_BOARD = Card(
-    "~~**AP**~~\nThis board no longer keeps itself up to date. Look for a newer one, or /ap board."
+    _("~~**AP**~~\nThis board no longer keeps itself up to date. Look for a newer one, or /ap board.")
 )
 
 
-def entry_card(view: EntryView, faces: Faces) -> Card:
+def entry_card(view: EntryView, faces: FaceEmoji, language: Language = ENGLISH) -> Card:
     """Draw a card from the log alone, so that it can be drawn again whenever the entry changes."""
-    card = struck_out(draw(view.entry.event, view, faces), view.entry)
+    view = view if view.language is language else dataclasses.replace(view, language=language)
+    card = struck_out(draw(view.entry.event, view, faces), view.entry).to(language)
     return card if card.private == view.private else dataclasses.replace(card, private=view.private)
 
 
 @singledispatch
-def draw(event: Event, view: EntryView, faces: Faces) -> Card:
+def draw(event: Event, view: EntryView, faces: FaceEmoji) -> Card:
     """Draw the card of an entry that stands. Unless a feature registers another, it lists the changes."""
     entry = view.entry
     told = [wording.change(view, change) for change in entry.changes] or [view.words(entry, in_full=True)]
@@ -32,12 +34,12 @@ def draw(event: Event, view: EntryView, faces: Faces) -> Card:
 
 
 @singledispatch
-def answers(kind: Wait, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+def answers(kind: Wait, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
     """Return the further words and the buttons with which a question is asked away from its own card."""
     raise NotImplementedError(f"{type(kind).__name__} has no answers registered")
 
 
-def change_card(view: EntryView, told: Iterable[str], colour: Colour = Colour.PLAIN) -> Card:
+def change_card(view: EntryView, told: Iterable[Text], colour: Colour = Colour.PLAIN) -> Card:
     changes = view.entry.changes
     after = changes[0].after if len(changes) == 1 and changes[0].before else None
     footer = f"-# #{view.entry.number}"
@@ -48,21 +50,26 @@ def struck_out(card: Card, entry: Entry) -> Card:
     """Return the card struck through and without its buttons, if this entry on it has been undone."""
     if card.closed or not entry.undone_by:
         return card
-    lines = [line for line in card.text.replace("~~", "").splitlines() if not line.startswith("-# ")]
-    footer = f"-# #{entry.number} · undone by #{entry.undone_by}"
-    return Card(text.lines(*(f"~~{line}~~" for line in lines), footer), closed=True)
+    footer = text.small(_("#{number} · undone by #{undo}", number=entry.number, undo=entry.undone_by))
+    return Card(text.lines(applied(_struck_through, card.text), footer), closed=True)
+
+
+def _struck_through(words: str) -> str:
+    lines = words.replace("~~", "").splitlines()
+    return "\n".join(f"~~{line}~~" for line in lines if not line.startswith("-# "))
 
 
 def moved_card(number: int) -> Card:
-    return Card(f"~~#{number}~~ is now on a newer card.")
+    return Card(_("~~#{number}~~ is now on a newer card.", number=number))
 
 
-def milestones(view: EntryView) -> str:
+def milestones(view: EntryView) -> Text:
     """Return a line for each milestone, such as a K.O., that the command or press has just caused."""
     new = (entry for entry in view.entries if entry.number > view.older and not entry.undone_by)
     return text.lines(*(entry.event.milestone(view, entry) for entry in new))
 
 
-def late_news(view: EntryView, gist: str) -> str:
+def late_news(view: EntryView, gist: Text) -> Text:
     """A line for a result that has landed on a card which later play has pushed out of sight."""
-    return f"{gist}\n-# The dice are on the card further up." if view.entry.number < view.older else ""
+    is_late = view.entry.number < view.older
+    return text.lines(gist, text.small(_("The dice are on the card further up."))) if is_late else ""

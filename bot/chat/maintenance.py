@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
+from bot.chat import requests
 from bot.chat.upkeep import Upkeep
 from bot.core import erasure
 from bot.core.database import Database, Unavailable, Work
@@ -137,11 +138,15 @@ class Maintenance:
         return await self._persist(lambda: self._db.read(work))
 
     async def _persist(self, attempt: Callable[[], Awaitable[T]]) -> T:
-        """A locked database or a full disk only delays a job."""
-        pause = _RETRY
-        while not self._stopping and self._db.is_open:
-            with contextlib.suppress(Unavailable):
-                return await attempt()
-            if not self._stopping:
-                await asyncio.sleep(pause := min(pause * 2, 30))
-        raise _Postponed
+        """Try until it works, because a locked database or a full disk only delays a job."""
+
+        async def unless_stopping() -> T:
+            if self._stopping or not self._db.is_open:
+                raise _Postponed
+            return await attempt()
+
+        def pause_after(error: Exception, tries: int) -> float | None:
+            pause: float = 0 if self._stopping else min(_RETRY * 2 ** min(tries + 1, 16), 30)
+            return pause if isinstance(error, Unavailable) else None
+
+        return await requests.retried(unless_stopping, pause_after)

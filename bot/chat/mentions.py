@@ -13,6 +13,7 @@ from bot import text
 from bot.chat.card import Card
 from bot.core.contacts import GMS, Contacts, mark
 from bot.core.records import Gm
+from mechanics.messages import Text, _
 
 _MARK = re.compile(r"<(?<!\\<)@(?:GM|&?\d+)>")  # nothing that a person typed can look like one: see text.safe
 _LONGEST_NOTIFICATION = 2000
@@ -28,40 +29,50 @@ def marks(*texts: str) -> list[str]:
     return list(dict.fromkeys(_MARK.findall("\n".join(texts))))
 
 
+def on(card: Card) -> list[str]:
+    """Return the marks on a card and in its news."""
+    return marks(card.words, *card.news_lines)
+
+
 def people_on(card: Card) -> list[int]:
-    return [int(each[2:-1]) for each in marks(card.text, card.news) if each[2].isdecimal()]
+    return [int(each[2:-1]) for each in on(card) if each[2].isdecimal()]
 
 
 def addressed(card: Card, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Card:
     """Return the card as it is sent. Only a public card pings, and only those who are marked in its news."""
-    calls = {each: _reached(each, contacts, roles) for each in ([] if card.private else marks(card.news))}
+    say = card.language.render
+    calls = {
+        each: _reached(each, contacts, roles) for each in ([] if card.private else marks(*card.news_lines))
+    }
     mentions = list(dict.fromkeys(mention for found in calls.values() for mention in found))[:_MOST_PINGED]
-    pings = {mention: _name(mention, contacts, roles) for mention in mentions}
+    pings = {mention: say(_name(mention, contacts, roles)) for mention in mentions}
 
     def spelled(found: re.Match[str]) -> str:
         live = [mention for mention in calls.get(found[0], ()) if mention in pings]
-        return " ".join(live) or _name(found[0], contacts, roles)
+        return " ".join(live) or say(_name(found[0], contacts, roles))
 
     return dataclasses.replace(
-        card, text=_MARK.sub(spelled, card.text), news=_MARK.sub(spelled, card.news), pings=pings
+        card, text=_MARK.sub(spelled, card.words), news=_MARK.sub(spelled, say(card.news)), pings=pings
     )
 
 
 def notification(card: Card) -> str:
     """Return an addressed card's news as a phone's lock screen should show it, which is without markup."""
-    lines = [line for line in card.news.splitlines() if not line.startswith("-# ")]
-    words = re.sub(r"(\\.)|\*\*", lambda found: found[1] or "", text.lines(*lines))
+    lines = [line for line in card.news_lines if not line.startswith("-# ")]
+    words = re.sub(r"(\\.)|\*\*", lambda found: found[1] or "", "\n".join(filter(None, lines)))
     if text.length(words) <= _LONGEST_NOTIFICATION:
         return words
-    return text.lines(text.clipped(re.sub(r" \(?<@&?\d+>\)?", "", words), 200), " ".join(card.pings))
+    return text.clipped(re.sub(r" \(?<@&?\d+>\)?", "", words), 200) + "\n" + " ".join(card.pings)
 
 
-def role_warning(gms: Iterable[Gm], roles: Mapping[int, ServerRole]) -> str:
+def role_warning(gms: Iterable[Gm], roles: Mapping[int, ServerRole]) -> Text:
     silent = [gm for gm in gms if gm.is_role and not _can_be_pinged(gm.id, roles)]
-    warning = f"I cannot ping {', '.join(map(mark, silent))}, so I call the GM who last acted."
-    if any(gm.id in roles and roles[gm.id].name != "@everyone" for gm in silent):
-        warning += " A role can be pinged once its settings allow anyone to @mention it."
-    return warning if silent else ""
+    can_be_allowed = any(gm.id in roles and roles[gm.id].name != "@everyone" for gm in silent)
+    return text.sentences(
+        silent
+        and _("I cannot ping {roles}, so I call the GM who last acted.", roles=", ".join(map(mark, silent))),
+        can_be_allowed and _("A role can be pinged once its settings allow anyone to @mention it."),
+    )
 
 
 def _can_be_pinged(role_id: int, roles: Mapping[int, ServerRole]) -> bool:
@@ -79,13 +90,13 @@ def _reached(called: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -
     return list(dict.fromkeys(mentions))
 
 
-def _name(marked: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -> str:
+def _name(marked: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Text:
     if marked == GMS:
-        return "GM"
+        return _("GM")
     id, is_role = int(marked.strip("<@&>")), "&" in marked
     if is_role and roles:
-        return text.safe("@" + roles[id].name.removeprefix("@")) if id in roles else "a deleted role"
+        return text.safe("@" + roles[id].name.removeprefix("@")) if id in roles else _("a deleted role")
     if not is_role and id in contacts.names:
         return text.safe(contacts.names[id])
     # Only Discord knows this name, so it takes a mention that pings nobody.
-    return marked if contacts.seen_here is None else "a role" if is_role else "someone"
+    return marked if contacts.seen_here is None else _("a role") if is_role else _("someone")

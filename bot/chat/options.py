@@ -3,13 +3,14 @@
 import asyncio
 import logging
 import re
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
 from typing import Any, TypeVar
 
 from discord import app_commands
 from discord.app_commands import Choice, Range
+from discord.utils import MISSING
 
 from bot.chat.base import Interaction
 from bot.chat.callers import caller_of
@@ -19,6 +20,7 @@ from bot.core.transaction import Transaction, find_table
 from bot.text import clipped, length, unmarked
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, layout
 
 log = logging.getLogger(__name__)
 
@@ -29,6 +31,8 @@ Amount = Range[int, 1, limits.AP]
 _PATIENCE = 2.0  # suggestions cannot be deferred
 _CHOICE_LIMIT = 100
 
+_WHO = _("Who, if not your active character")
+
 
 @dataclass(frozen=True)
 class Option:
@@ -37,29 +41,42 @@ class Option:
     `suggest` takes the transaction, what has been typed, and the value of each other option that it `reads`.
     """
 
-    description: str
-    suggest: Callable[..., dict[Any, str]]
+    description: Text
+    suggest: Callable[..., Mapping[Any, Text]]
     reads: Sequence[str] = ()
 
 
-def options(**described: str | Option) -> Callable[[T], T]:
+def translatable(description: Text) -> app_commands.locale_str:
+    """Return a description in English, with its message kept for discord.py's translator."""
+    return app_commands.locale_str(str(description), text=description)
+
+
+def command(
+    description: Text, name: str = MISSING
+) -> Callable[[Callable[..., Any]], app_commands.Command[Any, ..., Any]]:
+    return app_commands.command(name=name, description=translatable(description))
+
+
+def options(**described: Text | Option) -> Callable[[T], T]:
     """Describe a command's options, and give suggestions to those that have them."""
 
     def decorate(command: T) -> T:
-        words = {name: o if isinstance(o, str) else o.description for name, o in described.items()}
+        words = {
+            name: translatable(o.description if isinstance(o, Option) else o) for name, o in described.items()
+        }
         suggesting = {name: _autocomplete(o) for name, o in described.items() if isinstance(o, Option)}
         return app_commands.autocomplete(**suggesting)(app_commands.describe(**words)(command))
 
     return decorate
 
 
-def character(fits: suggestions.Fits, description: str = "Who, if not your active character") -> Option:
+def character(fits: suggestions.Fits, description: Text = _WHO) -> Option:
     return Option(description, lambda tx, typed: suggestions.characters(tx, typed, fits))
 
 
-def characters(fits: suggestions.Fits, description: str = "Who, if not your active character") -> Option:
+def characters(fits: suggestions.Fits, description: Text = _WHO) -> Option:
     """One, a group or a list."""
-    words = f"{description}; or several: Goblin *, or Kenji, Sable"
+    words = _("{description}; or several: Goblin *, or Kenji, Sable", description=description)
     return Option(words, lambda tx, typed: suggestions.characters_and_groups(tx, typed, fits))
 
 
@@ -69,20 +86,22 @@ def entry_number(typed: str | int | None) -> int | None:
         return None
     if found := re.fullmatch(r"#(\d{1,18})(?:\s.*)?|(\d{1,18})", names.plain(str(typed)[: limits.LABEL])):
         return int(found[1] or found[2])
-    raise Refusal(f"{names.quoted(str(typed))} is not an entry's number. Type one from /log, like 41.")
+    raise Refusal(
+        _("{typed} is not an entry's number. Type one from /log, like 41.", typed=names.quoted(str(typed)))
+    )
 
 
-def entry(offer: Callable[[Transaction, str], EntryView], description: str) -> Option:
-    def suggest(tx: Transaction, typed: str) -> dict[str, str]:
+def entry(offer: Callable[[Transaction, str], EntryView], description: Text) -> Option:
+    def suggest(tx: Transaction, typed: str) -> dict[str, Text]:
         view = offer(tx, typed)
-        return {str(e.number): f"#{e.number} {unmarked(view.words(e))}" for e in view.entries}
+        return {str(e.number): layout("#{0} {1}", e.number, unmarked(view.words(e))) for e in view.entries}
 
     return Option(description, suggest)
 
 
 def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any, Any, list[Choice[Any]]]]:
     async def autocomplete(interaction: Interaction, typed: Any) -> list[Choice[Any]]:
-        def work(db: Connection) -> dict[Any, str]:
+        def work(db: Connection) -> Mapping[Any, Text]:
             caller, filled = caller_of(interaction), interaction.namespace
             tx = Transaction(db, caller, find_table(db, caller.place), interaction.client.roll_die)
             others = (getattr(filled, name) or None for name in option.reads)
@@ -97,7 +116,7 @@ def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any,
             return []
         fitting = [(value, label) for value, label in offers.items() if length(str(value)) <= _CHOICE_LIMIT]
         return [
-            Choice(name=clipped(label, _CHOICE_LIMIT), value=value)
+            Choice(name=clipped(interaction.client.language.render(label), _CHOICE_LIMIT), value=value)
             for value, label in fitting[: suggestions.MOST]
         ]
 

@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import logging
 
+from bot import charts, text
 from bot.charts import Chart
 from bot.charts.jobs import draw_chart
 from bot.chat.base import BaseBot
@@ -12,46 +13,47 @@ from bot.chat.delivery import Undelivered
 from bot.chat.responder import Responder
 from bot.worker.declaring import WorkerFailed
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 log = logging.getLogger(__name__)
 
 
-async def send_with_charts(reply: Responder, card: Card, *charts: tuple[Chart, str]) -> None:
+async def send_with_charts(reply: Responder, card: Card, *wanted: tuple[Chart, Text]) -> None:
     """Send the card at once, and then edit in each chart with its alt text.
 
     Charts have a share of their own, so that they never use up the one for figures.
     """
     message_id = await reply.send(card)
-    if message_id is None or not charts:
+    if message_id is None or not wanted:
         return
     try:
         with reply.bot.throttle.turn("charts", reply.interaction.user.id):
-            for chart, alt_text in charts:
+            for chart, alt_text in wanted:
                 async with reply.bot.throttle.queue("charts", reply.interaction.channel_id):
                     card = await with_chart(reply.bot, card, chart, alt_text)
     except Refusal:
-        card = _noted(card, "No chart this time: you have asked for many just now.")
+        card = _noted(card, _("No chart this time: you have asked for many just now."))
     try:
         await reply.amend(message_id, card)
     except Undelivered as failure:
         log.warning("A chart could not be added to its card (%s)", failure)
         if failure.refused and card.attachments:
             with contextlib.suppress(Undelivered):  # the figures have arrived
-                heading = card.text.partition("\n")[0]
+                heading = card.to(reply.bot.language).words.partition("\n")[0]
                 await reply.send(
                     Card(heading, card.colour, attachments=card.attachments, private=card.private)
                 )
 
 
-async def with_chart(bot: BaseBot, card: Card, chart: Chart, alt_text: str) -> Card:
+async def with_chart(bot: BaseBot, card: Card, chart: Chart, alt_text: Text) -> Card:
     try:
-        picture = await bot.worker.run(draw_chart, chart)
+        picture = await bot.worker.run(draw_chart, charts.in_language(chart, bot.language))
     except (Refusal, WorkerFailed) as error:
         log.warning("A chart was not drawn: %s", error)
-        return _noted(card, "The chart could not be drawn just now.")
+        return _noted(card, _("The chart could not be drawn just now."))
     file = Attachment(f"chart-{len(card.attachments) + 1}.png", picture, alt_text)
     return dataclasses.replace(card, attachments=[*card.attachments, file])
 
 
-def _noted(card: Card, note: str) -> Card:
-    return dataclasses.replace(card, text=f"{card.text}\n-# {note}")
+def _noted(card: Card, note: Text) -> Card:
+    return dataclasses.replace(card, text=text.lines(card.text, text.small(note)))

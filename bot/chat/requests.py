@@ -1,10 +1,11 @@
-"""How a request to Discord can fail, and how long it may stay silent."""
+"""How a request can fail, how long it may stay silent, and how it is tried again."""
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextvars import ContextVar
-from typing import Any
+from fractions import Fraction
+from typing import Any, TypeVar
 
 import aiohttp
 import discord
@@ -12,6 +13,9 @@ from aiohttp.connector import Connection
 
 from mechanics import limits
 from mechanics.errors import Refusal
+from mechanics.messages import _, decimal
+
+T = TypeVar("T")
 
 NETWORK_FAILURES = (aiohttp.ClientError, OSError)  # a timeout is an OSError
 FAILURES = (discord.HTTPException, *NETWORK_FAILURES)
@@ -24,6 +28,21 @@ _limit: ContextVar[tuple[asyncio.Timeout, float] | None] = ContextVar("limit", d
 def is_refusal(error: Exception) -> bool:
     """Return whether Discord said no to the request itself, rather than being down or busy."""
     return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
+
+
+async def retried(
+    attempt: Callable[[], Awaitable[T]], pause_after: Callable[[Exception, int], float | None]
+) -> T:
+    """Try until it works. `pause_after` takes an error and the tries before it, and gives None to give up."""
+    tries = 0
+    while True:
+        try:
+            return await attempt()
+        except Exception as error:
+            if (pause := pause_after(error, tries)) is None:
+                raise
+        await asyncio.sleep(pause)
+        tries += 1
 
 
 @contextlib.asynccontextmanager
@@ -66,12 +85,16 @@ class Connector(aiohttp.TCPConnector):
 async def download(file: discord.Attachment) -> bytes:
     if file.size > limits.UPLOAD_BYTES:
         raise Refusal(
-            f"That file has {file.size / 2**20:.1f} MiB, and the limit is {limits.UPLOAD_BYTES >> 20} MiB."
+            _(
+                "That file has {size} MiB, and the limit is {limit} MiB.",
+                size=decimal(Fraction(file.size, 2**20), 1),
+                limit=limits.UPLOAD_BYTES >> 20,
+            )
         )
     try:
         async with time_limit(file.size):
             return await file.read()
     except FAILURES:
         raise Refusal(
-            "I could not fetch that file from Discord, so nothing was imported. Send it again."
+            _("I could not fetch that file from Discord, so nothing was imported. Send it again.")
         ) from None

@@ -34,6 +34,7 @@ from bot.core.views import Ambiguous
 from bot.worker.declaring import WorkerFailed
 from mechanics import dice
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, layout, ngettext
 
 logger = logging.getLogger("bot.commands")
 
@@ -85,14 +86,14 @@ class Responder(Answering):
             self.bot.upkeep.redraw(self._table_id, entry)
         for channel_id, gm in self._first_gms.items():
             if channel_id != self.interaction.channel_id:
-                news = Card(f"{contacts.mark(gm)} is now this table's GM.")
+                news = Card(_("{gm} is now this table's GM.", gm=contacts.mark(gm)))
                 await self._delivery.tell(channel_id, await self.addressed(news))
         elapsed = (time.perf_counter() - self._began) * 1000
         logger.info("%s %s in %.0f ms", self.name, outcome, elapsed)
         return True
 
     async def write(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        def work(db: Connection) -> tuple[Transaction, T, dict[int, int], list[str]]:
+        def work(db: Connection) -> tuple[Transaction, T, dict[int, int], list[Text]]:
             if not self.written:
                 receipts.claim(db, self.interaction.id)
             tx = self._transaction(db, settle=True)
@@ -108,7 +109,7 @@ class Responder(Answering):
             return tx, result, dict.fromkeys(changed, change), news
 
         if self.bot.closing:
-            raise Refusal("Clatter is restarting, so nothing was changed. Try again in a moment.")
+            raise Refusal(_("Clatter is restarting, so nothing was changed. Try again in a moment."))
         if not self.written and not bot_can_post(self.interaction):
             await self._acknowledge_first(lambda tx: play(tx, *args, **kwargs))
         tx, result, outdated, news = await self.bot.db.write(work)
@@ -116,7 +117,7 @@ class Responder(Answering):
         self._outdated |= outdated
         self._first_gms |= tx.first_gms
         if tx.became_gm:
-            self._news.append(f"**{text.safe(self.caller.name)}** is now this table's GM.")
+            self._news.append(_("**{name}** is now this table's GM.", name=text.safe(self.caller.name)))
         self._news += news
         for old in tx.replaced_boards:
             self.bot.upkeep.replace(old, entry_cards.REPLACED_BOARD)
@@ -127,7 +128,7 @@ class Responder(Answering):
     async def show(self, view: EntryView) -> None:
         """Post an entry's card."""
         card = self.card_of(view)
-        calls = [line for line in card.news.splitlines() if set(marks(line)) - set(marks(card.text))]
+        calls = [line for line in card.news_lines if set(marks(line)) - set(marks(card.words))]
         message_id = await self.send(
             dataclasses.replace(card, text=text.lines(card.text, *calls)) if calls else card
         )
@@ -142,11 +143,13 @@ class Responder(Answering):
                 self._note_redrawn(view, self.pressed.id)
             return
         posted = await self._posted(view)
-        gist = card.text.partition("\n")[0]
+        gist = card.words.partition("\n")[0]
         if self.origin and not await self.redraw_origin():
             link = posted and not self._is_in_another_thread(view) and posted.link
-            await self.replace(Card(text.lines(gist, link and f"-# [Go to the card]({link})")))
-        if (news := await self._edit_or_post(view, card, posted)) and with_news:
+            await self.replace(
+                Card(text.lines(gist, link and layout("-# [{0}]({1})", _("Go to the card"), link)))
+            )
+        if (news := text.lines(*await self._edit_or_post(view, card, posted))) and with_news:
             await self.send(Card(news, private=card.private, news=news))
 
     async def update_others(self, views: Sequence[EntryView]) -> None:
@@ -154,7 +157,7 @@ class Responder(Answering):
         lines = []
         for view in views:
             card = self.card_of(view)
-            lines += (await self._edit_or_post(view, card, await self._posted(view))).splitlines()
+            lines += await self._edit_or_post(view, card, await self._posted(view))
         if news := text.lines(*sorted(dict.fromkeys(lines), key=lambda line: line.startswith("-#"))):
             await self.send(Card(news, news=news))
 
@@ -204,7 +207,7 @@ class Responder(Answering):
         self.bot.upkeep.in_background(edit())
 
     def card_of(self, view: EntryView) -> Card:
-        return entry_card(view, self.bot.faces)
+        return entry_card(view, self.bot.faces, self.bot.language)
 
     def _is_in_another_thread(self, view: EntryView) -> bool:
         return view.entry.audience.thread_id not in (None, self.caller.place.thread_id)
@@ -212,7 +215,7 @@ class Responder(Answering):
     async def _posted(self, view: EntryView) -> Posted | None:
         return await self.bot.db.read(lambda db: posts.card(Scope(db, view.table_id), view.entry.number))
 
-    async def _edit_or_post(self, view: EntryView, card: Card, posted: Posted | None) -> str:
+    async def _edit_or_post(self, view: EntryView, card: Card, posted: Posted | None) -> list[str]:
         """Return the card's news, if that has still to be told."""
         edited = posted is not None and await self.bot.upkeep.edit_now(
             posted, await self.addressed(card.without_news())
@@ -223,10 +226,10 @@ class Responder(Answering):
             # The card is in a private thread, so nothing of it may be said aloud here.
             await self.send(Card(card.text, card.colour, private=True))
         elif edited:
-            return card.news
+            return card.news_lines
         else:
             await self.show(view)
-        return ""
+        return []
 
     def _note_redrawn(self, view: EntryView, message_id: int) -> None:
         if change := self._outdated.pop(view.entry.number, None):
@@ -290,22 +293,34 @@ def explain(error: Exception, reply: Responder) -> tuple[str, Card | None]:
     """Return the outcome for the host's log, and what the caller is told. A feature may register more."""
     reference = secrets.token_hex(4)
     logger.error("%s failed, reference %s", reply.name, reference, exc_info=error)
-    advice = f"Whoever hosts me can look up reference `{reference}`."
-    return "failed", Card(f"Something went wrong on my side. {_state(reply)} {advice}", private=True)
+    advice = _("Whoever hosts me can look up reference `{reference}`.", reference=reference)
+    return "failed", Card(
+        text.sentences(_("Something went wrong on my side."), _state(reply), advice), private=True
+    )
 
 
 @explain.register
 def _explain_refusal(error: Refusal, reply: Responder) -> tuple[str, Card | None]:
     if isinstance(error, Unavailable) and reply.written:
-        words = "What you did was saved, but my database became unavailable before I had finished."
+        words: Text = _("What you did was saved, but my database became unavailable before I had finished.")
         return "unfinished", Card(words, private=True)
     if isinstance(error, Ambiguous) and reply.action:
         choices = list(error.choices.items())[:_MOST_CHOICES]
         buttons = [replace(reply.action, **fields).button(label) for label, fields in choices]
         more = len(error.choices) - len(choices)
-        words = text.lines(f"**{error}**", more and f"-# {more} more will be offered as these are answered.")
+        words = text.lines(
+            text.bold(error.message),
+            more
+            and text.small(
+                ngettext(
+                    "{count} more will be offered as these are answered.",
+                    "{count} more will be offered as these are answered.",
+                    more,
+                )
+            ),
+        )
         return "asked", Card(words, buttons=buttons, private=True).away("list")
-    words = text.lines(text.safe(str(error)), error.excerpt and text.fixed_width(error.excerpt))
+    words = text.lines(text.safe(error.message), error.excerpt and text.fixed_width(error.excerpt))
     return "refused", Card(words, private=True)
 
 
@@ -316,12 +331,12 @@ def _explain_repeat(error: receipts.AlreadyDone, reply: Responder) -> tuple[str,
 
 @explain.register
 def _explain_undelivered(error: Undelivered, reply: Responder) -> tuple[str, Card | None]:
-    notice = Card(f"Discord would not show my answer. {_state(reply)}", private=True)
+    notice = Card(text.sentences(_("Discord would not show my answer."), _state(reply)), private=True)
     return f"undelivered ({error})", notice if error.rejected else None
 
 
-def _state(reply: Responder) -> str:
-    return "What you did was saved, and is in /log." if reply.written else "Nothing was changed."
+def _state(reply: Responder) -> Text:
+    return _("What you did was saved, and is in /log.") if reply.written else _("Nothing was changed.")
 
 
 def _view_in(result: object) -> EntryView | None:

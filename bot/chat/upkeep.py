@@ -16,11 +16,12 @@ import discord
 
 from bot.chat import mentions, requests
 from bot.chat.card import Card, render
-from bot.chat.entry_cards import Faces, entry_card, moved_card
+from bot.chat.entry_cards import FaceEmoji, entry_card, moved_card
 from bot.core import contacts, log, posts, views
 from bot.core.database import Database, Unavailable
 from bot.core.posts import BOARDS, Posted
 from bot.core.transaction import Transaction, as_nobody
+from mechanics.messages import Language
 
 logger = logging.getLogger(__name__)
 
@@ -50,14 +51,16 @@ class Upkeep:
         client: discord.Client,
         db: Database,
         interval: float,
-        faces: Callable[[], Faces],
+        faces: Callable[[], FaceEmoji],
         draw_board: Callable[[Transaction], Card],
+        language: Language,
     ) -> None:
         self._client = client
         self._db = db
         self._interval = interval
         self._faces = faces
         self._draw_board = draw_board
+        self._language = language
         self._failing = False  # so that an outage is logged once
         self._stale: set[Key] = set()
         self._overwritten: set[Key] = set()
@@ -200,7 +203,7 @@ class Upkeep:
         return edit
 
     async def _edit(self, posted: Posted, card: Card, key: Key | None = None) -> _Edit:
-        token = self._tokens.get(posted.message_id)
+        token, card = self._tokens.get(posted.message_id), card.to(self._language)
         if not posted.editable and not (token and token[1] > time.monotonic()):
             return _Edit.IMPOSSIBLE
         if posted.channel_id in self._archived:
@@ -247,18 +250,22 @@ class Upkeep:
         if not (tx := as_nobody(db, table_id)) or not (changes := posts.last_changes(db, *key)):
             return []
         if entry == BOARDS:
-            card = _with_names(tx, self._draw_board(tx))
+            card = _with_names(tx, self._draw_board(tx).to(self._language))
             return [(posted, card, changes[posted.message_id]) for posted in posts.boards(db, table_id)]
         posted, view = posts.card(tx, entry), views.of_card(tx, log.get(tx, entry))
         assert posted
         if view.entries:
             revealed = self._tokens.get(posted.message_id, (False,))[-1] and not view.private
-            card = moved_card(entry) if revealed else _with_names(tx, entry_card(view, self._faces()))
+            card = (
+                moved_card(entry)
+                if revealed
+                else _with_names(tx, entry_card(view, self._faces(), self._language))
+            )
         return [(posted, card, changes[posted.message_id])]
 
 
 def _with_names(tx: Transaction, card: Card) -> Card:
     card = card.without_news()
-    if not mentions.marks(card.text):
+    if not mentions.on(card):
         return card
     return mentions.addressed(card, contacts.look_up(tx, mentions.people_on(card)), {})

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from bot.core import tables
 from bot.core.records import Gm, Sighting, TableRules
 from bot.core.transaction import Transaction
+from mechanics.messages import Text
 
 _WITHOUT_A_ROLE = 0  # in place of a role's id, for a GM who has none of the table's GM roles
 GMS = "<@GM>"
@@ -67,6 +68,6 @@ def whose(owners: Iterable[int | None]) -> str:
     return ", ".join(dict.fromkeys(f"<@{owner}>" if owner else GMS for owner in owners))
 
 
-def calling(rules: TableRules, line: str) -> str:
+def calling(rules: TableRules, line: Text) -> Text:
     """A card's `news`, unless the table wants nobody called."""
     return "" if rules.pings == "off" else line

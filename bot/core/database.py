@@ -21,6 +21,7 @@ import aiosqlite
 
 from bot.core import schema
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 log = logging.getLogger(__name__)
 
@@ -32,13 +33,17 @@ _LOCK_POLL = 0.25  # short, so that closing is never held up for long
 _LARGEST_BATCH = 64
 _LOG_BYTES = 8 * 2**20  # what the write-ahead log shrinks to, once a long read has let it grow
 _LOG_PAGES = 1800  # at which it is folded into the file: just under that size
-_CLOSED = "closed for a restart"
-_CAUSES = {"SQLITE_FULL": "on a full disk", "SQLITE_INTERRUPT": _CLOSED}
+_CLOSED = _("My database is closed for a restart, so nothing was changed. Try again in a moment.")
+_LOCKED = _("My database is locked by another program, so nothing was changed. Try again in a moment.")
+_FULL = _("My database is on a full disk, so nothing was changed. Try again in a moment.")
+_FAILING = _(
+    "My database is on a disk that is full or failing, so nothing was changed. Try again in a moment."
+)
+_CAUSES = {"SQLITE_FULL": _FULL, "SQLITE_INTERRUPT": _CLOSED}
 
 
 class Unavailable(Refusal):
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"My database is {cause}, so nothing was changed. Try again in a moment.")
+    """The database cannot be used just now, through no fault of ours."""
 
 
 class _Connection(aiosqlite.Connection):
@@ -247,5 +252,5 @@ def _unavailable(error: sqlite3.OperationalError) -> Exception:
     if not schema.is_ambient(error):
         return error
     if schema.is_busy(error):
-        return Unavailable("locked by another program")
-    return Unavailable(_CAUSES.get(error.sqlite_errorname, "on a disk that is full or failing"))
+        return Unavailable(_LOCKED)
+    return Unavailable(_CAUSES.get(error.sqlite_errorname, _FAILING))

@@ -11,6 +11,7 @@ from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 
 def newcomers(
@@ -27,10 +28,17 @@ def require_room(tx: Transaction, new_names: Sequence[str], replacing: Character
     for name in new_names:
         if taken := others.get(names.fold(name)):
             if not Viewer(tx).sees(taken):
-                raise Refusal(f"The name {names.quoted(name)} is not available. Pick another.")
-            raise Refusal(f"There is already a character called {taken.name} here. Pick another name.")
+                raise Refusal(_("The name {name} is not available. Pick another.", name=names.quoted(name)))
+            raise Refusal(
+                _("There is already a character called {name} here. Pick another name.", name=taken.name)
+            )
     if len(others) + len(new_names) > limits.CHARACTERS:
-        raise Refusal(f"A table holds {limits.CHARACTERS} characters at most. /char delete makes room.")
+        raise Refusal(
+            _(
+                "A table holds {limit} characters at most. /char delete makes room.",
+                limit=limits.CHARACTERS,
+            )
+        )
 
 
 def cast_or_namesake(tx: Transaction, typed: rights.Which | None) -> list[Character]:
@@ -41,7 +49,7 @@ def cast_or_namesake(tx: Transaction, typed: rights.Which | None) -> list[Charac
     for who in tx.roster():
         if names.fold(who.name) == key:
             if who.owner_id != tx.caller.user_id:
-                raise Refusal("You have no character here yet. Make one with /char create.")
+                raise Refusal(_("You have no character here yet. Make one with /char create."))
             return [who]
     return newcomers(tx, [tx.caller.name], tx.caller.user_id)
 
@@ -50,7 +58,7 @@ def record_edits(tx: Transaction, event: Event, updates: list[Update]) -> Entry:
     """Record changes made by hand. A namesake who does not exist yet is made by them."""
     for update in updates:
         if update.before.ko and not update.after.ko:
-            rights.require_gm_if_named(tx, f"Only a GM can revive {update.before.name}.")
+            rights.require_gm_if_named(tx, _("Only a GM can revive {name}.", name=update.before.name))
     made = [Update(each.before, replace(each.after, deleted=False), each.reason) for each in updates]
     alone = made[0].after.number if len(made) == 1 and not event.names_characters else None
     entry = log.record(tx, event, *made, character=alone)

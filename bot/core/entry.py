@@ -16,6 +16,7 @@ from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
+from mechanics.messages import ENGLISH, Language, Text
 
 K = TypeVar("K")
 
@@ -23,7 +24,7 @@ K = TypeVar("K")
 class InTheWay(Refusal):
     """Why an entry cannot be undone or restored, and the later entries that are the cause."""
 
-    def __init__(self, sentence: str, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, sentence: Text, entries: Iterable[Entry] = ()) -> None:
         super().__init__(sentence)
         self.entries = list(entries)
 
@@ -59,7 +60,7 @@ class Event(Record, frozen=True, tag_field="kind"):
     lands_late: ClassVar[bool] = False  # It may be such a blow: see `late_blow`.
 
     @abstractmethod
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         """Take back, or with `redo` do again, what it did to anything but characters.
 
         May return a line for the undo's card. Raises InTheWay.
@@ -77,14 +78,14 @@ class Event(Record, frozen=True, tag_field="kind"):
         """Return the event without anything that the person typed or was called."""
 
     @abstractmethod
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         """Return the event's line in the log."""
 
-    def details(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def details(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         """Return the small print under the event's line in the log."""
         return ""
 
-    def milestone(self, view: EntryView, entry: Entry) -> str:
+    def milestone(self, view: EntryView, entry: Entry) -> Text:
         """Return what the table should hear of at once, even if the card that shows it is out of sight."""
         return ""
 
@@ -107,7 +108,7 @@ class Event(Record, frozen=True, tag_field="kind"):
         """Return the damage that it deals, and the earlier entry since which that has been due."""
         return None
 
-    def fault(self, entry: Entry) -> str:
+    def fault(self, entry: Entry) -> Text:
         """Return what is wrong with it, if it is imported and could never have been made."""
         return ""
 
@@ -153,7 +154,7 @@ class Event(Record, frozen=True, tag_field="kind"):
 class Plain(Event, frozen=True):
     """A kind of event that only changes characters, and holds nothing that a person typed."""
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         return None
 
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
@@ -206,11 +207,12 @@ class EntryView:
     era: int
     entries: Sequence[Entry]
     cast: Mapping[int, Character]
-    people: Mapping[int | None, str]
+    people: Mapping[int | None, Text]
     private: bool = False  # for the caller alone
     facts: Any = None  # What a card needs besides the log: see `views.card_facts`.
     rules: TableRules = field(default_factory=TableRules)
-    note: str = ""
+    note: Text = ""
+    language: Language = ENGLISH  # It is set once the card is drawn, for a card that must measure itself.
     older: int = 0  # the last entry from before the command or press that is being answered
     reader: int = 0  # who gave it
     reader_is_gm: bool = False
@@ -233,10 +235,10 @@ class EntryView:
     def name(self, character: int) -> str:
         return text.safe(self.cast[character].name)
 
-    def who(self, entry: Entry) -> str:
+    def who(self, entry: Entry) -> Text:
         return (
             text.safe(self.people[entry.user_id]) if entry.character is None else self.name(entry.character)
         )
 
-    def words(self, entry: Entry, in_full: bool = False) -> str:
+    def words(self, entry: Entry, in_full: bool = False) -> Text:
         return entry.event.words(self, entry, in_full)

@@ -11,6 +11,7 @@ from bot.core.entry import Entry, EntryView, Event, Forgotten, InTheWay, Plain
 from bot.core.records import Count, Public, TableRules
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
+from mechanics.messages import Text, _, layout
 
 Numbers = Annotated[list[Count], Meta(min_length=1)]
 
@@ -29,14 +30,16 @@ class Withheld(Plain, frozen=True, tag="withheld"):
     def has_live_card(self) -> bool:
         return True
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         moved = [
-            wording.pool(each) if entry.character else f"{view.name(each.character)}: {wording.pool(each)}"
+            wording.pool(each)
+            if entry.character
+            else layout("{0}: {1}", view.name(each.character), wording.pool(each))
             for each in entry.changes
             if each.ap_delta
         ]
         return text.dotted(
-            view.who(entry), text.safe(self.label), "a secret entry", wording.some(moved, in_full=False)
+            view.who(entry), text.safe(self.label), _("a secret entry"), wording.some(moved, in_full=False)
         )
 
 
@@ -70,19 +73,26 @@ class RulesChanged(TableEvent, frozen=True, tag="rules"):
     def applied(self, rules: TableRules, forward: bool) -> TableRules:
         return dataclasses.replace(rules, **{rule: pair[forward] for rule, pair in self.changed.items()})
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         later = [
             other
             for other in log.later(tx, entry, RulesChanged)
             if isinstance(other.event, RulesChanged) and other.event.changed.keys() & self.changed.keys()
         ]
         if later or self.applied(tx.table.rules, not redo) != tx.table.rules:
-            raise InTheWay("That rule has been changed since.", later)
+            raise InTheWay(_("That rule has been changed since."), later)
         tx.save_table(rules=self.applied(tx.table.rules, redo))
-        return text.dotted(*(f"`{rule}` is **{pair[redo]}** again" for rule, pair in self.changed.items()))
+        return text.dotted(
+            *(
+                _("`{rule}` is **{value}** again", rule=rule, value=pair[redo])
+                for rule, pair in self.changed.items()
+            )
+        )
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return text.dotted("Rules", *(f"`{rule}` {old} → {new}" for rule, (old, new) in self.changed.items()))
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return text.dotted(
+            _("Rules"), *(f"`{rule}` {old} → {new}" for rule, (old, new) in self.changed.items())
+        )
 
 
 class AboutEntries(Plain, frozen=True):
@@ -91,13 +101,15 @@ class AboutEntries(Plain, frozen=True):
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
         return self  # `views.seen` leaves out the entries that the reader may not know of.
 
-    def fault(self, entry: Entry) -> str:
+    def fault(self, entry: Entry) -> Text:
         return (
-            "" if all(1 <= number < entry.number for number in self.entries) else "follows no earlier entry"
+            ""
+            if all(1 <= number < entry.number for number in self.entries)
+            else _("it follows no earlier entry")
         )
 
     @property
-    def numbers(self) -> str:
+    def numbers(self) -> Text:
         return wording.some([f"#{number}" for number in self.entries], in_full=False)
 
 
@@ -108,7 +120,11 @@ class Undo(AboutEntries, frozen=True, tag="undo"):
     # Cancel and Allow undo make answers, which a bare /undo takes back instead of passing over.
     is_answer: Public[bool] = False
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         who = view.who(entry)
-        opening = f"{who} restores {self.numbers}" if self.redo else f"{who} undoes {self.numbers}"
+        opening = (
+            _("{who} restores {numbers}", who=who, numbers=self.numbers)
+            if self.redo
+            else _("{who} undoes {numbers}", who=who, numbers=self.numbers)
+        )
         return text.dotted(opening, wording.changes(view, entry, in_full))

@@ -13,8 +13,9 @@ from bot.core.records import Character, Record, TableRules
 from bot.core.store import R, Store
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer, classes_in, secret_fields
+from mechanics.messages import Text
 
-Lines = Iterable[str]
+Lines = Iterable[Text]
 
 
 class Wait(ABC):
@@ -37,7 +38,7 @@ class Wait(ABC):
         """Return the people whose answer it is, with None for a GM."""
 
     @abstractmethod
-    def words(self, tx: Transaction, view: EntryView) -> str:
+    def words(self, tx: Transaction, view: EntryView) -> Text:
         """Return what is asked, without whose answer it is."""
 
 
@@ -45,7 +46,7 @@ class Wait(ABC):
 class Notice:
     """Something that the caller is told in private, after the answer to whatever they did."""
 
-    text: str
+    text: Text
     note_told: Callable[[Transaction], None]
 
 
@@ -85,7 +86,7 @@ class Feature:
     recap: Callable[[Viewer, int, int], Lines] = _no_lines  # It takes the session's first and last entry.
     roll: Callable[[EntryView], Lines] = _no_lines  # What came of the rolls on a card.
     transcript: Callable[[Archive], Lines] = _no_lines
-    help: Mapping[str, str] = field(default_factory=dict)  # by topic
+    help: Mapping[str, Text] = field(default_factory=dict)  # by topic
 
     news: Callable[[Transaction], Lines] = _no_lines  # What the table should hear after any change.
     notice: Callable[[Transaction], Notice | None] = _nothing

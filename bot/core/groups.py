@@ -10,6 +10,7 @@ from bot.core.rights import Which
 from bot.core.transaction import Transaction
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 _NUMBERED = re.compile(r"(.*\S)\s+\d+")
 _GROUP = re.compile(r"all\s+(?:the\s+)?(.+)|(.+?)\s*\*", re.IGNORECASE)
@@ -60,19 +61,31 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Charac
 
     plain = names.plain(typed)
     parts = [part.strip() for part in _PART.findall(plain) if part.strip()]
-    if len(parts) < 2 or names.fold(rights.LABEL.sub("", plain)) in exact:
+    if len(parts) < 2 or names.fold(rights.unlabelled(tx, plain)) in exact:
         return look_up(plain)
     if len(parts) > limits.CHARACTERS:
-        raise Refusal(f"A list can have {limits.CHARACTERS} names at most; this one has {len(parts):,}.")
+        raise Refusal(
+            _(
+                "A list can have {limit} names at most; this one has {count:,}.",
+                limit=limits.CHARACTERS,
+                count=len(parts),
+            )
+        )
     with_commas = {name: key for name in cast if "," in (key := _joined(name))}
     for pair in pairwise(parts):
         key = _joined(",".join(pair)).rstrip(" *")
         for name in [name for name, joined in with_commas.items() if key in joined]:
             if any(names.matches(part, cast) != [name] for part in pair):
                 raise Refusal(
-                    f"{names.quoted(', '.join(pair))} could be two names, or part of {names.quoted(name)}. "
-                    f"Put each name in quotes: {in_a_list(name)} for that one, "
-                    f'or "{pair[0]}", "{pair[1]}" for the two.'
+                    _(
+                        "{typed} could be two names, or part of {name}. Put each name in quotes: "
+                        '{quoted} for that one, or "{first}", "{second}" for the two.',
+                        typed=names.quoted(", ".join(pair)),
+                        name=names.quoted(name),
+                        quoted=in_a_list(name),
+                        first=pair[0],
+                        second=pair[1],
+                    )
                 )
     return list({who.number: who for part in parts for who in look_up(part)}.values())
 
@@ -85,7 +98,12 @@ def _joined(text: str) -> str:
 def _group_name(word: str, known: Iterable[str]) -> str:
     forms = [word, *(word.removesuffix(plural) + one for plural, one in _SINGULARS if word.endswith(plural))]
     form = next((form for form in forms if names.matches(form, known)), word)
-    return names.pick("group", form, known, "A group is characters with numbers, like Goblin 1 and Goblin 2.")
+    return names.pick(
+        _("There is no group called {typed}.", typed=names.quoted(form)),
+        form,
+        known,
+        _("A group is characters with numbers, like Goblin 1 and Goblin 2."),
+    )
 
 
 def controlled(tx: Transaction, typed: Which | None) -> list[Character]:

@@ -18,6 +18,7 @@ from bot.core.records import PAIRED, Audience, Change
 from bot.core.store import Columns, Scope
 from bot.core.transaction import Transaction, Update
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 E = TypeVar("E", bound=Event)
 
@@ -78,9 +79,12 @@ def record(tx: Transaction, event: Event, *updates: Update, **envelope: Any) -> 
     """Change characters and log it. Nothing else changes one, so a pool always equals its log."""
     if tx.table.size >= tx.quota:
         raise Refusal(
-            f"This table's log is at its limit of {tx.quota >> 20:,} MiB, so nothing was changed. "
-            "A GM can keep it with /table export and /char export, and then /table wipe it. "
-            "Or whoever hosts me can raise TABLE_QUOTA_MB."
+            _(
+                "This table's log is at its limit of {limit:,} MiB, so nothing was changed. A GM can "
+                "keep it with /table export and /char export, and then /table wipe it. Or whoever "
+                "hosts me can raise TABLE_QUOTA_MB.",
+                limit=tx.quota >> 20,
+            )
         )
     tx.introduce()
     for update in updates:

@@ -10,6 +10,7 @@ from collections import OrderedDict
 from sqlite3 import Connection
 
 from mechanics.errors import Refusal
+from mechanics.messages import Text
 
 _ONE_DAY = 86_400  # seconds
 _SWEEP_CHANCE = 1 / 256
@@ -36,7 +37,7 @@ class Recent:
         return True
 
 
-def claim(db: Connection, id: int, purpose: str = "interaction", refusal: str = "") -> None:
+def claim(db: Connection, id: int, purpose: str = "interaction", refusal: Text = "") -> None:
     """Claim an id once. A second claim raises AlreadyDone, or a Refusal if the caller should hear of it."""
     now = int(time.time())
     if not db.execute("INSERT OR IGNORE INTO receipts VALUES (?, ?, ?)", (id, purpose, now)).rowcount:

@@ -10,6 +10,7 @@ from bot.core.events import RulesChanged, Undo
 from bot.core.records import Change, Character, Reason
 from bot.core.transaction import Transaction
 from mechanics.ap import Pool
+from mechanics.messages import _
 
 MOST_STEPS = 4000  # other tables' writes wait meanwhile
 
@@ -81,7 +82,9 @@ def since(tx: Transaction, cast: Collection[int], first: int) -> dict[int, Repla
         for start, group in groups.items():
             most -= log.steps_to_replay(tx, group, _replayed_for_all(), start, most)
             if most < 0:
-                raise InTheWay(f"Too much has been played since #{first} for me to work it all out again.")
+                raise InTheWay(
+                    _("Too much has been played since #{first} for me to work it all out again.", first=first)
+                )
 
     if not cast:
         return {}

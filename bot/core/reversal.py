@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
+from bot import text
 from bot.core import log, replay, views
 from bot.core.entry import Entry, InTheWay
 from bot.core.events import AboutEntries, Undo
@@ -14,6 +15,7 @@ from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +23,7 @@ class Reversal:
     entry: Entry  # the new one, which records it
     roots: list[Entry]  # those that were asked for
     moved: list[Entry]  # and everything that came of them
-    notes: dict[int, str]  # what each says of its own reversal
+    notes: dict[int, Text]  # what each says of its own reversal
 
 
 def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = None) -> Reversal:
@@ -37,9 +39,15 @@ def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = Non
         return _reverse(tx, list(asked), first.number if redo else None, answers)
     except InTheWay as cause:
         numbers = [f"#{entry.number}" for entry in views.all_seen(Viewer(tx), cause.entries)]
-        way = f" In the way: {names.listed(list(dict.fromkeys(numbers)))!s}." if numbers else ""
+        number = asked[0].number
+        verdict = (
+            _("#{number} cannot be restored.", number=number)
+            if redo
+            else _("#{number} cannot be undone.", number=number)
+        )
+        entries = names.listed(list(dict.fromkeys(numbers)))
         raise Refusal(
-            f"#{asked[0].number} cannot be {'restored' if redo else 'undone'}. {cause}{way}"
+            text.sentences(verdict, cause.message, entries and _("In the way: {entries}.", entries=entries))
         ) from None
 
 
@@ -49,12 +57,18 @@ def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers
     for root in roots:
         if root.undone_by != restoring:
             views.not_undone(root)
-            raise Refusal(f"#{root.number} has already been restored.")
+            raise Refusal(_("#{number} has already been restored.", number=root.number))
         if redo and root.parent and log.get(tx, root.parent).undone_by:
-            raise InTheWay(f"#{root.number} came of #{root.parent}, which has been undone since.")
+            raise InTheWay(
+                _(
+                    "#{number} came of #{parent}, which has been undone since.",
+                    number=root.number,
+                    parent=root.parent,
+                )
+            )
     moved = [entry for root in roots for entry in log.family(tx, root) if entry.undone_by == restoring]
     if len(moved) > replay.MOST_STEPS:
-        raise InTheWay("Too much came of it for me to take back at once.")
+        raise InTheWay(_("Too much came of it for me to take back at once."))
     moved.sort(key=lambda entry: entry.number, reverse=not redo)
     for entry in moved:
         log.amend(tx, entry, undone_by=None if redo else tx.table.last_entry + 1)
@@ -88,24 +102,24 @@ def _updates(tx: Transaction, moved: list[Entry], redo: bool) -> list[Update]:
             if any(change.character == number and is_cause(change) for change in entry.changes)
         ]
 
-    def in_the_way(sentence: str, number: int, causes: list[Entry]) -> InTheWay:
-        return InTheWay(sentence.format(Viewer(tx).character(number).name), causes)
+    def name(number: int) -> str:
+        return Viewer(tx).character(number).name
 
     for number in sheets:
         # Only what this undo would break: the log of an older release may not replay exactly.
         if broken := [entry for entry in replays[number].impossible[number] if entry.number >= first]:
-            raise in_the_way("What {} has been through since depends on it.", number, broken)
+            raise InTheWay(_("What {name} has been through since depends on it.", name=name(number)), broken)
     for entry in moved:
         for change in entry.changes:
             number = change.character
             deleted = sheets[number].deleted and number not in replays[number].forgotten
             if change.reason is Reason.DAMAGE and deleted and entry.user_id:
                 causes = later(number, lambda change: change.deleted)
-                raise in_the_way("{} has been deleted since.", number, causes)
+                raise InTheWay(_("{name} has been deleted since.", name=name(number)), causes)
             if entry.event.reverses_sheets:
                 if (sheet := _sheet(sheets[number], change, redo)) is None:
                     causes = later(number, lambda change: change != change.pool_only)
-                    raise in_the_way("{} has been changed since.", number, causes)
+                    raise InTheWay(_("{name} has been changed since.", name=name(number)), causes)
                 sheets[number] = sheet
     updates = []
     for number, sheet in sheets.items():
@@ -142,12 +156,25 @@ def _require_room(tx: Transaction, updates: list[Update]) -> None:
     }
     living = [who for who in roster.values() if not who.deleted]
     if len(living) > limits.CHARACTERS:
-        raise InTheWay(f"A table holds {limits.CHARACTERS} characters at most: delete some first.")
+        raise InTheWay(
+            _(
+                "A table holds {limit} characters at most: delete some first.",
+                limit=limits.CHARACTERS,
+            )
+        )
     if any(len(who.attributes) > limits.ATTRIBUTES for who in living):
-        raise InTheWay(f"A character can have {limits.ATTRIBUTES} attributes at most: remove one first.")
+        raise InTheWay(
+            _(
+                "A character can have {limit} attributes at most: remove one first.",
+                limit=limits.ATTRIBUTES,
+            )
+        )
     bearers = Counter(names.fold(who.name) for who in living)
     for update in updates:
         if not update.after.deleted and bearers[names.fold(update.after.name)] > 1:
             raise InTheWay(
-                f"Another character is now called {update.after.name}: rename or delete them first."
+                _(
+                    "Another character is now called {name}: rename or delete them first.",
+                    name=update.after.name,
+                )
             )

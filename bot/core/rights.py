@@ -1,9 +1,9 @@
 """Which character is meant, and what the caller may do."""
 
-import re
 import zlib
 from collections.abc import Iterable, Mapping
 
+from bot import text
 from bot.core import tables
 from bot.core.entry import Entry
 from bot.core.records import Character, Gm
@@ -12,9 +12,13 @@ from bot.core.visibility import Viewer
 from mechanics import names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, layout, listed, pgettext
 
 Which = str | int  # a character's name as it was typed, or their number
-LABEL = re.compile(r" \((K\.O\.|spent)\)$")  # A recalled command holds a suggestion's label.
+
+
+class NotAllowed(Refusal):
+    """It could be done, but not by this caller."""
 
 
 class NeedsConsent(Refusal):
@@ -22,7 +26,7 @@ class NeedsConsent(Refusal):
 
     def __init__(self, table_id: int, gm: Gm) -> None:
         super().__init__(
-            "This table has no GM yet, and other people play here. One of them must agree first."
+            _("This table has no GM yet, and other people play here. One of them must agree first.")
         )
         self.table_id = table_id
         self.gm = gm
@@ -34,8 +38,17 @@ def known(tx: Transaction) -> list[Character]:
     return [who for who in tx.roster() if viewer.sees(who)]
 
 
-def labelled(who: Character) -> str:
-    return who.name + (" (K.O.)" if who.ko else " (spent)" if who.pool and who.pool.spent else "")
+def labelled(who: Character) -> Text:
+    """Return a character's label among suggestions."""
+    mark = text.KO if who.ko else text.SPENT if who.pool and who.pool.spent else ""
+    return layout("{0} ({1})", who.name, mark) if mark else who.name
+
+
+def unlabelled(tx: Transaction, typed: str) -> str:
+    """Return a name without the mark that `labelled` adds. A recalled command holds a suggestion's label."""
+    for mark in (text.KO, text.SPENT):
+        typed = typed.removesuffix(f" ({tx.caller.language.render(mark)})")
+    return typed
 
 
 def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> Character:
@@ -43,18 +56,25 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> Character:
     if isinstance(typed, int):
         if found := next((who for who in by_name.values() if who.number == typed), None):
             return found
-        raise Refusal("That character is no longer at the table.")
+        raise Refusal(_("That character is no longer at the table."))
     return pick(tx, typed, by_name, prefer_own)
 
 
 def pick(tx: Transaction, typed: str, by_name: Mapping[str, Character], prefer_own: bool) -> Character:
-    if LABEL.search(typed) and not names.matches(typed, by_name):
-        typed = LABEL.sub("", typed)
+    if (bare := unlabelled(tx, typed)) != typed and not names.matches(typed, by_name):
+        typed = bare
     if prefer_own:
         own = [name for name in names.matches(typed, by_name) if tx.may_act_for(by_name[name])]
         if len(own) == 1:
             return by_name[own[0]]
-    return by_name[names.pick("character", typed, by_name, "Make one with /char create.")]
+    return by_name[
+        names.pick(
+            _("There is no character called {typed}.", typed=names.quoted(typed)),
+            typed,
+            by_name,
+            _("Make one with /char create."),
+        )
+    ]
 
 
 def active(tx: Transaction) -> Character | None:
@@ -77,24 +97,32 @@ def required_actor(tx: Transaction, typed: Which | None) -> Character:
     if character := actor(tx, typed):
         return character
     raise Refusal(
-        "You have no active character here. Name one with the character option, "
-        "pick one with /char use, or make one with /char create."
+        _(
+            "You have no active character here. Name one with the character option, pick one with "
+            "/char use, or make one with /char create."
+        )
     )
 
 
 def controlled(tx: Transaction, character: Character) -> Character:
     if not tx.may_act_for(character):
-        raise Refusal(f"Only {whose(tx, character)} can act for {character.name}.")
+        raise NotAllowed(
+            _("Only {whose} can act for {name}.", whose=whose(tx, character), name=character.name)
+        )
     return character
 
 
-def whose(tx: Transaction, character: Character) -> str:
-    return "a GM" if character.npc else f"{tx.name_of(character.owner_id)} or a GM"
+def whose(tx: Transaction, character: Character) -> Text:
+    """Return who may act for a character, as the subject of a sentence."""
+    gm = pgettext("subject", "a GM")
+    return gm if character.npc else listed([tx.name_of(character.owner_id), gm], "or")
 
 
 def pool_of(who: Character) -> Pool:
     if who.pool is None:
-        raise Refusal(f"{who.name} has no AP pool yet. Give them one with /ap set, like: /ap set amount:12")
+        raise Refusal(
+            _("{name} has no AP pool yet. Give them one with /ap set, like: /ap set amount:12", name=who.name)
+        )
     return who.pool
 
 
@@ -110,18 +138,25 @@ def keyed(known: Iterable[str], key: int) -> str | None:
 def require_able(tx: Transaction, who: Character) -> None:
     """For an action that costs AP."""
     if who.ko:
-        advice = "/ap gain or /ap set revives them." if tx.is_gm or not tx.gms else "Ask a GM to revive them."
-        raise Refusal(f"{who.name} is K.O.'d and cannot act. {advice}")
+        advice = (
+            _("/ap gain or /ap set revives them.")
+            if tx.is_gm or not tx.gms
+            else _("Ask a GM to revive them.")
+        )
+        raise Refusal(text.sentences(_("{name} is K.O.'d and cannot act.", name=who.name), advice))
     if not who.able:
-        raise Refusal(f"{who.name} is spent (0 AP) until the next turn begins.")
+        raise Refusal(_("{name} is spent (0 AP) until the next turn begins.", name=who.name))
 
 
 def require_shown(tx: Transaction, target: Character) -> None:
     if not Viewer(tx).sees(target):
-        raise Refusal("That roll's target is no longer at the table.")
+        raise Refusal(_("That roll's target is no longer at the table."))
     if target.hidden:
         raise Refusal(
-            f"{target.name} is hidden, and this would name them. Use /char hide hidden:False first."
+            _(
+                "{name} is hidden, and this would name them. Use /char hide hidden:False first.",
+                name=target.name,
+            )
         )
 
 
@@ -132,16 +167,18 @@ def is_roller(tx: Transaction, entry: Entry) -> bool:
 
 def require_roller(tx: Transaction, entry: Entry) -> None:
     if not is_roller(tx, entry) and not tx.is_gm:
-        raise Refusal(f"This roll is {tx.name_of(entry.user_id)}'s. Only they or a GM can press that.")
+        raise NotAllowed(
+            _("This roll is {person}'s. Only they or a GM can press that.", person=tx.name_of(entry.user_id))
+        )
 
 
-def require_gm(tx: Transaction, refusal: str) -> None:
+def require_gm(tx: Transaction, refusal: Text) -> None:
     if not tx.is_gm:
-        advice = "/table show says who is." if tx.gms else "This table has none yet: see /table gm."
-        raise Refusal(f"{refusal} {advice}")
+        advice = _("/table show says who is.") if tx.gms else _("This table has none yet: see /table gm.")
+        raise NotAllowed(text.sentences(refusal, advice))
 
 
-def require_gm_if_named(tx: Transaction, refusal: str) -> None:
+def require_gm_if_named(tx: Transaction, refusal: Text) -> None:
     if tx.gms:
         require_gm(tx, refusal)
 
@@ -150,7 +187,7 @@ def may_name_first_gm(tx: Transaction) -> bool:
     return tx.caller.manages or tables.stakeholders(tx.db, tx.table.id) <= {tx.caller.user_id}
 
 
-def require_or_become_gm(tx: Transaction, refusal: str) -> None:
+def require_or_become_gm(tx: Transaction, refusal: Text) -> None:
     """For what only a GM does. At a table with no named GM, doing it makes the caller one."""
     if tx.gms:
         return require_gm(tx, refusal)

@@ -14,6 +14,7 @@ from bot.core.transaction import Caller, Transaction
 from bot.worker.declaring import Lane, job
 from mechanics import dice
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 T = TypeVar("T")
 Scan = Callable[[Path, Caller, int, Callable[[Transaction], Any], float], Any]
@@ -39,7 +40,7 @@ def scan(
     with closing(schema.connect(database, mode="ro")) as db:
         db.execute("BEGIN")
         if not (table := tables.get(db, table_id)):
-            raise Refusal("This table has just been wiped.")
+            raise Refusal(_("This table has just been wiped."))
         return within_budget(db, cpu, lambda: play(Transaction(db, caller, table, dice.roll_die)))
 
 

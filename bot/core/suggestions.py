@@ -10,11 +10,12 @@ from bot.core.records import Character
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from mechanics import names
+from mechanics.messages import Text, _
 
 MOST = 25
 LOOK_BACK = 60  # entries
 
-Suggestions = dict[str, str]  # value -> label
+Suggestions = dict[str, Text]  # value -> label
 Fits = Callable[[Transaction, Character], bool]
 
 
@@ -49,7 +50,7 @@ def characters_and_groups(tx: Transaction, typed: str, fits: Fits) -> Suggestion
         if sum(fits(tx, who) for who in members) > 1 and all(own(tx, who) or fits(tx, who) for who in members)
     ]
     word = re.sub(r"^all\b\s*|(?<=\w\w)s$|\s*\*$", "", tail.strip(), flags=re.I)
-    offers = {mob: f"{mob} (all of them)" for mob in matching(word, mobs)} | characters(
+    offers = {mob: _("{mob} (all of them)", mob=mob) for mob in matching(word, mobs)} | characters(
         tx, tail.strip(), fits
     )
     listed = {f"{head}, {value}": f"{head}, {value}" for value in offers if value not in head}

@@ -1,5 +1,6 @@
 """One person at one table for the length of one transaction, and which table that is."""
 
+import dataclasses
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from bot.core.store import Scope
 from mechanics import limits
 from mechanics.dice import RollDie, roll_die
 from mechanics.errors import Refusal
+from mechanics.messages import ENGLISH, Language, Text, _
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,7 @@ class Caller:
     place: Place
     manages: bool = False  # has Manage Channels at that place
     role_ids: frozenset[int] = frozenset()
+    language: Language = ENGLISH
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,11 +91,11 @@ class Transaction(Scope):
     def may_act_for(self, character: Character) -> bool:
         return character.owner_id == self.caller.user_id or self.is_gm
 
-    def name_of(self, user_id: int | None) -> str:
+    def name_of(self, user_id: int | None) -> Text:
         if user_id == self.caller.user_id:
             return self.caller.name
         person = tables.PEOPLE.get(self, user_id) if user_id else None
-        return person.name if person else "Someone"
+        return person.name if person else _("Someone")
 
     def character(self, number: int) -> Character:
         if number not in self._characters:
@@ -166,8 +169,8 @@ def table_of_card(db: Connection, caller: Caller, table_id: int) -> tuple[Caller
         or tables.PEOPLE.get(Scope(db, table_id), caller.user_id)
     )
     if table is None or not ours:
-        raise Refusal("This card belongs to a table that has since been wiped.")
-    return Caller(caller.user_id, caller.name, caller.place, False, caller.role_ids), table
+        raise Refusal(_("This card belongs to a table that has since been wiped."))
+    return dataclasses.replace(caller, manages=False), table
 
 
 def as_nobody(db: Connection, table_id: int) -> Transaction | None:

@@ -12,13 +12,15 @@ from bot.core.events import AboutEntries, Withheld
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 
 def is_backstage(tx: Transaction, entry: Entry) -> bool:
     """Whether the answer to a change is for its GM alone: it sets up NPCs, or concerns something hidden."""
     if entry.event.refills_everyone:
         return False
-    cast = [tx.character(change.character) for change in entry.changes]
+    numbers = {change.character for change in entry.changes} or {entry.character or 0}
+    cast = [tx.character(number) for number in numbers if number]
     setting_up = entry.event.edits_sheets and any(who.npc for who in cast)
     return setting_up or any(who.hidden for who in cast) or seen(Viewer(tx, public=True), entry) is None
 
@@ -85,27 +87,33 @@ class Outdated(Refusal):
 class Ambiguous(Refusal):
     """A button that could mean several things. `choices` has the fields that tell which, by label."""
 
-    def __init__(self, question: str, choices: Mapping[str, Mapping[str, int]]) -> None:
+    def __init__(self, question: Text, choices: Mapping[Text, Mapping[str, int]]) -> None:
         super().__init__(question)
         self.choices = choices
 
 
 def numbered(tx: Transaction, number: int) -> Entry:
     if not 0 < number <= tx.table.last_entry or not knows_of(Viewer(tx), number):
-        raise Refusal(f"There is no entry #{number} at this table. /log lists them.")
+        raise Refusal(_("There is no entry #{number} at this table. /log lists them.", number=number))
     return log.get(tx, number)
 
 
 def referred(tx: Transaction, ref: EntryRef) -> Entry:
     entry = log.find(tx, ref.number)
     if entry is None or entry.at != ref.at:
-        raise Refusal(f"Entry #{ref.number} is no longer in this table's log.")
+        raise Refusal(_("Entry #{number} is no longer in this table's log.", number=ref.number))
     return entry
 
 
 def not_undone(entry: Entry) -> Entry:
     if entry.undone_by:
-        raise Outdated(f"#{entry.number} has already been undone, by #{entry.undone_by}.")
+        raise Outdated(
+            _(
+                "#{number} has already been undone, by #{undone_by}.",
+                number=entry.number,
+                undone_by=entry.undone_by,
+            )
+        )
     return entry
 
 
@@ -113,7 +121,7 @@ def pressed(tx: Transaction, ref: EntryRef, kind: type[K]) -> tuple[Entry, K]:
     """The entry that a button names, which must still stand."""
     entry = not_undone(referred(tx, ref))
     if not isinstance(entry.event, kind):
-        raise Refusal(f"Entry #{ref.number} is no longer in this table's log.")
+        raise Refusal(_("Entry #{number} is no longer in this table's log.", number=ref.number))
     return entry, entry.event
 
 
@@ -124,7 +132,7 @@ def of_change(tx: Transaction, entry: Entry) -> EntryView:
 
 
 def of_card(
-    tx: Transaction, entry: Entry | EntryRef, note: str = "", peek: bool = False, with_working: bool = True
+    tx: Transaction, entry: Entry | EntryRef, note: Text = "", peek: bool = False, with_working: bool = True
 ) -> EntryView:
     """Return the card that shows an entry: its oldest ancestor, and everything that came of that."""
     root = log.root(tx, referred(tx, entry) if isinstance(entry, EntryRef) else log.get(tx, entry.number))

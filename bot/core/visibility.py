@@ -77,7 +77,7 @@ class Viewer:
                 if change.hidden:
                     since = entry
                     break
-            self._last_seen[number] = since, name if since else "Someone"
+            self._last_seen[number] = since, name if since else "?"
         return self._last_seen[number]
 
 

@@ -9,12 +9,14 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
+from bot import text
 from bot.core import features, log, posts, views
 from bot.core.entry import Entry, EntryView
 from bot.core.features import Wait
 from bot.core.log import OpenQuestion
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
+from mechanics.messages import Text
 
 MOST_IN_PUBLIC = 15
 _MOST_FOR_ONE = 13  # This is one more than can fit, so that a card knows to say that there are more.
@@ -29,12 +31,12 @@ class Waiting:
     owners: list[int | None]  # whose answer it is; None for a GM's
     root: Entry  # whose card asks it, as its readers see it
     link: str | None
-    words: str
+    words: Text
 
     @property
-    def line(self) -> str:
+    def line(self) -> Text:
         number = self.root.number if self.view.entries[1:] else self.view.entry.number
-        return f"[#{number}]({self.link}) {self.words}" if self.link else f"`#{number}` {self.words}"
+        return text.sentences(f"[#{number}]({self.link})" if self.link else f"`#{number}`", self.words)
 
 
 def in_public(tx: Transaction) -> list[Waiting]:

@@ -1,75 +1,95 @@
 """Characters, and changes to them, in words."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 
 from bot import text
 from bot.core.entry import Entry, EntryView
-from bot.core.records import Change, Character, Reason
+from bot.core.records import Change, Character, Reason, Stance
+from mechanics.messages import Text, _, joined, layout, ngettext, pgettext, signed
 
 _MOST_IN_A_LINE = 5
 
 
-def some(parts: list[str], in_full: bool, separator: str = ", ") -> str:
-    """All of them, or the first few and a count of the rest."""
+def some(parts: Sequence[Text], in_full: bool, separator: str = ", ") -> Text:
+    """Return all of the parts, or the first few and a count of the rest."""
     more = 0 if in_full else max(len(parts) - _MOST_IN_A_LINE, 0)
-    return separator.join(parts[: len(parts) - more]) + (f" and {more} more" if more else "")
+    first = joined(separator, *parts[: len(parts) - more])
+    return (
+        ngettext("{first} and {count} more", "{first} and {count} more", more, first=first) if more else first
+    )
 
 
-def changes(view: EntryView, entry: Entry, in_full: bool) -> str:
+def changes(view: EntryView, entry: Entry, in_full: bool) -> Text:
     """One change in full; or several, naming together those to whom the same happened."""
     if len(entry.changes) == 1:
         return change(view, entry.changes[0], in_full)
-    alike = defaultdict[str, list[str]](list)
+    alike = defaultdict[Text, list[str]](list)
     for each in entry.changes:
         alike[_fate(each) or _details(view, each, in_full)].append(view.name(each.character))
     return some([text.dotted(some(cast, in_full), what) for what, cast in alike.items()], in_full, "; ")
 
 
-def change(view: EntryView, change: Change, in_full: bool = True) -> str:
+def change(view: EntryView, change: Change, in_full: bool = True) -> Text:
     name = view.name(change.character)
     return text.dotted(
-        f"**{name}** {_fate(change)}" if change.deleted else name, _details(view, change, in_full)
+        text.sentences(text.bold(name), _fate(change)) if change.deleted else name,
+        _details(view, change, in_full),
     )
 
 
-def pool(change: Change) -> str:
+def pool(change: Change) -> Text:
     """Such as `AP 12 → 8`, and what else became of the pool."""
     before, after = change.before, change.after
     if after is None:
-        return "AP pool removed" if before else ""
+        return _("AP pool removed") if before else ""
     if before is None:
-        return text.dotted(f"**AP {after.ap}/{after.maximum}**", text.condition(after))
+        return text.dotted(
+            _("**AP {ap}/{maximum}**", ap=after.ap, maximum=after.maximum), text.condition(after)
+        )
     healed = before.wounds - after.wounds
     return text.dotted(
-        f"**AP {before.ap} → {after.ap}**",
-        before.maximum != after.maximum and f"maximum {before.maximum} → {after.maximum}",
-        healed > 0
-        and f"{text.counted(healed, 'wound')} {'taken back' if change.reason is Reason.UNDO else 'healed'}",
+        _("**AP {before} → {after}**", before=before.ap, after=after.ap),
+        before.maximum != after.maximum
+        and _("maximum {before} → {after}", before=before.maximum, after=after.maximum),
+        healed > 0 and _healed(healed, change),
         text.condition(after),
-        before.ko and not after.ko and "revived",
+        before.ko and not after.ko and _("revived"),
     )
 
 
-def named(who: "Character") -> str:
-    """A name, marked if its bearer is K.O.'d or spent."""
+def named(who: Character) -> Text:
+    """Return a name, marked if its bearer is K.O.'d or spent."""
     mark = text.condition(who.pool)
-    return text.safe(who.name) + (f" ({mark})" if mark else "")
+    return layout("{0} ({1})", text.safe(who.name), mark) if mark else text.safe(who.name)
 
 
-def stance(answer: int | str) -> str:
-    words = {"ask": "is asked about each Evade", "safest": "always takes the safest Evade", 0: "never Evades"}
-    return words.get(answer, f"always Evades {answer}")
+def stance(answer: Stance) -> Text:
+    words = {
+        "ask": _("is asked about each Evade"),
+        "safest": _("always takes the safest Evade"),
+        0: _("never Evades"),
+    }
+    return words.get(answer) or _("always Evades {dice}", dice=answer)
 
 
-def _details(view: EntryView, change: Change, in_full: bool) -> str:
-    news = []
+def _details(view: EntryView, change: Change, in_full: bool) -> Text:
+    news: list[Text] = []
     if change.name:
-        news.append(f"renamed from {text.safe(change.name[0])} to {text.safe(change.name[1])}")
+        news.append(
+            _(
+                "renamed from {name} to {other}",
+                name=text.safe(change.name[0]),
+                other=text.safe(change.name[1]),
+            )
+        )
     if change.owner_id:
         owner = change.owner_id[1]
-        news.append(f"now played by {text.safe(view.people[owner])}" if owner else "now an NPC")
+        news.append(
+            _("now played by {person}", person=text.safe(view.people[owner])) if owner else _("now an NPC")
+        )
     if change.hidden:
-        news.append("hidden" if change.hidden[1] else "now in view")
+        news.append(_("hidden") if change.hidden[1] else _("now in view"))
     if change.stance:
         news.append(stance(change.stance[1]))
     if change.deleted and change.deleted[1]:
@@ -78,24 +98,33 @@ def _details(view: EntryView, change: Change, in_full: bool) -> str:
         _attribute(attribute, *pair, bool(change.deleted)) for attribute, pair in change.attributes.items()
     ]
     if not in_full and len(edits) > _MOST_IN_A_LINE:
-        edits = [text.counted(len(edits), "attribute")]
-    how = (
-        "refilled"
-        if change.reason is Reason.REFILL
-        else change.reason is Reason.SET and not change.deleted and "set"
+        edits = [ngettext("{count:,} attribute", "{count:,} attributes", len(edits))]
+    how = _("refilled") if change.reason is Reason.REFILL else ""
+    if change.reason is Reason.SET and not change.deleted:
+        how = pgettext("of a pool", "set")
+    return text.dotted(*news, joined(", ", *edits), how, pool(change)) or (
+        "" if change.deleted else _("changed")
     )
-    return text.dotted(*news, ", ".join(edits), how, pool(change)) or ("" if change.deleted else "changed")
 
 
-def _fate(change: Change) -> str:
+def _healed(wounds: int, change: Change) -> Text:
+    if change.reason is Reason.UNDO:
+        return ngettext("{count} wound taken back", "{count} wounds taken back", wounds)
+    return ngettext("{count} wound healed", "{count} wounds healed", wounds)
+
+
+def _fate(change: Change) -> Text:
     if not change.deleted:
         return ""
-    return "deleted" if change.deleted[1] else "restored" if change.reason is Reason.UNDO else "created"
+    return (
+        _("deleted") if change.deleted[1] else _("restored") if change.reason is Reason.UNDO else _("created")
+    )
 
 
-def _attribute(name: str, old: int | None, new: int | None, on_new_sheet: bool) -> str:
+def _attribute(name: str, old: int | None, new: int | None, on_new_sheet: bool) -> Text:
     if new is None:
-        return f"{text.safe(name)} removed"
+        return _("{name} removed", name=text.safe(name))
     if old is None:
-        return f"{text.safe(name)} {text.number(new)}" + ("" if on_new_sheet else " added")
-    return f"{text.safe(name)} {text.number(old)} → {text.number(new)}"
+        value = f"{text.safe(name)} {signed(new)}"
+        return value if on_new_sheet else _("{attribute} added", attribute=value)
+    return f"{text.safe(name)} {signed(old)} → {signed(new)}"

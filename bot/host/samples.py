@@ -11,7 +11,7 @@ from typing import Concatenate, NamedTuple, ParamSpec, TypeVar
 from bot.charts import Chart
 from bot.chat import mentions
 from bot.chat.card import TEXT_LIMIT, Button, Card
-from bot.chat.entry_cards import Faces, entry_card
+from bot.chat.entry_cards import FaceEmoji, entry_card
 from bot.core import contacts, schema
 from bot.core.entry import EntryView
 from bot.core.records import Gm, Person
@@ -50,6 +50,7 @@ from bot.features.turns import rules as turns
 from bot.features.undo import cog as undo_cog
 from bot.features.undo import rules as undo
 from mechanics import advice, limits, race
+from mechanics.messages import ENGLISH, Language, Text, _
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -69,11 +70,11 @@ _SHEET = dict.fromkeys((_ART, *_OTHER_ARTS), limits.ART)
 class Sample(NamedTuple):
     kind: str
     card: Card
-    charts: Sequence[tuple[Chart, str]] = ()  # with their alt texts, to be edited in
+    charts: Sequence[tuple[Chart, Text]] = ()  # with their alt texts, to be edited in
 
 
 class _Seat:
-    """Somebody at the scratch table. Calling it runs a function of `bot.play` as them."""
+    """Somebody at the scratch table. Calling it runs a function of the rules as them."""
 
     def __init__(self, db: Connection, user_id: int, name: str, manages: bool = False) -> None:
         self.person = Person(user_id, name)
@@ -88,7 +89,9 @@ class _Seat:
         return play(tx, *args, **kwargs)
 
 
-def draw_all(folder: Path, faces: Faces, command_ids: dict[str, str]) -> list[Sample]:
+def draw_all(
+    folder: Path, faces: FaceEmoji, command_ids: dict[str, str], language: Language = ENGLISH
+) -> list[Sample]:
     """Play in a new database in this folder. None of the cards pings anybody."""
     schema.prepare(path := folder / "scratch.db")
     with closing(schema.connect(path)) as db:
@@ -104,18 +107,18 @@ def draw_all(folder: Path, faces: Faces, command_ids: dict[str, str]) -> list[Sa
         (
             "Help",
             max(
-                (help_card(topic, command_ids) for topic in (None, *TOPICS)), key=lambda card: len(card.text)
+                (help_card(topic, command_ids) for topic in (None, *TOPICS)), key=lambda card: len(card.words)
             ),
         ),
     ]
     samples = []
     for kind, shown, *charts in drawn:
-        card = entry_card(shown, faces) if isinstance(shown, EntryView) else shown
+        card = entry_card(shown, faces, language) if isinstance(shown, EntryView) else shown.to(language)
         samples.append(Sample(kind, mentions.addressed(card.without_news(), found, {}), *charts))
     return samples
 
 
-_Drawn = Iterator[tuple[str, Card | EntryView] | tuple[str, Card, Sequence[tuple[Chart, str]]]]
+_Drawn = Iterator[tuple[str, Card | EntryView] | tuple[str, Card, Sequence[tuple[Chart, Text]]]]
 
 
 def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
@@ -125,7 +128,7 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
         gm(tables.name_gm, Gm(100 + number), Person(100 + number, _longest(f"GM {number}")))
     rules = {"evade_cap": limits.EVADE_CAP}
     gm(tables.name_gm, Gm(gm.person.user_id))
-    yield "A table's set-up", table_cog.setup_card(gm(tables.set_rules, rules), {}, "Rules changed")
+    yield "A table's set-up", table_cog.setup_card(gm(tables.set_rules, rules), {}, _("Rules changed"))
     player(
         characters.create,
         characters.NewCharacter(_HERO, ", ".join(f"{art} {limits.ART}" for art in _SHEET), limits.AP),

@@ -16,6 +16,7 @@ from bot.core import erasure, schema, tables
 from bot.core.database import Database, Unavailable
 from bot.features.ownership import cards as ownership_cards
 from bot.host import TRY_AGAIN, CannotRun
+from mechanics.messages import Text
 
 _SELECT = """
     SELECT id,
@@ -47,12 +48,12 @@ def one_table(db: Connection, table_id: int) -> Summary | None:
     return Summary(*row) if row else None
 
 
-def show(database: Path) -> str:
+def show(database: Path) -> Text:
     with _reading(database) as db:
         return _listing(every_table(db)) or "There are no tables yet."
 
 
-def export(database: Path, number: int, destination: Path, format: str) -> str:
+def export(database: Path, number: int, destination: Path, format: str) -> Text:
     with _reading(database) as db:
         table_id = _find(db, number).id
         file, warning = ownership_cards.as_file(db, table_id, format)
@@ -76,7 +77,7 @@ def export(database: Path, number: int, destination: Path, format: str) -> str:
     return text.lines(f"Exported table {table_id} to {destination}.", warning)
 
 
-def prune(database: Path, numbers: list[int], idle_days: int, erase: bool) -> str:
+def prune(database: Path, numbers: list[int], idle_days: int, erase: bool) -> Text:
     """The tables named, or else those idle for so many days."""
     with _reading(database) as db:
         before = time.time() - idle_days * _DAY
@@ -84,12 +85,12 @@ def prune(database: Path, numbers: list[int], idle_days: int, erase: bool) -> st
         chosen = named or [table for table in every_table(db) if table.used_at <= before]
     erased = asyncio.run(_erase(database, chosen)) if erase else []
     if not chosen:
-        return f"No table has been idle for {text.counted(idle_days, 'day')}."
+        return f"No table has been idle for {_counted(idle_days, 'day')}."
     if not erase:
-        advice = f"Nothing was erased. Add --erase to erase {text.counted(len(chosen), 'table')} for good."
+        advice = f"Nothing was erased. Add --erase to erase {_counted(len(chosen), 'table')} for good."
         return text.lines(_listing(chosen), advice)
     kept = [f"Table {table.id} has just changed, and was left." for table in chosen if table not in erased]
-    return text.lines(_listing(erased), f"Erased {text.counted(len(erased), 'table')}.", *kept)
+    return text.lines(_listing(erased), f"Erased {_counted(len(erased), 'table')}.", *kept)
 
 
 async def _erase(path: Path, chosen: list[Summary]) -> list[Summary]:
@@ -142,10 +143,14 @@ def _find(db: Connection, number: int) -> Summary:
     raise CannotRun(f"There is no table {number}: clatter tables lists them.")
 
 
-def _listing(found: list[Summary]) -> str:
+def _listing(found: list[Summary]) -> Text:
     row = "{:<16}{:<22}{:>6}{:>9}  {}".format
     rows = [
         row(t.id, t.channel_id or "-", t.people, t.entries, time.strftime("%Y-%m-%d", time.gmtime(t.used_at)))
         for t in found
     ]
     return text.lines(row("Table", "Channel", "People", "Entries", "Last used"), *rows) if rows else ""
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

@@ -18,6 +18,7 @@ from typing import IO, NoReturn
 
 from bot.worker.declaring import TooCostly, WorkerFailed
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
 MEMORY_CAP = 2**30
 _FOLDER = "clatter-job-"
@@ -80,7 +81,7 @@ def _answer(request: bytes, answers: IO[bytes]) -> bytes | Exception:
     except Refusal as refusal:
         return Refusal(refusal.message, refusal.excerpt)  # a subclass's module may be too heavy for the bot
     except MemoryError:
-        return TooCostly("That takes too much memory to work out. Try something smaller.")
+        return TooCostly(_("That takes too much memory to work out. Try something smaller."))
     except BaseException:
         return WorkerFailed(traceback.format_exc())
     finally:

@@ -19,11 +19,12 @@ from typing import cast
 
 from bot.worker.child import remove_folders
 from bot.worker.declaring import Args, Busy, Job, Lane, Result, TooCostly, WorkerFailed
+from mechanics.messages import _
 
 # Starting and importing get this many seconds before a job's own deadline begins. They can take minutes
 # on busy cores, and a process that is killed meanwhile leaves all of that work to the next.
 ALLOWANCE = 300.0
-CLOSED = "Clatter is shutting down. Try again when it is back."
+CLOSED = _("Clatter is shutting down. Try again when it is back.")
 _WITHHELD = {"DISCORD_TOKEN", "MPLBACKEND"}
 # Each thread reserves address space, which counts against the memory cap.
 _ONE_EACH = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"), "1")
@@ -31,7 +32,7 @@ _WINDOWS_FLAGS = 0
 MOST_RESULTS = 256
 MOST_BYTES = 4 * 2**20
 LONGEST_WAIT = 450.0  # seconds before a job's turn; Discord takes no reply after 15 minutes
-_BUSY = "Clatter has a lot to work out just now. Try again in a moment; rolls still work."
+_BUSY = _("Clatter has a lot to work out just now. Try again in a moment; rolls still work.")
 
 if sys.platform == "win32":
     _WINDOWS_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
@@ -59,7 +60,7 @@ class Process:
             if self._closed:
                 raise Busy(CLOSED) from None
             if started and self._overdue:
-                raise TooCostly("That takes too long to work out. Try something smaller.") from None
+                raise TooCostly(_("That takes too long to work out. Try something smaller.")) from None
             if was_idle and not started and not self._overdue:  # it ended between jobs
                 return self.ask(request, deadline)
             fault = "stopped answering" if self._overdue else f"ended with exit code {child.returncode}"

@@ -22,6 +22,7 @@ from bot.charts import (
     Share,
     TableChart,
     canvas,
+    in_language,
 )
 from bot.charts import draw as charts_draw
 from bot.charts.canvas import TONES
@@ -33,6 +34,8 @@ from bot.worker.queues import Worker
 from mechanics import hilo, wota
 from mechanics.advice import survey
 from mechanics.ap import Rules
+from mechanics.messages import ENGLISH
+from tests.pseudo import PSEUDO
 
 pytestmark = pytest.mark.filterwarnings("error")  # a missing glyph is only a warning
 
@@ -178,9 +181,7 @@ def texts_of(chart):
     return [text.get_text() for text in lay_out(chart).figure.texts]
 
 
-@pytest.mark.parametrize("name", CHARTS)
-def test_text_is_large_and_stays_on_the_chart_and_off_other_text(name, caplog):
-    figure = lay_out(CHARTS[name]()).figure
+def check_legible(figure):
     boxes = [(text.get_text(), text.get_window_extent()) for text in figure.texts if text.get_text()]
     assert min(text.get_size() for text in figure.texts) >= 10
     assert figure.bbox.height <= figure.bbox.width * 1.35
@@ -188,6 +189,12 @@ def test_text_is_large_and_stays_on_the_chart_and_off_other_text(name, caplog):
         assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
     for (first, first_box), (second, second_box) in combinations(boxes, 2):
         assert not first_box.padded(-1).overlaps(second_box.padded(-1)), (first, second)
+
+
+@pytest.mark.parametrize("language", [ENGLISH, PSEUDO], ids=["English", "pseudo"])
+@pytest.mark.parametrize("name", CHARTS)
+def test_text_is_large_and_stays_on_the_chart_and_off_other_text(name, language, caplog):
+    check_legible(lay_out(in_language(CHARTS[name](), language)).figure)
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
@@ -202,6 +209,12 @@ def test_figures_are_written_as_given():
     assert texts_of(bands(3)).count("17.6%") == 2
     assert {"mean 4.34", "K.O. 28.9%"} <= set(texts_of(one_split(8, 3)))
     assert texts_of(splits(8, range(1, 9))).count("★ best") == 1
+
+
+def test_drawn_numbers_are_written_in_the_readers_way():
+    sheet = lay_out(in_language(LuckChart("", []), PSEUDO))
+    assert (sheet.number(-1234567), sheet.percent(0.025)) == ("−1.234.567", "2,5 %")
+    assert sheet.short_number(2_500_000) == "2,5⟦Ṁ⟧"
 
 
 def test_a_crowd_is_counted_and_its_cut_names_stay_distinct():

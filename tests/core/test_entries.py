@@ -19,7 +19,7 @@ from bot.features.sessions import recap
 def kinds(base=Event):
     for kind in base.__subclasses__():
         yield from kinds(kind)
-        if kind.__struct_config__.tag != kind.__name__:
+        if kind.__struct_config__.tag != kind.__qualname__ and kind.__module__.startswith("bot."):
             yield kind
 
 

@@ -7,6 +7,7 @@ import pytest
 
 from bot.core import replay
 from bot.core.events import Undo
+from bot.core.views import Outdated
 from bot.features.characters import rules as characters
 from bot.features.clocks import rules as clocks
 from bot.features.dice import damage
@@ -18,7 +19,7 @@ from bot.features.undo import rules as undo
 from bot.features.undo.rules import NeedsConfirming
 from mechanics import Refusal
 from mechanics.ap import Pool
-from tests.playing import open_table, ref
+from tests.playing import open_table, ref, refused
 
 CAST = ("Kenji", "Sable", "Ogre")
 
@@ -103,13 +104,15 @@ def test_what_could_not_then_have_happened_is_in_the_way(fight):
     fight.ana(pools.spend, 10, None)
     gain = fight.ana(pools.gain, 6, None)
     spend = fight.ana(pools.spend, 7, None)
-    assert f"In the way: #{spend.entry.number}." in fight.ana.refused(undo.undo, gain.entry.number)
+    with refused(entries=f"#{spend.entry.number}"):
+        fight.ana(undo.undo, gain.entry.number)
 
 
 def test_a_hit_on_a_cleared_npc_waits_for_the_clearing_to_be_undone(fight):
     hit = fight.gm(damage.by_hand, 17, "Ogre")
     cleared = fight.gm(characters.clear)
-    assert f"In the way: #{cleared.entry.number}." in fight.gm.refused(undo.undo, hit.entry.number)
+    with refused(entries=f"#{cleared.entry.number}"):
+        fight.gm(undo.undo, hit.entry.number)
     fight.gm(undo.undo)
     fight.gm(undo.undo, hit.entry.number)
     assert fight.pool("Ogre") == Pool(17, 17)
@@ -120,7 +123,10 @@ def test_an_undo_too_far_back_is_refused(fight, monkeypatch):
     first = fight.ana(pools.spend, 1, None)
     for _ in range(6):
         fight.ana(pools.spend, 1, None)
-    assert "Too much has been played" in fight.ana.refused(undo.undo, first.entry.number)
+    with refused(first=first.entry.number):
+        fight.ana(undo.undo, first.entry.number)
+    monkeypatch.undo()
+    fight.ana(undo.undo, first.entry.number)
 
 
 def test_an_undo_is_undone_and_that_too(fight):
@@ -129,7 +135,8 @@ def test_an_undo_is_undone_and_that_too(fight):
     undone = fight.gm(undo.undo)
     redone = fight.gm(undo.undo, ref(undone.view))
     assert (redone.view.entry.event.redo, fight.ap("Kenji", "Ogre")) == (True, (8, 8))
-    assert "already been undone" in fight.gm.refused(undo.undo, ref(undone.view))
+    with refused(Outdated, undone_by=redone.view.entry.number):
+        fight.gm(undo.undo, ref(undone.view))
     fight.gm(undo.undo, ref(redone.view))
     assert fight.ap("Kenji", "Ogre") == (12, 17)
 

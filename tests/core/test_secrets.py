@@ -1,15 +1,19 @@
 """Secret rolls, private threads, hidden NPCs and NPCs' attributes."""
 
+import re
+
 import pytest
 
+from bot.core.events import Withheld
+from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
 from bot.features.board import cog as board_cog
 from bot.features.board import rules as board
 from bot.features.characters import rules as characters
 from bot.features.characters.cards import roster_card, sheet_card
-from bot.features.characters.rules import NewCharacter
 from bot.features.dice import cog as dice_cog
 from bot.features.dice import damage
+from bot.features.dice.events import WithheldRoll
 from bot.features.history import rules as history
 from bot.features.odds import luck
 from bot.features.ownership import rules as ownership
@@ -24,13 +28,14 @@ from bot.features.turns import cards as turn_cards
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from bot.features.undo.cog import undone_card
-from tests.playing import CHANNEL, PRIVATE_THREAD, card, ref
+from tests.playing import CHANNEL, PRIVATE_THREAD, card, ref, refused
 
 
 def everything_seen_by(seat):
     pages = [seat(suggest, "") for suggest in (undo.undoable, rolls.revealable)]
     seen = [
         seat.read_log(),
+        seat.log_page(),
         recap_card(seat(recap.recap_of, None)),
         board_cog.pools_cards(seat(board.pools), False),
         board_cog.board_card(seat(board.current), live=True),
@@ -48,18 +53,21 @@ def everything_seen_by(seat):
 @pytest.mark.parametrize(("place", "secret"), [(CHANNEL, True), (PRIVATE_THREAD, False)])
 def test_only_the_roller_and_the_gms_learn_a_secret(fight, place, secret):
     roll = fight.ana.at(place).roll("d1000", 777, label="poison", secret=secret)
+    number, telltale = roll.entry.number, re.compile(r"\b777\b|poison|\bd1000")
     assert roll.private == secret
-    seen = everything_seen_by(fight.ben)
-    assert "Kenji · a secret roll" in seen
-    assert not any(leak in seen for leak in ("Total", "dice 777", "poison", "d1000"))
+    stand_in = fight.ben.log_page()[number]
+    assert (stand_in.character, stand_in.event) == (roll.entry.character, WithheldRoll(was_listed=True))
+    assert not telltale.search(everything_seen_by(fight.ben))
     for insider in (fight.ana, fight.gm):
-        assert "poison · d1000 · Total 777" in insider.read_log()
+        assert insider.log_page()[number].event == roll.entry.event
+        assert set(telltale.findall(insider.read_log())) == {"777", "poison", "d1000"}
         assert insider(luck.luck_of, None, None).rolls == 0
-    assert "Only Ana or a GM" in fight.ben.refused(rolls.reveal, roll.entry.number)
-    assert "No." in fight.ben.refused(ownership.may_export, "No.")
+    fight.ben.must_leave_to(fight.gm, rolls.reveal, number, person="Ana")
+    fight.ben.must_leave_to(fight.gm, ownership.may_export, "No.")
     assert not fight.ana(rolls.reveal).private
-    assert "poison · d1000 · Total 777" in fight.ben.read_log()
-    assert "already been revealed" in fight.ana.refused(rolls.reveal, roll.entry.number)
+    assert fight.ben.log_page()[number].event == roll.entry.event
+    with refused(Outdated, number=number):
+        fight.ana(rolls.reveal, number)
 
 
 def test_a_private_thread_sees_its_own_entries(fight):
@@ -71,7 +79,7 @@ def test_a_private_thread_sees_its_own_entries(fight):
 
 def test_undoing_from_outside_a_private_thread_tells_nothing(fight):
     fight.ana.at(PRIVATE_THREAD)(characters.set_attributes, "Treachery 5", None)
-    assert "Treachery" not in undone_card(fight.ana(undo.undo)).text + fight.ben.read_log()
+    assert "Treachery" not in undone_card(fight.ana(undo.undo)).words + fight.ben.read_log()
     assert "Treachery" not in fight.character("Kenji").attributes
 
 
@@ -79,15 +87,16 @@ def test_a_secret_stays_one_when_rolled_again_or_undone(fight):
     first = fight.ana.roll("wota 2 1", label="poison", secret=True)
     assert fight.ana(rolls.again, ref(first), True)[1].private
     asked = fight.ana(undo.undo)
-    undone = undone_card(fight.gm(undo.answer, ref(asked), True, 0)[1])
-    assert not undone.private
-    assert "a secret roll" in undone.text
-    assert "poison" not in card(asked).text + undone.text
+    _, undone = fight.gm(undo.answer, ref(asked), True, 0)
+    assert not undone_card(undone).private
+    assert undone.view.entries[1].event == WithheldRoll(was_listed=True)
+    assert "poison" not in card(asked).words + undone_card(undone).words
 
 
 def test_the_log_filter_does_not_give_away_a_secret_target(fight):
-    fight.gm.roll("wota 8 3", target="Sable", character="Ogre", secret=True)
-    assert "secret" not in fight.ben.read_log("Sable")
+    number = fight.gm.roll("wota 8 3", target="Sable", character="Ogre", secret=True).entry.number
+    assert number in fight.ben.log_page() and number in fight.gm.log_page("Sable")
+    assert number not in fight.ben.log_page("Sable")
 
 
 def test_a_hidden_npc_does_not_exist_for_players(fight):
@@ -106,11 +115,17 @@ def test_a_hidden_npc_does_not_exist_for_players(fight):
         recap_card(gm(recap.recap_of, None)),
     ]
     assert "Dragon" not in repr(public) + everything_seen_by(ana)
-    assert "is hidden" in gm.refused_roll("wota 8 3", target="Dragon")
+    with refused(name="Dragon"):
+        gm.roll("wota 8 3", target="Dragon")
     assert list(ana(dice_cog.targets, "", None)) == ["Sable", "Ogre"]
-    assert "Dragon" not in ana.refused(characters.show, "Dr")
-    assert "no entry" in ana.refused(undo.undo, made.entry.number)
-    assert "not available" in ana.refused(characters.create, NewCharacter("dragon"))
+    with refused(typed="Dr", names="Kenji Sable Ogre"):
+        ana(characters.show, "Dr")
+    never_made = ana.refused(undo.undo, 999)
+    assert ana.refused(undo.undo, made.entry.number) == never_made.replace("999", str(made.entry.number))
+    with refused(name="dragon"):  # as it was typed, and not as the GM spelt it
+        ana.create("dragon")
+    gm(characters.hide, "Dragon", False)
+    assert gm.roll("wota 8 3", target="Dragon").entry.event.waits == "evade"
 
 
 @pytest.mark.parametrize("how", [{}, {"target": "Kenji"}, {"secret": True}])
@@ -127,7 +142,8 @@ def test_a_hidden_npcs_blind_roll_is_secret_instead_and_says_so(fight, who):
     fight.gm.create("Imp", count=2, hidden=True)
     rolled = fight.gm.roll("hilo 3", character=who, blind=True)
     assert rolled.private
-    assert "hidden NPC" in card(rolled).text
+    assert rolled.entry.audience.readers == "author"
+    assert rolled.note and str(rolled.note) in card(rolled).words
     assert fight.character("Imp 1").hidden
     assert "Imp" not in everything_seen_by(fight.ana)
 
@@ -140,7 +156,7 @@ def test_an_npcs_attributes_are_for_gms(fight):
     public = [card(gm.roll(line)) for line in ("hilo Smash", "wota Smash 3", "d6+Smash")]
     public += [undone_card(gm(undo.undo)), sheet_card(fight.ana(characters.show, "Ogre"))]
     assert "Smash" not in repr(public) + everything_seen_by(fight.ana)
-    assert "Only a GM" in fight.ana.refused(dice_cog.sums, "", "Ogre", 1, 50)
+    fight.ana.must_leave_to(gm, dice_cog.sums, "", "Ogre", 1, 50, name="Ogre")
 
 
 def test_an_npcs_former_name_is_for_gms(fight):
@@ -153,8 +169,8 @@ def test_old_cards_keep_the_name_that_was_public_of_an_npc_hidden_since(fight):
     blow = fight.gm.roll("wota 2 1", 4, 6, evade=0, target="Kenji", character="Ogre")
     fight.gm(characters.hide, "Ogre", True)
     fight.gm(characters.rename, "Oni", "Ogre")
-    assert "Kenji → Ogre" in card(fight.ana(attacks.withdraw, ref(declared))).text
-    assert "Ogre → Kenji" in card(fight.ana(damage.apply, ref(blow))).text
+    assert "Kenji → Ogre" in card(fight.ana(attacks.withdraw, ref(declared))).words
+    assert "Ogre → Kenji" in card(fight.ana(damage.apply, ref(blow))).words
     assert fight.gm(characters.hide, "Oni", True) is None
 
 
@@ -169,5 +185,7 @@ def test_revealing_an_attack_that_still_waits_shows_its_hidden_attackers(fight, 
 
 
 def test_the_log_shows_the_ap_that_moved_in_a_private_thread(fight):
-    fight.ana.at(PRIVATE_THREAD)(pools.spend, 2, None)
-    assert "Kenji · a secret entry · **AP 12 → 10**" in fight.ben.read_log()
+    spent = fight.ana.at(PRIVATE_THREAD)(pools.spend, 2, None).entry
+    seen = fight.ben.log_page()[spent.number]
+    assert seen.event == Withheld(was_listed=True)
+    assert [(change.before.ap, change.after.ap) for change in seen.changes] == [(12, 10)]

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.core import suggestions
+from bot.core import rights, suggestions
 from bot.features.characters import rules as characters
 from bot.features.dice import cog as dice_cog
 from bot.features.dice import damage
@@ -47,11 +47,6 @@ CASES = [
 ]
 
 
-def attempt(tx, play, *args):
-    with tx.trial() as trial:
-        return play(trial, *args)
-
-
 @pytest.mark.parametrize("who", ["ana", "gm"])
 @pytest.mark.parametrize(("asked", "deed"), CASES)
 def test_every_suggestion_works_when_sent(fight, who, asked, deed):
@@ -71,9 +66,9 @@ def test_every_suggestion_works_when_sent(fight, who, asked, deed):
     assert offered
     for value in offered:
         if (who, value) == ("gm", "Smash"):  # for the NPC that the GM is about to name
-            seat(attempt, *roll("hilo Smash", character="Ogre"))
+            seat.could(*roll("hilo Smash", character="Ogre"))
         else:
-            seat(attempt, *deed(value))
+            seat.could(*deed(value))
 
 
 def test_suggestions_follow_what_is_typed(fight):
@@ -94,7 +89,8 @@ def test_suggestions_follow_what_is_typed(fight):
 def test_the_fallen_are_offered_for_healing_and_not_as_targets(fight):
     fight.gm(damage.by_hand, 17, "Ogre")
     assert list(fight.ana(dice_cog.targets, "", None)) == ["Sable"]
-    assert fight.ana(dice_cog.targets, "og", None, "heal") == {"Ogre": "Ogre (K.O.)"}
+    offered = fight.ana(dice_cog.targets, "og", None, "heal")
+    assert offered == {"Ogre": rights.labelled(fight.character("Ogre"))} != {"Ogre": "Ogre"}
 
 
 def test_a_gm_who_has_named_nobody_is_offered_npcs_attributes(fight):

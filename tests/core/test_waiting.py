@@ -3,6 +3,7 @@
 import pytest
 
 from bot.core import waiting
+from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
 from bot.features.dice import damage
 from bot.features.panel import rules as panel
@@ -10,7 +11,7 @@ from bot.features.panel.cog import panel_card
 from bot.features.pools import rules as pools
 from bot.features.rolls.cards import ApplyDamage
 from bot.features.undo import rules as undo
-from tests.playing import offers, ref
+from tests.playing import offers, ref, refused
 
 BITE = (4, 1, 6, 6)  # 2d4 + 2d6: Intensity 4, Duration 1
 
@@ -44,7 +45,8 @@ def test_a_button_never_takes_more_than_it_says(rats):
     rats.gm(pools.set_pool, 10, None, "Kenji")
     (shown,) = offered(rats.ana)
     rats.gm(pools.set_pool, 500, None, "Kenji")
-    assert "risen from 12 to 160" in rats.ana.refused(damage.apply, attack, shown)
+    with refused(Outdated, offered=12, amount=160):
+        rats.ana(damage.apply, attack, shown)
 
 
 def test_many_questions_for_one_player_hide_nobody_elses_and_each_is_reached_in_the_end(rats):
@@ -65,7 +67,8 @@ def test_hits_that_waited_at_a_ko_stay_off_the_revived_and_come_back_if_the_ko_i
     felled = fight.gm(damage.by_hand, 10, "Sable")
     fight.gm(pools.gain, 6, "Sable")
     assert fight.waits == []
-    assert "K.O.'d since" in fight.ben.refused(damage.apply, waited)
+    with refused(Outdated, name="Sable", number=waited.number):
+        fight.ben(damage.apply, waited)
     fight.hit("Sable")
     assert offered(fight.ben) == [9]
     fight.gm(undo.undo, ref(felled))

@@ -4,17 +4,14 @@ from bot.core.visibility import Viewer
 from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
 from bot.features.clocks import rules as clocks
-from bot.features.contests import rules as contests
 from bot.features.dice import damage
-from bot.features.dice.throwing import Request
 from bot.features.pools import rules as pools
 from bot.features.rolls import rules as rolls
-from bot.features.saved import rules as saved
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from mechanics.ap import Pool
 from tests.dice import DESIGNERS_DICE
-from tests.playing import ref
+from tests.playing import ref, refused
 
 
 def test_stalling_an_evade_does_not_help_either(fight):
@@ -35,9 +32,11 @@ def test_a_bare_undo_takes_back_a_cancel(fight):
 
 def test_a_bare_undo_does_not_reach_past_a_declined_request(fight):
     fight.gm(damage.by_hand, 1, "Ogre")
-    fight.ana.roll("d6")
+    rolled = fight.ana.roll("d6")
     fight.gm(undo.answer, ref(fight.ana(undo.undo)), False, 0)
-    assert "changed nothing" in fight.gm.refused(undo.undo)
+    with refused(number=rolled.entry.number):
+        fight.gm(undo.undo)
+    assert fight.ap("Ogre") == 16
 
 
 def test_a_cost_paid_at_a_full_clock_counts_once_another_is_undone(fight):
@@ -47,25 +46,11 @@ def test_a_cost_paid_at_a_full_clock_counts_once_another_is_undone(fight):
     assert fight.gm(lambda tx: clocks.seen_by(Viewer(tx)))[0].value == 1
 
 
-def test_the_opposers_roll_holds_none_of_the_challengers_words(fight):
-    challenge = fight.ana(contests.challenge, "3", Request(label="Mine", target="Sable"))
-    fight.ben(contests.oppose, ref(challenge), "3")
-    assert (fight.log[-1].user_id, fight.log[-1].event.label) == (fight.ben.id, "")
-
-
 def test_a_fallen_goblins_name_does_not_hit_another(fight):
     fight.gm.create("Goblin", ap=6, count=10)
     fight.gm(characters.delete, "Goblin 1")
-    assert "no character called" in fight.gm.refused(damage.by_hand, 9, "Goblin 1")
-
-
-def test_a_saved_roll_beats_part_of_an_attribute_where_there_would_be_no_dice(fight):
-    fight.ana(characters.set_attributes, "Sword Attack 5", None)
-    fight.ana(saved.save, "Attack", "1d20+1")
-    totals = [
-        fight.ana.roll(line, 10).entry.event.result.numbers["Total"] for line in ("Attack+2", "d20+Attack")
-    ]
-    assert totals == [13, 15]
+    with refused(typed="Goblin 1"):
+        fight.gm(damage.by_hand, 9, "Goblin 1")
 
 
 def test_a_new_maximum_heals_nobody_and_dice_are_no_attribute(fight):
@@ -73,7 +58,8 @@ def test_a_new_maximum_heals_nobody_and_dice_are_no_attribute(fight):
     fight.ana(characters.set_attributes, "Max AP 14", None)
     assert fight.pool("Kenji") == Pool(7, 14, 5)
     for typed in ("Sword 1d8+2", "Bow d6"):
-        assert "can't read" in fight.ana.refused(characters.set_attributes, typed, None)
+        with refused(typed=typed):
+            fight.ana(characters.set_attributes, typed, None)
 
 
 def test_a_groups_chances_count_only_the_evades_that_can_be_paid_for(fight):

@@ -18,6 +18,7 @@ from bot.features.attacks.rules import Declaration
 from bot.features.dice.damage import facts
 from mechanics import combat
 from mechanics.combat import Defence
+from mechanics.messages import Text, _, layout, ngettext, percent
 
 _MOST_EVADES_AWAY = 4
 
@@ -77,68 +78,79 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
     ready = [view.cast[a.character].name for a in declared.actors if a.character and not a.skipped]
     several = len(ready) > 1
     who = text.several(ready) if ready else view.who(entry)
-    if declared.effect == "damage":
-        verb = "attack" if several else "attacks"
-    else:
-        verb = "act against" if several else "acts against"
-    dice = f" with {facts(view).defences[0].dice}{' each' * several}" if facts(view).defences else ""
     defender, name = whose([target.owner_id]), text.safe(target.name)
     together = bool(facts(view).defences) and not facts(view).defences[0].ways
     scope = (
-        "these chances are for all the attacks together" if together else "these chances are for each attack"
+        _("these chances are for all the attacks together")
+        if together
+        else _("these chances are for each attack")
     )
-    stances = {"safest": "Always take the safest", "never": "Never Evade"}
-    stances |= {str(dice): f"Always Evade {dice}" for dice in range(1, view.rules.evade_cap + 1)}
+    stances = {"safest": _("Always take the safest"), "never": _("Never Evade")}
+    stances |= {str(dice): _("Always Evade {dice}", dice=dice) for dice in range(1, view.rules.evade_cap + 1)}
     return Card(
         text.lines(
-            f"**{who}** {verb} {wording.named(target)}{dice}",
+            _with_dice(view, _deed(declared, text.bold(who), wording.named(target), len(ready)), several),
             text.safe(declared.label),
-            f"{defender}, will {name} Evade?",
+            _("{defender}, will {name} Evade?", defender=defender, name=name),
             *choices(view, declared),
-            "-# " + text.dotted(f"#{entry.number}", several and scope),
+            text.small(text.dotted(f"#{entry.number}", several and scope)),
         ),
         Colour.MIXED,
         rows=[
-            [*answers(view, facts(view).defences), Cancel.on(view, entry).button("Cancel")],
-            Menu("Or answer like this from now on…", KeepStance.on(view, entry).id, stances),
+            [*answers(view, facts(view).defences), Cancel.on(view, entry).button(_("Cancel"))],
+            Menu(_("Or answer like this from now on…"), KeepStance.on(view, entry).id, stances),
         ],
         news=""
         if view.is_readers(target)
-        else calling(view.rules, f"{who} {verb} {name}. Evade? {defender}"),
+        else calling(
+            view.rules,
+            _(
+                "{attack}. Evade? {defender}",
+                attack=_deed(declared, who, name, len(ready)),
+                defender=defender,
+            ),
+        ),
     )
 
 
 def closed_card(view: EntryView) -> Card:
-    expired = view.entry.number < view.era and f"{attacks.EXPIRED} Nothing was rolled or charged."
-    why = text.safe(view.note) or expired or "Called off. Nothing was rolled or charged."
-    return Card(text.lines(f"~~{view.words(view.entry)}~~", why, f"-# #{view.entry.number}"), closed=True)
+    expired = view.entry.number < view.era and text.sentences(attacks.EXPIRED, attacks.NOTHING_ROLLED)
+    why = text.safe(view.note) or expired or text.sentences(_("Called off."), attacks.NOTHING_ROLLED)
+    return Card(text.lines(text.struck(view.words(view.entry)), why, f"-# #{view.entry.number}"), closed=True)
 
 
 @entry_cards.answers.register
-def _away(kind: attacks.EvadeDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+def _away(kind: attacks.EvadeDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
     few = every = list(facts(view).defences)
     if len(every) > _MOST_EVADES_AWAY:
         few = [each for each in every if each in (*every[:2], combat.safest(every), every[-1])]
-    _, declared = view.standing(Declaration)[0]
+    declared = view.standing(Declaration)[0][1]
     return text.lines(*choices(view, declared, few)), answers(view, few)
 
 
-def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[str]:
+def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[Text]:
     """What each Evade leaves the defender to expect."""
     found, harms = [], declared.effect == "damage" and view.cast[declared.target or 0].pool is not None
     for defence in defences or facts(view).defences:
         price = defence.evade * view.rules.evade_cost
         safest = len(facts(view).defences) > 1 and defence is combat.safest(facts(view).defences)
         title = text.dotted(
-            f"**{_name(defence)}** ({defence.dice})",
-            price and (f"{price} AP each time" if len(declared.actors) > 1 else f"costs {price} AP"),
-            safest and "★ safest",
+            layout("**{0}** ({1})", _name(defence), defence.dice),
+            price
+            and (
+                _("{price} AP each time", price=price)
+                if len(declared.actors) > 1
+                else _("costs {price} AP", price=price)
+            ),
+            safest and _("★ safest"),
         )
-        damage = declared.effect == "damage" and f"damage {text.span(*defence.damage)}"
+        damage = declared.effect == "damage" and _("damage {span}", span=text.span(*defence.damage))
         figures = text.dotted(
-            f"Hit {text.percent(defence.hit)}", damage, harms and f"K.O. {text.percent(defence.ko)}"
+            _("Hit {chance}", chance=percent(defence.hit)),
+            damage,
+            harms and _("K.O. {chance}", chance=percent(defence.ko)),
         )
-        found.append(f"{title}\n{figures}")
+        found.append(text.lines(title, figures))
     return found
 
 
@@ -149,8 +161,28 @@ def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
             _name(each), ButtonStyle.primary if each is safest else ButtonStyle.secondary
         )
         for each in defences
-    ] or [Evade.on(view, view.entry, 0).button("No evade")]
+    ] or [Evade.on(view, view.entry, 0).button(_("No evade"))]
 
 
-def _name(defence: Defence) -> str:
-    return f"Evade {defence.evade}" if defence.evade else "No evade"
+def _name(defence: Defence) -> Text:
+    return _("Evade {evade}", evade=defence.evade) if defence.evade else _("No evade")
+
+
+def _deed(declared: Declaration, who: Text, target: Text, attackers: int) -> Text:
+    count = max(attackers, 1)
+    if declared.effect == "damage":
+        return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
+    return ngettext(
+        "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
+    )
+
+
+def _with_dice(view: EntryView, attack: Text, several: bool) -> Text:
+    if not (defences := facts(view).defences):
+        return attack
+    dice = defences[0].dice
+    return (
+        _("{attack} with {dice} each", attack=attack, dice=dice)
+        if several
+        else _("{attack} with {dice}", attack=attack, dice=dice)
+    )

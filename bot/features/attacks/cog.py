@@ -1,19 +1,19 @@
 """`/char stance`"""
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import options as o
 from bot.chat.base import Interaction
-from bot.chat.options import Option, options
+from bot.chat.options import Option, command, options
 from bot.chat.responder import Responder
 from bot.features.attacks import cards as attack_cards
 from bot.features.attacks import rules as attacks
+from mechanics.messages import _
 
 
 class StanceCog(commands.GroupCog, name="char"):
-    @app_commands.command(description="Set a standing answer to attacks, so that nobody waits for it")
-    @options(evade=Option("ask, never, safest, or a number of dice", attacks.stances))
+    @command(_("Set a standing answer to attacks, so that nobody waits for it"))
+    @options(evade=Option(_("ask, never, safest, or a number of dice"), attacks.stances))
     @options(character=o.ACTORS)
     async def stance(self, interaction: Interaction, evade: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:

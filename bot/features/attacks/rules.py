@@ -12,6 +12,7 @@ from bot.core import features, groups, log, reversal, rights, suggestions, views
 from bot.core.entry import Entry, EntryRef, EntryView, Forgotten
 from bot.core.features import Wait
 from bot.core.records import Attributes, Character, Count, Id, Public, Record, Stance
+from bot.core.rights import NotAllowed
 from bot.core.suggestions import Suggestions
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
@@ -25,11 +26,14 @@ from mechanics import combat, limits, names
 from mechanics.ap import Pool
 from mechanics.combat import Defence
 from mechanics.errors import Refusal
-from mechanics.game import Evadable, Sheet
+from mechanics.game import Evadable
 from mechanics.games import GAMES
+from mechanics.messages import Text, _, pgettext
 
 _MOST_AT_ONCE = 12  # attackers, whom a new stance answers in one transaction
-EXPIRED = "A session has ended or begun since this was declared."
+EXPIRED = _("A session has ended or begun since this was declared.")
+
+NOTHING_ROLLED = _("Nothing was rolled or charged.")
 
 
 class Actor(Record, frozen=True):
@@ -85,12 +89,12 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
             self, label="", inputs={}, actors=[Actor(a.character) for a in self.actors], state=state
         )
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         target = "" if self.target is None else f"→ {view.name(self.target)}"
-        waits = view.waiting(entry) and "not yet rolled"
-        return text.dotted(f"{self.cast(view, entry)} {target}".strip(), text.safe(self.label), waits)
+        waits = view.waiting(entry) and _("not yet rolled")
+        return text.dotted(text.sentences(self.cast(view, entry), target), text.safe(self.label), waits)
 
-    def cast(self, view: EntryView, entry: Entry) -> str:
+    def cast(self, view: EntryView, entry: Entry) -> Text:
         """Who rolls."""
         group = [
             view.cast[actor.character].name for actor in self.actors if actor.character and not actor.skipped
@@ -113,9 +117,11 @@ class Declared(Wait):
 class EvadeDue(Declared):
     id, rank = "evade", 10
 
-    def words(self, tx: Transaction, view: EntryView) -> str:
+    def words(self, tx: Transaction, view: EntryView) -> Text:
         entry, declared = view.standing(Declaration)[0]
-        return f"{view.name(declared.target or 0)}: Evade {declared.cast(view, entry)}?"
+        return _(
+            "{name}: Evade {cast}?", name=view.name(declared.target or 0), cast=declared.cast(view, entry)
+        )
 
 
 EVADE = EvadeDue()
@@ -132,7 +138,7 @@ def begin(
 ) -> Entry:
     """Roll at once, or else declare it and wait for the defender. Gives the entry whose card shows it."""
     _require_fit_target(tx, plan, able)
-    declared = Declaration(**plan.fields(), actors=actors(plan, cast, able))
+    declared = Declaration(**plan.fields(), actors=actors(tx, plan, cast, able))
     evade = _standing_answer(tx, plan, declared)
     if evade is not None and len(cast) == 1:
         return throwing.throw(tx, plan, cast[0], evade)
@@ -151,16 +157,24 @@ def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -
     if declared.state == "stale":
         return views.of_card(tx, entry)
     if not declared.waits:
-        raise Outdated("This attack has already been rolled or called off.")
+        raise Outdated(_("This attack has already been rolled or called off."))
     if not tx.may_act_for(target):
-        raise Refusal(f"This choice is the defender's: only {rights.whose(tx, target)} can make it.")
+        raise NotAllowed(
+            _("This choice is the defender's: only {whose} can make it.", whose=rights.whose(tx, target))
+        )
     if stale := close_if_stale(tx, entry, declared):
         return views.of_card(tx, entry, stale)
     choices = defences(tx, declared)
     if keep:
         log.record(tx, Edit(), Update(target, replace(target, stance=answer)), character=target.number)
     elif isinstance(answer, int) and answer >= len(choices):
-        raise Outdated(f"{target.name} can Evade {len(choices) - 1} at most now. Pick another button.")
+        raise Outdated(
+            _(
+                "{name} can Evade {count} at most now. Pick another button.",
+                name=target.name,
+                count=len(choices) - 1,
+            )
+        )
     _resolve(tx, entry, declared, combat.chosen(choices, answer).evade)
     return views.of_card(tx, entry)
 
@@ -170,7 +184,9 @@ def set_stance(tx: Transaction, typed: str, character: rights.Which | None = Non
     stance, cast = read_stance(typed), groups.controlled(tx, character)
     updates = [Update(who, replace(who, stance=stance)) for who in cast if who.stance != stance]
     if not updates:
-        raise Refusal(f"That is already the stance of {names.listed([who.name for who in cast])!s}.")
+        raise Refusal(
+            _("That is already the stance of {names}.", names=names.listed([who.name for who in cast]))
+        )
     changed = log.record(tx, Edit(), *updates, character=cast[0].number if len(cast) == 1 else None)
     return [views.of_change(tx, changed), *answer_by_stance(tx, [who.number for who in cast])]
 
@@ -196,11 +212,13 @@ def answer_by_stance(tx: Transaction, targets: Sequence[int]) -> list[EntryView]
 def read_stance(typed: str) -> Stance:
     word = names.fold(typed[: limits.NAME])
     if word.isdecimal():
-        return limits.within("A stance's Evade", int(word), 0, limits.EVADE_CAP)
+        return limits.within(pgettext("subject", "A stance's Evade"), int(word), 0, limits.EVADE_CAP)
     known: dict[str, Stance] = {"ask": "ask", "never": 0, "safest": "safest"}
     if found := names.matches(word, known):
         return known[found[0]]
-    raise Refusal(f"{names.quoted(typed)} is no stance. Type ask, never, safest or a number of dice.")
+    raise Refusal(
+        _("{typed} is no stance. Type ask, never, safest or a number of dice.", typed=names.quoted(typed))
+    )
 
 
 def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
@@ -208,7 +226,7 @@ def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
     for entry in log.waiting(tx, EVADE, 0):
         if isinstance(entry.event, Declaration) and entry.event.button_id == button_id:
             return entry.ref
-    raise Refusal("This attack has already been rolled or called off.")
+    raise Refusal(_("This attack has already been rolled or called off."))
 
 
 def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
@@ -216,11 +234,13 @@ def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
     entry, declared = views.pressed(tx, ref, Declaration)
     owners = [entry.user_id, *(actor.owner_id for actor in declared.actors)]
     if tx.caller.user_id not in owners and not tx.is_gm:
-        raise Refusal(f"This is {tx.name_of(entry.user_id)}'s. Only they or a GM can cancel it.")
+        raise NotAllowed(
+            _("This is {person}'s. Only they or a GM can cancel it.", person=tx.name_of(entry.user_id))
+        )
     if not declared.waits:
-        raise Outdated("This has already been rolled or called off.")
+        raise Outdated(_("This has already been rolled or called off."))
     reversal.reverse(tx, [entry], answers=entry)
-    return views.of_card(tx, entry, f"Cancelled by {tx.caller.name}. Nothing was charged.")
+    return views.of_card(tx, entry, _("Cancelled by {name}. Nothing was charged.", name=tx.caller.name))
 
 
 def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry, Declaration]]:
@@ -232,38 +252,40 @@ def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry,
                 yield entry, entry.event
 
 
-def actors(plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]) -> list[Actor]:
+def actors(
+    tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
+) -> list[Actor]:
     """Those who are to roll later, with the attributes that they will use. Refuses a bad or large roll."""
     found, effort, rolling = [], Effort(plan), {who and who.number for who in able}
     for who in cast:
         number, used = who.number if who else None, {}
         if number in rolling:
             with throwing.reading_sheet(who):
-                used = dict(effort.rehearse(who.attributes if who else {}).attributes)
+                used = dict(effort.rehearse(throwing.sheet_now(tx, who)).attributes)
         found.append(Actor(number, who.owner_id if who else None, used, number not in rolling))
     return found
 
 
-def why_stale(tx: Transaction, entry: Entry, declared: Declaration) -> str:
+def why_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text:
     """Why it can no longer be rolled, or "" if it can."""
     if entry.number < tx.table.era:
         return EXPIRED
     if not declared.asked() or declared.target is None:
-        return "This has been erased."
+        return _("This has been erased.")
     if all(why_unable(tx, actor, declared) for actor in declared.actors):
         return why_unable(tx, declared.actors[0], declared)
     target = tx.character(declared.target)
     if target.deleted or target.hidden:
-        return "The target is gone."
-    return f"{target.name} is already K.O.'d." if target.ko else ""
+        return _("The target is gone.")
+    return _("{name} is already K.O.'d.", name=target.name) if target.ko else ""
 
 
-def close_if_stale(tx: Transaction, entry: Entry, declared: Declaration) -> str:
+def close_if_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text:
     """The reason, if it was."""
     if not (stale := why_stale(tx, entry, declared)):
         return ""
     log.amend(tx, entry, event=replace(declared, state="stale"))
-    return f"{stale} Nothing was rolled or charged."
+    return text.sentences(stale, NOTHING_ROLLED)
 
 
 def clear_expired(tx: Transaction) -> None:
@@ -275,20 +297,20 @@ def clear_expired(tx: Transaction) -> None:
             log.save(tx, replace(entry, event=cleared))
 
 
-def why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> str:
+def why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
     """Why one of those declared cannot roll, or "" if they can."""
     if actor.character is None:
         return ""
     who = tx.character(actor.character)
-    name = "The roller" if who.hidden else who.name
+    name = _("The roller") if who.hidden else who.name
     if who.deleted:
-        return f"{name} has since been deleted."
+        return _("{name} has since been deleted.", name=name)
     if who.owner_id != actor.owner_id:
-        return f"{name} has since changed hands."
+        return _("{name} has since changed hands.", name=name)
     if actor.skipped:
-        return f"{name} could not act when this was declared."
+        return _("{name} could not act when this was declared.", name=name)
     if who.ko or (GAMES[declared.game].spends_ap and not who.able):
-        return f"{name} is now K.O.'d." if who.ko else f"{name} is now spent."
+        return _("{name} is now K.O.'d.", name=name) if who.ko else _("{name} is now spent.", name=name)
     return ""
 
 
@@ -307,7 +329,8 @@ def defences_against(
     game, options = declared.asked() or (None, None)
     if not isinstance(game, Evadable) or declared.target is None or declared.effect == "heal":
         return []
-    found = game.defences(options, Sheet(actor.attributes), tx.table.rules, pool)
+    who = None if actor.character is None else tx.character(actor.character)
+    found = game.defences(options, throwing.sheet_now(tx, who, actor.attributes), tx.table.rules, pool)
     return found if declared.effect == "damage" else [combat.harmless(defence) for defence in found]
 
 
@@ -320,7 +343,7 @@ def stances(tx: Transaction, typed: str) -> Suggestions:
 def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | None]) -> None:
     target = plan.target
     if plan.effect == "heal" and (target is None or plan.typed_evade is not None):
-        raise Refusal("Healing needs a target, who may be yourself, and has no Evade.")
+        raise Refusal(_("Healing needs a target, who may be yourself, and has no Evade."))
     if target is None:
         return
     if plan.readers != "author":
@@ -328,18 +351,23 @@ def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | 
     if plan.effect == "heal":
         rights.pool_of(target)
     elif target in able:
-        raise Refusal(f"{target.name} cannot be their own target. Pick another, or leave target out.")
+        raise Refusal(
+            _("{name} cannot be their own target. Pick another, or leave target out.", name=target.name)
+        )
     elif target.ko:
-        raise Refusal(f"{target.name} is already K.O.'d. Pick another target.")
+        raise Refusal(_("{name} is already K.O.'d. Pick another target.", name=target.name))
 
 
 def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int | None:
     """The Evade, where nobody need be asked for it."""
     target = plan.target
     if target and plan.typed_evade is not None and not tx.may_act_for(target):
-        raise Refusal(
-            f"Against {target.name}, only {rights.whose(tx, target)} can type evade. "
-            "Leave it out, and the defender will be asked."
+        raise NotAllowed(
+            _(
+                "Against {name}, only {whose} can type evade. Leave it out, and the defender will be asked.",
+                name=target.name,
+                whose=rights.whose(tx, target),
+            )
         )
     if not target or plan.typed_evade is not None or len(choices := defences(tx, declared)) < 2:
         return 0
@@ -349,7 +377,10 @@ def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int 
         return None
     if not tx.may_act_for(target):
         raise Refusal(
-            f"{target.name} may Evade, so this attack cannot be secret. Leave out secret or target."
+            _(
+                "{name} may Evade, so this attack cannot be secret. Leave out secret or target.",
+                name=target.name,
+            )
         )
     return 0
 

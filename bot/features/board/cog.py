@@ -3,7 +3,7 @@
 import contextlib
 import dataclasses
 
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle
 from discord.ext import commands
 
 from bot import text
@@ -12,7 +12,7 @@ from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card
 from bot.chat.entry_cards import REPLACED_BOARD
-from bot.chat.options import options
+from bot.chat.options import command, options
 from bot.chat.responder import Responder
 from bot.core import posts, suggestions
 from bot.core.database import Unavailable
@@ -24,20 +24,19 @@ from bot.features.characters.cards import act_button
 from bot.features.turns import cards as turn_cards
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import Turn
+from mechanics.messages import Text, _, pgettext
 
-_NO_POOLS = "Nobody has an AP pool yet. Start one with /ap set."
+_NO_POOLS = _("Nobody has an AP pool yet. Start one with /ap set.")
 
 
 class BoardCog(commands.GroupCog, name="ap"):
-    @app_commands.command(description="Show every pool, or one")
-    @options(character=o.character(suggestions.pooled, "Only this character"))
+    @command(_("Show every pool, or one"))
+    @options(character=o.character(suggestions.pooled, _("Only this character")))
     async def show(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.send(*pools_cards(await reply.read(board.pools, character), character is not None))
 
-    @app_commands.command(
-        description="Post a live board: pools, clocks, whose move it is and what play waits for"
-    )
+    @command(_("Post a live board: pools, clocks, whose move it is and what play waits for"))
     async def board(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
             await post_board(reply)
@@ -100,16 +99,16 @@ def live_board(tx: Transaction) -> Card:
 
 def board_card(now: Board, live: bool) -> Card:
     turn, on = now.turn, (now.table_id, now.era, now.turn.number)
-    note = "This board keeps itself up to date." if live else "A snapshot: press Update for the latest."
+    note = _("This board keeps itself up to date.") if live else _("A snapshot: press Update for the latest.")
     finished = bool(turn.cast) and not turn.to_act
     top = text.lines(_heading(now), _status(turn), *turn_cards.waiting_lines(now.waiting))
     return Card(
-        (text.paragraphs if now.waiting else text.lines)(top, text.lines(_cast(now), f"-# {note}")),
+        (text.paragraphs if now.waiting else text.lines)(top, text.lines(_cast(now), text.small(note))),
         buttons=[
             act_button(now.table_id, style=ButtonStyle.secondary if finished else ButtonStyle.primary),
-            FinishTurn(*on, turn.up.number if turn.up else 0).button("Done"),
-            NextTurn(*on).button("Next turn", ButtonStyle.primary if finished else ButtonStyle.secondary),
-            UpdateBoard(0).button("Update"),
+            FinishTurn(*on, turn.up.number if turn.up else 0).button(_("Done")),
+            NextTurn(*on).button(_("Next turn"), ButtonStyle.primary if finished else ButtonStyle.secondary),
+            UpdateBoard(0).button(_("Update")),
         ],
     )
 
@@ -119,7 +118,7 @@ def pools_cards(found: Pools, about_one: bool) -> list[Card]:
     shown = Card(text.lines(_heading(found.board), body or _NO_POOLS))
     if not found.hidden and not found.hidden_lines:
         return [shown]
-    lines = ("**Hidden from the players**", turn_cards.gauges(found.hidden), *found.hidden_lines)
+    lines = (_("**Hidden from the players**"), turn_cards.gauges(found.hidden), *found.hidden_lines)
     hidden = Card(text.lines(*lines), private=True)
     return [hidden] if about_one else [shown, hidden]
 
@@ -128,24 +127,30 @@ async def _redraw(reply: Responder) -> None:
     await reply.replace(board_card(await reply.read(board.current), reply.can_edit_later))
 
 
-def _heading(now: Board) -> str:
-    return text.dotted("**AP**", f"Turn {now.turn.number}", now.session and text.safe(now.session.name))
+def _heading(now: Board) -> Text:
+    return text.dotted(
+        _("**AP**"), _("Turn {number}", number=now.turn.number), now.session and text.safe(now.session.name)
+    )
 
 
-def _status(turn: Turn) -> str:
+def _status(turn: Turn) -> Text:
     if turn.up:
-        return f"**{text.safe(turn.up.name)} is up**"
+        return _("**{name} is up**", name=text.safe(turn.up.name))
     if turn.to_act:
-        return "**Still to act:** " + text.several([who.name for who in turn.to_act])
-    return "**Everyone has finished.**" if turn.cast else ""
+        return _("**Still to act:** {names}", names=text.several([who.name for who in turn.to_act]))
+    return _("**Everyone has finished.**") if turn.cast else ""
 
 
-def _cast(now: Board) -> str:
+def _cast(now: Board) -> Text:
     turn, lines, up = now.turn, [], now.turn.up
     for who in turn.cast:
         line = text.gauge(who.pool, text.safe(who.name)) if who.pool else text.safe(who.name)
         lines.append(
-            text.dotted(line, who.number in turn.done and not who.ko and "done", who == up and "**up**")
+            text.dotted(
+                line,
+                who.number in turn.done and not who.ko and _("done"),
+                who == up and pgettext("of a turn", "**up**"),
+            )
         )
     return text.lines(*lines, *now.lines) or _NO_POOLS
 

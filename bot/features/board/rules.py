@@ -15,6 +15,7 @@ from bot.features.sessions import rules as sessions
 from bot.features.sessions.rules import Session
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import Turn
+from mechanics.messages import Text
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Board:
     era: int
     session: Session | None
     turn: Turn
-    lines: list[str]  # from other features
+    lines: list[Text]  # from other features
     waiting: list[Waiting]
     rules: TableRules
 
@@ -37,7 +38,7 @@ class Pools:
     board: Board
     shown: list[Character]
     hidden: list[Character]  # this and the next for the caller alone
-    hidden_lines: list[str]
+    hidden_lines: list[Text]
 
 
 def current(tx: Transaction) -> Board:
@@ -74,5 +75,5 @@ def pin(tx: Transaction, message_id: int) -> None:
     tx.is_play = False
 
 
-def _lines(viewer: Viewer) -> list[str]:
+def _lines(viewer: Viewer) -> list[Text]:
     return [line for feature in features.INSTALLED for line in feature.board(viewer)]

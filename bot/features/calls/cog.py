@@ -1,6 +1,6 @@
 """`/call`, its card and its buttons."""
 
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle
 from discord.ext import commands
 
 from bot import text
@@ -9,8 +9,8 @@ from bot.chat import options as o
 from bot.chat.actions import EntryAction
 from bot.chat.base import Interaction
 from bot.chat.card import Button, Card, Colour, Field, Form
-from bot.chat.entry_cards import Faces
-from bot.chat.options import Option, options
+from bot.chat.entry_cards import FaceEmoji
+from bot.chat.options import Option, command, options
 from bot.chat.responder import Responder
 from bot.core import suggestions
 from bot.core.contacts import calling, whose
@@ -23,18 +23,21 @@ from bot.features.dice.events import Roll, WithheldRoll
 from bot.features.dice.throwing import Request
 from bot.features.rolls import cards as roll_cards
 from mechanics import limits
+from mechanics.messages import Text, _
 
 
 class CallCog(commands.Cog):
-    @app_commands.command(description="GM: call for a roll from everyone, on one card")
+    @command(_("GM: call for a roll from everyone, on one card"))
     @options(
         trait=Option(
-            "Hilo, with each one's own: Daring, or Daring-1",
+            _("Hilo, with each one's own: Daring, or Daring-1"),
             dice_cog.table_attributes,
         )
     )
-    @options(dice="Or anything that /roll takes, like d20+Wits", label=dice_cog.LABEL, blind=dice_cog.BLIND)
-    @options(who=o.characters(suggestions.standing, "Who, if not every player's character"))
+    @options(
+        dice=_("Or anything that /roll takes, like d20+Wits"), label=dice_cog.LABEL, blind=dice_cog.BLIND
+    )
+    @options(who=o.characters(suggestions.standing, _("Who, if not every player's character")))
     async def call(
         self,
         interaction: Interaction,
@@ -61,10 +64,11 @@ class AnswerCall(EntryAction, frozen=True):
             if reply.filled:
                 raise
             fields = [
-                Field(f"Your number for {name}", example="3", longest=limits.NAME) for name in need.lacking
+                Field(_("Your number for {name}", name=name), example="3", longest=limits.NAME)
+                for name in need.lacking
             ]
             await reply.open(
-                Form("Roll", AnswerCall(self.table, self.number, self.at, need.character).id, fields)
+                Form(_("Roll"), AnswerCall(self.table, self.number, self.at, need.character).id, fields)
             )
 
 
@@ -83,7 +87,7 @@ class CloseCall(EntryAction, frozen=True):
 
 
 @entry_cards.draw.register
-def call_card(call: Call, view: EntryView, faces: Faces) -> Card:
+def call_card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
     entry = view.entry
     rolled = sorted(view.standing(Roll), key=lambda pair: -next(iter(_scores(pair[1])), 0))
     unseen = [each for each, _ in view.standing(WithheldRoll)]
@@ -93,28 +97,31 @@ def call_card(call: Call, view: EntryView, faces: Faces) -> Card:
     is_new = entry.number > view.older
     waits = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id])})" for who in missing)
     status = (
-        f"Waiting for {waits}" if is_open else "Did not roll: " + text.several([who.name for who in missing])
+        _("Waiting for {waits}", waits=waits)
+        if is_open
+        else _("Did not roll: {names}", names=text.several([who.name for who in missing]))
     )
-    asked = f"Roll {text.safe(call.formula.removeprefix('hilo '))}"
+    asked = _("Roll {formula}", formula=text.safe(call.formula.removeprefix("hilo ")))
     ping = text.dotted(asked, text.safe(call.label), status)
     buttons = roll_cards.answers(view, entry, rolled)
     if is_open:
         more = [
-            RollForTheRest.on(view, entry).button("Roll for the rest"),
-            CloseCall.on(view, entry).button("Close"),
+            RollForTheRest.on(view, entry).button(_("Roll for the rest")),
+            CloseCall.on(view, entry).button(_("Close")),
         ]
         buttons = [roll_button(view), *buttons, *more]
     elif view.waiting(entry) and call.everyone:  # somebody with no character may still roll
-        buttons += [roll_button(view, ButtonStyle.secondary), CloseCall.on(view, entry).button("Close")]
+        buttons += [roll_button(view, ButtonStyle.secondary), CloseCall.on(view, entry).button(_("Close"))]
     return Card(
         text.lines(
-            text.dotted(f"**{asked}**", text.safe(call.label)),
+            text.dotted(text.bold(asked), text.safe(call.label)),
             *(roll_cards.roll_line(view, each, roll) for each, roll in rolled),
-            *(f"**{view.who(each)}** has rolled" for each in unseen),
+            *(_("**{who}** has rolled", who=view.who(each)) for each in unseen),
             missing and status,
             *roll_cards.aftermath(view),
-            "-# "
-            + text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and "closed"),
+            text.small(
+                text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and _("closed"))
+            ),
         ),
         Colour.MIXED if is_open else Colour.PLAIN,
         [*buttons, *(roll_cards.blind_buttons(view, entry) if call.blind else ())],
@@ -123,12 +130,12 @@ def call_card(call: Call, view: EntryView, faces: Faces) -> Card:
 
 
 @entry_cards.answers.register
-def _away(kind: calls.CallDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+def _away(kind: calls.CallDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
     return "", [roll_button(view)]
 
 
 def roll_button(view: EntryView, style: ButtonStyle = ButtonStyle.primary) -> Button:
-    return AnswerCall.on(view, view.entry).button("Roll", style)
+    return AnswerCall.on(view, view.entry).button(_("Roll"), style)
 
 
 def _scores(roll: Roll) -> list[int]:

@@ -12,6 +12,7 @@ from bot.core import groups, log, rights, views
 from bot.core.entry import Entry, EntryRef, EntryView, Forgotten, Plain
 from bot.core.features import Wait
 from bot.core.records import Audience, Character, Count, Public
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction
 from bot.core.views import Ambiguous, Outdated
 from bot.core.visibility import Viewer
@@ -23,8 +24,9 @@ from mechanics import attributes, hilo, limits, names
 from mechanics.errors import Refusal
 from mechanics.game import Sheet
 from mechanics.games import Line
+from mechanics.messages import Text, _
 
-_FOR_GMS = "Only a GM can make, finish or close a call."
+_FOR_GMS = _("Only a GM can make, finish or close a call.")
 _MOST_ASKED = 5  # the fields of a form
 
 
@@ -59,9 +61,9 @@ class Call(Rolling, frozen=True, tag="call", kw_only=True):
     def erased(self, person: Forgotten, entry: Entry) -> Self:
         return replace(self, label="", inputs={}) if person.owns(entry) else self
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         return text.dotted(
-            f"{view.who(entry)} calls for a roll", text.safe(self.formula), text.safe(self.label)
+            _("{who} calls for a roll", who=view.who(entry)), text.safe(self.formula), text.safe(self.label)
         )
 
     def revealed(self) -> Self:
@@ -71,7 +73,7 @@ class Call(Rolling, frozen=True, tag="call", kw_only=True):
 class CallClosed(Plain, frozen=True, tag="call_closed"):
     undo_is_for_gms = True
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         if isinstance(call := (parent := log.get(tx, entry.parent or entry.number)).event, Call):
             log.amend(tx, parent, event=replace(call, closed=redo))
         return None
@@ -79,8 +81,8 @@ class CallClosed(Plain, frozen=True, tag="call_closed"):
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
         return self
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"{view.who(entry)} closes the call, #{entry.parent}"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return _("{who} closes the call, #{parent}", who=view.who(entry), parent=entry.parent or 0)
 
 
 class CallDue(Wait):
@@ -97,10 +99,12 @@ class CallDue(Wait):
     def owners(self, tx: Transaction, entry: Entry) -> list[int | None]:
         return [who.owner_id for who in still_to_roll(tx, entry)]
 
-    def words(self, tx: Transaction, view: EntryView) -> str:
+    def words(self, tx: Transaction, view: EntryView) -> Text:
         entry, called = view.standing(Call)[0]
         missing = text.several([who.name for who in still_to_roll(tx, entry)])
-        return f"{missing} to roll: {text.safe(called.label or called.formula)}"
+        return _(
+            "{missing} to roll: {label}", missing=missing, label=text.safe(called.label or called.formula)
+        )
 
 
 CALL = CallDue()
@@ -110,7 +114,7 @@ class NeedsNumbers(Refusal):
     """The roller's sheet has no attribute for some words of the call, or has several."""
 
     def __init__(self, who: Character | None, lacking: list[str]) -> None:
-        super().__init__(f"Give a number for {names.listed(lacking)!s}.")
+        super().__init__(_("Give a number for {names}.", names=names.listed(lacking)))
         self.character = who.number if who else 0
         self.lacking = lacking
 
@@ -120,14 +124,14 @@ def call(
 ) -> EntryView:
     rights.require_gm_if_named(tx, _FOR_GMS)
     if (trait is None) == (dice is None):
-        raise Refusal("Say what to roll: trait for Hilo, like Daring-1, or else dice, like d20+Wits.")
+        raise Refusal(_("Say what to roll: trait for Hilo, like Daring-1, or else dice, like d20+Wits."))
     line = Line(hilo.GAME, hilo.Options(trait or "")) if dice is None else saved.expand_for_anyone(tx, dice)
     plan = throwing.plan_of(tx, line, request)
     plan.game.check(plan.options, Sheet(None))
     cast = [w for w in tx.roster() if not w.npc and not w.ko] if who is None else groups.find(tx, who)
     for each in cast:
         rights.require_shown(tx, each)
-    _ready(plan, cast, Effort(plan))
+    _ready(tx, plan, cast, Effort(plan))
     called = Call(
         **plan.fields(), characters=[w.number for w in cast], everyone=who is None, blind=request.blind
     )
@@ -147,7 +151,7 @@ def answer(tx: Transaction, ref: EntryRef, character: int = 0, numbers: Sequence
         )
     if who and plan.game.spends_ap:
         rights.require_able(tx, who)
-    _effort_so_far(tx, entry, plan).rehearse(values)
+    _effort_so_far(tx, entry, plan).rehearse(throwing.sheet_now(tx, who, values))
     _throw(tx, entry, plan, who, values)
     return views.of_card(tx, entry)
 
@@ -157,12 +161,14 @@ def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
     rights.require_gm_if_named(tx, _FOR_GMS)
     entry, called = _open(tx, ref)
     plan, missing = _plan(tx, entry, called), still_to_roll(tx, entry)
-    ready = _ready(plan, missing, _effort_so_far(tx, entry, plan))
+    ready = _ready(tx, plan, missing, _effort_so_far(tx, entry, plan))
     if not ready and missing:
         left = str(names.listed([who.name for who in missing]))
-        raise Refusal(f"{left} cannot roll this as they stand. Press Roll to give a number, or Close.")
+        raise Refusal(
+            _("{left} cannot roll this as they stand. Press Roll to give a number, or Close.", left=left)
+        )
     if not ready:
-        raise Outdated("Nobody is left to roll for.")
+        raise Outdated(_("Nobody is left to roll for."))
     for who, values in ready:
         _throw(tx, entry, plan, who, values)
     return views.of_card(tx, entry)
@@ -188,7 +194,7 @@ def still_to_roll(tx: Transaction, entry: Entry) -> list[Character]:
 def _open(tx: Transaction, ref: EntryRef) -> tuple[Entry, Call]:
     entry, called = views.pressed(tx, ref, Call)
     if not called.waits or entry.number < tx.table.era:
-        raise Outdated("This call is closed.")
+        raise Outdated(_("This call is closed."))
     return entry, called
 
 
@@ -210,11 +216,11 @@ def _roller(tx: Transaction, entry: Entry, called: Call, character: int) -> Char
     if len(mine) == 1:
         return mine[0]
     if choices := mine or (left if tx.is_gm else []):
-        raise Ambiguous("Who rolls?", {who.name: {"character": who.number} for who in choices})
+        raise Ambiguous(_("Who rolls?"), {who.name: {"character": who.number} for who in choices})
     if character or any(rights.is_roller(tx, child) for child in rolled):
-        raise Refusal("You have already rolled for this call.")
+        raise Refusal(_("You have already rolled for this call."))
     if own or not called.everyone:
-        raise Refusal("This call is not for you: its card says whom it waits for.")
+        raise NotAllowed(_("This call is not for you: its card says whom it waits for."))
     return None
 
 
@@ -226,13 +232,15 @@ def _effort_so_far(tx: Transaction, entry: Entry, plan: Plan) -> Effort:
     return effort
 
 
-def _ready(plan: Plan, cast: list[Character], effort: Effort) -> list[tuple[Character, Mapping[str, int]]]:
+def _ready(
+    tx: Transaction, plan: Plan, cast: list[Character], effort: Effort
+) -> list[tuple[Character, Mapping[str, int]]]:
     """Those who can roll as they stand, with the attributes that they would use. Refuses too much work."""
     ready = []
     for who in cast:
         try:
             if who.able or not plan.game.spends_ap:
-                ready.append((who, effort.rehearse(who.attributes).attributes))
+                ready.append((who, effort.rehearse(throwing.sheet_now(tx, who)).attributes))
         except Refusal:
             effort.count(Result([], "", {}))  # the attempt was work too, and this raises if it was too much
     return ready

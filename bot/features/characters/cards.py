@@ -12,11 +12,12 @@ from bot.core import wording
 from bot.core.entry import EntryView
 from bot.features.characters import rules as characters
 from bot.features.characters.rules import CharacterSheet, Edit
+from mechanics.messages import Text, _, signed
 
 
 def act_button(table_id: int, character: int = 0, style: ButtonStyle = ButtonStyle.secondary) -> Button:
     """Return the Act button. The panel answers it, and comes after the features whose cards show it."""
-    return Button("Act", f"act:{table_id}:{character}", style)
+    return Button(_("Act"), f"act:{table_id}:{character}", style)
 
 
 class AddInstead(EntryAction, frozen=True):
@@ -36,21 +37,21 @@ def with_offer(card: Card, view: EntryView) -> Card:
     event = view.entry.event
     if not (isinstance(event, Edit) and event.signed):
         return card
-    return dataclasses.replace(card, buttons=[AddInstead.on(view, view.entry).button("Add instead")])
+    return dataclasses.replace(card, buttons=[AddInstead.on(view, view.entry).button(_("Add instead"))])
 
 
 def sheet_card(sheet: CharacterSheet) -> Card:
     who = sheet.character
-    attributes = [f"{text.safe(name)} **{text.number(value)}**" for name, value in who.attributes.items()]
+    attributes = [f"{text.safe(name)} **{signed(value)}**" for name, value in who.attributes.items()]
     none = (
-        "An NPC's attributes are for GMs."
+        _("An NPC's attributes are for GMs.")
         if sheet.withheld
-        else "No attributes yet: add some with /char set."
+        else _("No attributes yet: add some with /char set.")
     )
-    stance = who.stance != "ask" and f"-# Stance: {wording.stance(who.stance)}"
-    pool = text.dotted(text.gauge(who.pool), text.condition(who.pool)) if who.pool else "No AP pool."
+    stance = who.stance != "ask" and text.small(_("Stance: {stance}", stance=wording.stance(who.stance)))
+    pool = text.dotted(text.gauge(who.pool), text.condition(who.pool)) if who.pool else _("No AP pool.")
     return Card(
-        text.lines(_heading(sheet), pool, *(attributes or [none]), *sheet.lines, stance),
+        text.lines(_heading(sheet), pool, text.lines(*attributes) or none, *sheet.lines, stance),
         buttons=[act_button(sheet.table_id, who.number if sheet.playable else 0)],
         private=True,
     )
@@ -64,11 +65,11 @@ def roster_card(sheets: list[CharacterSheet]) -> Card:
             text.dotted(_heading(sheet), pool and f"**{pool.ap}/{pool.maximum}**", text.condition(pool))
         )
     return Card(
-        text.lines(*rows) or "There are no characters here yet. Make one with /char create.", private=True
+        text.lines(*rows) or _("There are no characters here yet. Make one with /char create."), private=True
     )
 
 
-def _heading(sheet: CharacterSheet) -> str:
+def _heading(sheet: CharacterSheet) -> Text:
     who = sheet.character
-    player = text.safe(sheet.player) if sheet.player else "hidden NPC" if who.hidden else "NPC"
-    return text.dotted(f"**{text.safe(who.name)}**", player, sheet.active and "active")
+    player = text.safe(sheet.player) if sheet.player else _("hidden NPC") if who.hidden else _("NPC")
+    return text.dotted(f"**{text.safe(who.name)}**", player, sheet.active and _("active"))

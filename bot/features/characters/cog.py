@@ -1,7 +1,6 @@
 """`/char`: making and changing characters."""
 
 import discord
-from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
@@ -9,22 +8,23 @@ from bot.chat import options as o
 from bot.chat.base import Interaction
 from bot.chat.callers import person_of
 from bot.chat.card import Card
-from bot.chat.options import Ap, Option, options
+from bot.chat.options import Ap, Option, command, options, translatable
 from bot.chat.responder import Responder
 from bot.core import suggestions, wording
 from bot.features.characters import rules as characters
 from bot.features.characters.cards import roster_card, sheet_card, with_offer
 from mechanics import limits
+from mechanics.messages import _
 
-_ATTRIBUTES = "Names and numbers, like: Daring 3, Art of Fighting 8"
-_WHICH = o.character(suggestions.own, "Which character")
+_ATTRIBUTES = _("Names and numbers, like: Daring 3, Art of Fighting 8")
+_WHICH = o.character(suggestions.own, _("Which character"))
 
 
-class CharacterCog(commands.GroupCog, name="char", description="Characters and NPCs"):
-    @app_commands.command(description="Create a character or an NPC")
-    @options(name="Their name", attributes=_ATTRIBUTES, ap="The size of their AP pool")
-    @options(npc="GM: make an NPC", hidden="GM: make an NPC that players cannot see until it acts")
-    @options(count="GM: make this many NPCs, numbered", player="GM: who plays them")
+class CharacterCog(commands.GroupCog, name="char", description=translatable(_("Characters and NPCs"))):
+    @command(_("Create a character or an NPC"))
+    @options(name=_("Their name"), attributes=_ATTRIBUTES, ap=_("The size of their AP pool"))
+    @options(npc=_("GM: make an NPC"), hidden=_("GM: make an NPC that players cannot see until it acts"))
+    @options(count=_("GM: make this many NPCs, numbered"), player=_("GM: who plays them"))
     async def create(
         self,
         interaction: Interaction,
@@ -40,71 +40,80 @@ class CharacterCog(commands.GroupCog, name="char", description="Characters and N
             plan = characters.NewCharacter(name, attributes, ap, npc, hidden, count, person_of(player))
             await reply.show(await reply.write(characters.create, plan))
 
-    @app_commands.command(name="set", description="Add or change attributes")
-    @options(attributes=f"{_ATTRIBUTES}; or changes, like: Wits+=1, AP -2", character=o.ACTORS)
+    @command(_("Add or change attributes"), name="set")
+    @options(
+        attributes=_("{attributes}; or changes, like: Wits+=1, AP -2", attributes=_ATTRIBUTES),
+        character=o.ACTORS,
+    )
     async def set_(self, interaction: Interaction, attributes: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             view = await reply.write(characters.set_attributes, attributes, character)
             await reply.send(with_offer(reply.card_of(view), view))
 
-    @app_commands.command(description="Remove an attribute")
+    @command(_("Remove an attribute"))
     @options(
-        attribute=Option("Which attribute", characters.attribute_names, ["character"]), character=o.ACTOR
+        attribute=Option(_("Which attribute"), characters.attribute_names, ["character"]), character=o.ACTOR
     )
     async def unset(self, interaction: Interaction, attribute: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.unset_attribute, attribute, character))
 
-    @app_commands.command(description="Show a character's sheet")
+    @command(_("Show a character's sheet"))
     @options(character=o.character(suggestions.anyone))
     async def show(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
             await reply.send(sheet_card(await reply.read(characters.show, character)))
 
-    @app_commands.command(name="list", description="Show who is at this table")
+    @command(_("Show who is at this table"), name="list")
     async def list_(self, interaction: Interaction) -> None:
         async with Responder(interaction, private=True) as reply:
             await reply.send(roster_card(await reply.read(characters.roster)))
 
-    @app_commands.command(description="Choose who acts when you name nobody")
-    @options(character=o.character(suggestions.own, "Leave it out to roll under your own name"))
+    @command(_("Choose who acts when you name nobody"))
+    @options(character=o.character(suggestions.own, _("Leave it out to roll under your own name")))
     async def use(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
             who = await reply.write(characters.use, character)
-            now = f"You now act as {wording.named(who)}." if who else "You now roll under your own name."
+            now = (
+                _("You now act as {name}.", name=wording.named(who))
+                if who
+                else _("You now roll under your own name.")
+            )
             await reply.send(Card(now, private=True))
 
-    @app_commands.command(description="Hand a character to a player, or make it an NPC")
-    @options(character=_WHICH, player="Their new player; a GM leaves it out to make an NPC")
+    @command(_("Hand a character to a player, or make it an NPC"))
+    @options(character=_WHICH, player=_("Their new player; a GM leaves it out to make an NPC"))
     async def assign(
         self, interaction: Interaction, character: str, player: discord.User | None = None
     ) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.assign, character, person_of(player)))
 
-    @app_commands.command(description="GM: hide an NPC from the players, or show it")
-    @options(character=o.characters(characters.hideable, "Which NPC"), hidden="False shows it")
+    @command(_("GM: hide an NPC from the players, or show it"))
+    @options(character=o.characters(characters.hideable, _("Which NPC")), hidden=_("False shows it"))
     async def hide(self, interaction: Interaction, character: str, hidden: bool = True) -> None:
         async with Responder(interaction, private=True) as reply:
             changed = await reply.write(characters.hide, character, hidden)
             already = (
-                "They are hidden already; hidden:False shows them." if hidden else "They are in view already."
+                _("They are hidden already; hidden:False shows them.")
+                if hidden
+                else _("They are in view already.")
             )
             await (reply.show(changed) if changed else reply.send(Card(already, private=True)))
 
-    @app_commands.command(description="GM: delete every K.O.'d NPC")
+    @command(_("GM: delete every K.O.'d NPC"))
     async def clear(self, interaction: Interaction) -> None:
         async with Responder(interaction, private=True) as reply:
             await reply.show(await reply.write(characters.clear))
 
-    @app_commands.command(description="Give a character a new name")
-    @options(name="The new name", character=o.ACTOR)
+    @command(_("Give a character a new name"))
+    @options(name=_("The new name"), character=o.ACTOR)
     async def rename(self, interaction: Interaction, name: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.rename, name, character))
 
-    @app_commands.command(description="Delete a character; the log keeps their past")
-    @options(character=o.characters(suggestions.own, "Which character"))
+    @command(_("Delete a character; the log keeps their past"))
+    @options(character=o.characters(suggestions.own, _("Which character")))
     async def delete(self, interaction: Interaction, character: str) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.delete, character))

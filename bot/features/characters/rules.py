@@ -21,8 +21,9 @@ from mechanics import ap, attributes, limits, names
 from mechanics.ap import Pool
 from mechanics.attributes import Listed
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, pgettext
 
-_HOW_TO_ADD = "To add or subtract, type it like Wits+=1 or Wits-=1."
+_HOW_TO_ADD = _("To add or subtract, type it like Wits+=1 or Wits-=1.")
 
 
 class SheetEvent(Plain, frozen=True):
@@ -31,7 +32,7 @@ class SheetEvent(Plain, frozen=True):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return change.after and ap.set_to(pool, change.after.ap, change.after.maximum)
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         return wording.changes(view, entry, in_full)
 
 
@@ -73,11 +74,16 @@ class Import(SheetEvent, frozen=True, tag="import"):
     undo_asks_first = True
     names_characters = True
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         created = sum(bool(change.deleted) for change in entry.changes)
         updated = len(entry.changes) - created
         return text.dotted(
-            f"{view.who(entry)} imports: {created} created, {updated} updated",
+            _(
+                "{who} imports: {created} created, {updated} updated",
+                who=view.who(entry),
+                created=created,
+                updated=updated,
+            ),
             wording.changes(view, entry, in_full),
         )
 
@@ -96,24 +102,30 @@ class NewCharacter:
 @dataclass(frozen=True, slots=True)
 class CharacterSheet:
     character: Character  # without the attributes that the caller may not see
-    player: str | None
+    player: Text | None
     active: bool
     withheld: bool
     table_id: int
     playable: bool  # by the caller
-    lines: Sequence[str] = ()  # from other features
+    lines: Sequence[Text] = ()  # from other features
 
 
 def create(tx: Transaction, plan: NewCharacter) -> EntryView:
     npc = plan.npc or plan.hidden or plan.count is not None
     if npc and plan.player:
-        raise Refusal("An NPC has no player. Leave out player, or npc, hidden and count.")
+        raise Refusal(_("An NPC has no player. Leave out player, or npc, hidden and count."))
     if npc or (plan.player and plan.player.user_id != tx.caller.user_id):
-        rights.require_or_become_gm(tx, "Only a GM can create NPCs, or characters for others.")
-    name = names.checked("A name", plan.name)
+        rights.require_or_become_gm(tx, _("Only a GM can create NPCs, or characters for others."))
+    name = names.checked(pgettext("subject", "A name"), plan.name)
     listed = Listed() if plan.attributes is None else attributes.read_sheet(plan.attributes, is_new=True)
     if listed.pool and plan.ap not in (None, listed.pool[1]):
-        raise Refusal(f"AP is given as both {listed.pool[1]} and {plan.ap}. Keep one of the two.")
+        raise Refusal(
+            _(
+                "AP is given as both {listed} and {ap}. Keep one of the two.",
+                listed=listed.pool[1],
+                ap=plan.ap,
+            )
+        )
     size = listed.pool or (None if plan.ap is None else (plan.ap, plan.ap))
     values, pool = listed.values, ap.set_to(None, *size) if size else None
     owner_id = None if npc else plan.player.user_id if plan.player else tx.caller.user_id
@@ -128,16 +140,28 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
     if not npc:
         player = plan.player or tx.introduce()
         if any(who.owner_id == owner_id and who.name != name for who in tx.roster()):
-            notes.append(f"{name} is now the active character of {player.name}. /char use switches back.")
+            notes.append(
+                _(
+                    "{name} is now the active character of {player}. /char use switches back.",
+                    name=name,
+                    player=player.name,
+                )
+            )
         editing.set_active(tx, player, updates[0].after)
-    return dataclasses.replace(views.of_change(tx, entry), note=" ".join(notes))
+    return dataclasses.replace(views.of_change(tx, entry), note=text.sentences(*notes))
 
 
 def with_attributes(who: Character, values: Mapping[str, int]) -> Character:
     """Return the character with these values, whose names are spelt as on the sheet or are new."""
     merged = {**who.attributes, **values}
     if len(merged) > limits.ATTRIBUTES:
-        raise Refusal(f"{who.name} can have {limits.ATTRIBUTES} attributes at most. /char unset removes one.")
+        raise Refusal(
+            _(
+                "{name} can have {limit} attributes at most. /char unset removes one.",
+                name=who.name,
+                limit=limits.ATTRIBUTES,
+            )
+        )
     return replace(who, attributes=merged)
 
 
@@ -160,9 +184,11 @@ def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) 
         elif after != who:
             updates.append(Update(who, after, None if after.pool == who.pool else Reason.SET))
     if not updates:
-        advice = f" {_HOW_TO_ADD}" if listed.signed else ""
+        whom = names.listed([who.name for who in cast])
         raise Refusal(
-            f"That would change nothing about {names.listed([who.name for who in cast])!s}.{advice}"
+            text.sentences(
+                _("That would change nothing about {whom}.", whom=whom), listed.signed and _HOW_TO_ADD
+            )
         )
     notes = _notes(listed, updates)
     if any(
@@ -171,21 +197,21 @@ def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) 
         for name, value in signed[each.before.number].items()
     ):
         edit = replace(edit, signed={number: values for number, values in signed.items() if values})
-        notes.append(f"The old value was replaced, not added to. {_HOW_TO_ADD}")
+        notes.append(text.sentences(_("The old value was replaced, not added to."), _HOW_TO_ADD))
     entry = editing.record_edits(
         tx, edit.pool_event if listed.ap_step and not listed.values else edit, updates
     )
-    return dataclasses.replace(views.of_change(tx, entry), note=" ".join(notes))
+    return dataclasses.replace(views.of_change(tx, entry), note=text.sentences(*notes))
 
 
 def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
     """Add each signed value of an edit to the value that it replaced."""
     entry, edit = views.pressed(tx, ref, Edit)
     if not edit.signed:
-        raise views.Outdated(f"The values of #{entry.number} have been added already.")
+        raise views.Outdated(_("The values of #{number} have been added already.", number=entry.number))
     known = {who.number: who for who in rights.known(tx)}
     if not edit.signed.keys() <= known.keys():
-        raise views.Outdated(f"A character of #{entry.number} is no longer at the table.")
+        raise views.Outdated(_("A character of #{number} is no longer at the table.", number=entry.number))
     cast = [rights.controlled(tx, known[number]) for number in edit.signed]
     replaced = {change.character: change.attributes for change in entry.changes}
     updates = []
@@ -193,8 +219,13 @@ def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
         sums = {}
         for name, value in edit.signed[who.number].items():
             if who.attributes.get(name) != value:
-                raise views.Outdated(f"{name} has changed on the sheet of {who.name} since. {_HOW_TO_ADD}")
-            old, _ = replaced.get(who.number, {}).get(name, (value, value))
+                raise views.Outdated(
+                    text.sentences(
+                        _("{name} has changed on the sheet of {who} since.", name=name, who=who.name),
+                        _HOW_TO_ADD,
+                    )
+                )
+            old = replaced.get(who.number, {}).get(name, (value, value))[0]
             sums[name] = _stepped(who, name, old or 0)
         updates.append(Update(who, with_attributes(who, sums)))
     log.amend(tx, entry, event=replace(edit, signed={}))
@@ -203,20 +234,25 @@ def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
 
 def unset_attribute(tx: Transaction, typed: str, character: str | None) -> EntryView:
     who = rights.required_actor(tx, character)
-    gone = names.pick("attribute", typed, who.attributes, f"{who.name} has none.")
+    gone = names.pick(
+        _("There is no attribute called {typed}.", typed=names.quoted(typed)),
+        typed,
+        who.attributes,
+        _("{name} has none.", name=who.name),
+    )
     return _edit(tx, who, attributes={name: value for name, value in who.attributes.items() if name != gone})
 
 
 def rename(tx: Transaction, name: str, character: str | None) -> EntryView:
     who = rights.required_actor(tx, character)
-    name = names.checked("A name", name)
+    name = names.checked(pgettext("subject", "A name"), name)
     editing.require_room(tx, [name], replacing=who)
     return _edit(tx, who, name=name)
 
 
 def assign(tx: Transaction, character: str, player: Person | None) -> EntryView:
     if player is None:
-        rights.require_or_become_gm(tx, "Only a GM can make a character an NPC.")
+        rights.require_or_become_gm(tx, _("Only a GM can make a character an NPC."))
         return _edit(tx, rights.required_actor(tx, character), owner_id=None)
     who = rights.required_actor(tx, character)
     known = tables.PEOPLE.get(tx, player.user_id)
@@ -228,10 +264,10 @@ def assign(tx: Transaction, character: str, player: Person | None) -> EntryView:
 
 def hide(tx: Transaction, character: str, hidden: bool) -> EntryView | None:
     """None where they are so already."""
-    rights.require_or_become_gm(tx, "Only a GM can hide or show NPCs.")
+    rights.require_or_become_gm(tx, _("Only a GM can hide or show NPCs."))
     cast = groups.find(tx, character)
     if players := [who.name for who in cast if not who.npc]:
-        raise Refusal(f"{players[0]} belongs to a player, and only NPCs can be hidden.")
+        raise Refusal(_("{player} belongs to a player, and only NPCs can be hidden.", player=players[0]))
     updates = [Update(who, replace(who, hidden=hidden)) for who in cast if who.hidden != hidden]
     return views.of_change(tx, editing.record_edits(tx, Edit(), updates)) if updates else None
 
@@ -241,10 +277,10 @@ def delete(tx: Transaction, character: rights.Which) -> EntryView:
 
 
 def clear(tx: Transaction) -> EntryView:
-    rights.require_or_become_gm(tx, "Only a GM can clear away NPCs.")
+    rights.require_or_become_gm(tx, _("Only a GM can clear away NPCs."))
     fallen = [who for who in tx.roster() if who.npc and who.ko]
     if not fallen:
-        raise Refusal("No NPC is K.O.'d, so there is nobody to clear away.")
+        raise Refusal(_("No NPC is K.O.'d, so there is nobody to clear away."))
     return _delete(tx, fallen)
 
 
@@ -279,10 +315,17 @@ def attribute_names(tx: Transaction, typed: str, character: str | None) -> Sugge
 def _stepped(who: Character, name: str, step: int) -> int:
     if name not in who.attributes:
         raise Refusal(
-            f"{who.name} has no attribute called {names.quoted(name)} to change. "
-            f"Type its name as /char show has it, or give it a value, like {name} 3."
+            _(
+                "{name} has no attribute called {typed} to change. Type its name as /char show has it, "
+                "or give it a value, like {attribute} 3.",
+                name=who.name,
+                typed=names.quoted(name),
+                attribute=name,
+            )
         )
-    return attributes.checked_value(f"{name} of {who.name}", who.attributes[name] + step)
+    return attributes.checked_value(
+        _("{name} of {who}", name=name, who=who.name), who.attributes[name] + step
+    )
 
 
 def _listed_pool(who: Character, listed: Listed) -> Pool | None:
@@ -292,22 +335,36 @@ def _listed_pool(who: Character, listed: Listed) -> Pool | None:
     return ap.set_to(who.pool, min(who.pool.ap, most) if who.pool and listed.only_maximum else left, most)
 
 
-def _notes(listed: Listed, updates: list[Update]) -> list[str]:
+def _notes(listed: Listed, updates: list[Update]) -> list[Text]:
     """Return sentences on whatever in a list may have been meant another way."""
-    notes = []
+    notes: list[Text] = []
     if listed.remarks:
-        notes.append(f"I took the number before the bracket, and left out {names.listed(listed.remarks)!s}.")
+        notes.append(
+            _(
+                "I took the number before the bracket, and left out {names}.",
+                names=names.listed(listed.remarks),
+            )
+        )
     was, now = updates[0].before.pool, updates[0].after.pool
     if was and now and now.ap == now.maximum < was.maximum and not listed.only_maximum:
-        notes.append(f"That lowered the maximum too. AP {now.ap}/{was.maximum} keeps it.")
+        notes.append(
+            _("That lowered the maximum too. AP {ap}/{maximum} keeps it.", ap=now.ap, maximum=was.maximum)
+        )
     old = updates[0].before.attributes
     for name in (name for name in updates[0].after.attributes if name not in old):
         if longer := [other for other in old if names.fold(other).startswith(names.fold(name))]:
-            notes.append(f"{name} is a new attribute, beside {longer[0]}.")
+            notes.append(_("{name} is a new attribute, beside {longer}.", name=name, longer=longer[0]))
     for name in filter(attributes.sounds_like_a_pool, listed.values):
         if any(not each.after.pool and name not in each.before.attributes for each in updates):
             size = abs(listed.values[name])
-            return [*notes, f"{name} is an attribute, not a pool. AP {size} in /char set makes a pool."]
+            return [
+                *notes,
+                _(
+                    "{name} is an attribute, not a pool. AP {size} in /char set makes a pool.",
+                    name=name,
+                    size=size,
+                ),
+            ]
     return notes
 
 
@@ -327,7 +384,7 @@ def _sheet(tx: Transaction, who: Character, active: Character | None) -> Charact
 def _edit(tx: Transaction, who: Character, **fields: Any) -> EntryView:
     after = replace(who, **fields)
     if after == who:
-        raise Refusal(f"That would change nothing about {who.name}.")
+        raise Refusal(_("That would change nothing about {name}.", name=who.name))
     return views.of_change(tx, log.record(tx, Edit(), Update(who, after), character=who.number))
 
 
@@ -338,9 +395,9 @@ def _delete(tx: Transaction, cast: list[Character]) -> EntryView:
 
 def _numbered(tx: Transaction, name: str, count: int) -> list[str]:
     """Goblin 1 … 5, or Goblin 6 … 10 while those are still about."""
-    if limits.within("The count", count, 1, limits.CHARACTERS) == 1:
+    if limits.within(pgettext("subject", "The count"), count, 1, limits.CHARACTERS) == 1:
         return [name]
     taken = {names.fold(who.name) for who in tx.roster()}
     wanted = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
     free = [numbered for numbered in wanted if names.fold(numbered) not in taken][:count]
-    return [names.checked("A name, with its number,", numbered) for numbered in free]
+    return [names.checked(pgettext("subject", "A name, with its number,"), numbered) for numbered in free]

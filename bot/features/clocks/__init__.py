@@ -2,18 +2,23 @@
 
 from bot.core.features import Feature
 from bot.features.clocks import rules
+from mechanics.messages import _
 
 FEATURE = Feature(
     events=[rules.ClockAdded, rules.ClockTicked, rules.ClockRemoved],
     stores=[rules.CLOCKS, rules.TOLD],
     board=lambda viewer: map(rules.news, rules.seen_by(viewer)),
-    panel=lambda viewer: (f"Hidden: {rules.news(clock)}" for clock in rules.seen_by(viewer) if clock.hidden),
+    panel=lambda viewer: (
+        _("Hidden: {news}", news=rules.news(clock)) for clock in rules.seen_by(viewer) if clock.hidden
+    ),
     recap=lambda viewer, first, last: map(rules.news, rules.in_session(viewer, first, last)),
     roll=lambda view: map(rules.news, rules.ticked_on(view)),
     transcript=lambda archive: (rules.words(clock) for clock in archive[rules.CLOCKS] if not clock.removed),
     help={
-        "gm": "`/clock add name:Danger size:6 on_cost:True` rises with each cost paid\n"
-        "`/clock tick`, `/clock remove`"
+        "gm": _(
+            "`/clock add name:Danger size:6 on_cost:True` rises with each cost paid\n"
+            "`/clock tick`, `/clock remove`"
+        )
     },
     notice=rules.notice,
     faults=rules.faults,

@@ -1,22 +1,22 @@
 """`/clock`"""
 
-from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
 from bot.chat.base import Interaction
-from bot.chat.options import Option, options
+from bot.chat.options import Option, command, options, translatable
 from bot.chat.responder import Responder
 from bot.features.clocks import rules as clocks
 from mechanics.limits import CLOCK_SIZE
+from mechanics.messages import _
 
-_WHICH = Option("Which clock", clocks.suggest)
+_WHICH = Option(_("Which clock"), clocks.suggest)
 
 
-class ClockCog(commands.GroupCog, name="clock", description="Counters of rising danger"):
-    @app_commands.command(description="GM: add a clock, which counts from 0 to its size")
-    @options(name="What it counts", size="How many ticks fill it", hidden="Keep it from the players")
-    @options(on_cost="Tick it whenever a Hilo cost is paid")
+class ClockCog(commands.GroupCog, name="clock", description=translatable(_("Counters of rising danger"))):
+    @command(_("GM: add a clock, which counts from 0 to its size"))
+    @options(name=_("What it counts"), size=_("How many ticks fill it"), hidden=_("Keep it from the players"))
+    @options(on_cost=_("Tick it whenever a Hilo cost is paid"))
     async def add(
         self,
         interaction: Interaction,
@@ -28,15 +28,15 @@ class ClockCog(commands.GroupCog, name="clock", description="Counters of rising 
         async with Responder(interaction, private=hidden) as reply:
             await reply.show(await reply.write(clocks.add, name, size, hidden, on_cost))
 
-    @app_commands.command(description="GM: move a clock")
-    @options(name=_WHICH, by="How far, if not 1; a negative number turns it back")
+    @command(_("GM: move a clock"))
+    @options(name=_WHICH, by=_("How far, if not 1; a negative number turns it back"))
     async def tick(
         self, interaction: Interaction, name: str, by: Range[int, -CLOCK_SIZE, CLOCK_SIZE] = 1
     ) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(clocks.tick, name, by))
 
-    @app_commands.command(description="GM: take a clock off the table")
+    @command(_("GM: take a clock off the table"))
     @options(name=_WHICH)
     async def remove(self, interaction: Interaction, name: str) -> None:
         async with Responder(interaction) as reply:

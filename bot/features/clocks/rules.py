@@ -19,8 +19,9 @@ from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, pgettext
 
-_FOR_GMS = "Only a GM can change clocks."
+_FOR_GMS = _("Only a GM can change clocks.")
 
 
 class Clock(Record, frozen=True):
@@ -47,12 +48,12 @@ CLOCKS = Store("clocks", Clock, key=["number"], exported=True, undone=True, owne
 TOLD = Store("clock_notices", Told, key=["user_id", "clock"], exported=False, undone=False, owner="user_id")
 
 
-def words(clock: Clock) -> str:
+def words(clock: Clock) -> Text:
     return f"**{text.safe(clock.name)} {clock.value}/{clock.size}**"
 
 
-def news(now: Clock) -> str:
-    return text.dotted(words(now), now.value == now.size and "**full!**")
+def news(now: Clock) -> Text:
+    return text.dotted(words(now), now.value == now.size and _("**full!**"))
 
 
 class ClockEvent(Event, frozen=True):
@@ -69,40 +70,42 @@ class ClockEvent(Event, frozen=True):
     def _put(self, tx: Transaction, entry: Entry, removed: bool) -> None:
         (now,) = CLOCKS.all(tx, number=self.clock.number)
         if now.removed == removed:
-            raise InTheWay("That clock has been removed since.", log.later(tx, entry, ClockRemoved))
+            raise InTheWay(_("That clock has been removed since."), log.later(tx, entry, ClockRemoved))
         _save(tx, replace(now, removed=removed))
 
 
 class ClockAdded(ClockEvent, frozen=True, tag="clock_add"):
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         self._put(tx, entry, removed=not redo)
         return None
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return text.dotted(f"{words(self.clock)} added", self.clock.on_cost and "ticks when a cost is paid")
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return text.dotted(
+            _("{clock} added", clock=words(self.clock)), self.clock.on_cost and _("ticks when a cost is paid")
+        )
 
 
 class ClockRemoved(ClockEvent, frozen=True, tag="clock_remove"):
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         self._put(tx, entry, removed=redo)
         return None
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"{words(self.clock)} removed"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return _("{clock} removed", clock=words(self.clock))
 
 
 class ClockTicked(ClockEvent, frozen=True, tag="clock_tick"):
     by: Public[Annotated[int, Meta(ge=-limits.CLOCK_SIZE, le=limits.CLOCK_SIZE)]]
     was_full: Public[bool] = False  # such a tick still counts, should an earlier one be undone
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         now = _recount(tx, self.clock.number)
         return None if now.removed else words(now)
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         return text.dotted(news(self.clock), f"{self.by:+}".replace("-", "−"))
 
-    def milestone(self, view: EntryView, entry: Entry) -> str:
+    def milestone(self, view: EntryView, entry: Entry) -> Text:
         return news(self.clock) if self.clock.value == self.clock.size and not self.was_full else ""
 
     def is_automatic(self, entry: Entry) -> bool:
@@ -113,8 +116,8 @@ def add(tx: Transaction, name: str, size: int, hidden: bool = False, on_cost: bo
     rights.require_gm_if_named(tx, _FOR_GMS)
     if hidden and not tx.is_gm:
         rights.require_or_become_gm(tx, _FOR_GMS)
-    limits.within("A clock's size", size, 1, limits.CLOCK_SIZE)
-    name = names.checked("A clock's name", name)
+    limits.within(pgettext("subject", "A clock's size"), size, 1, limits.CLOCK_SIZE)
+    name = names.checked(pgettext("subject", "A clock's name"), name)
     clock = Clock(tx.table.last_entry + 1, name, size, hidden=hidden, on_cost=on_cost)
     _save(tx, clock)
     return views.of_change(tx, log.record(tx, ClockAdded(clock)))
@@ -124,7 +127,16 @@ def tick(tx: Transaction, name: str, by: int = 1) -> EntryView:
     clock = _find(tx, name)
     limits.within("by", by, -limits.CLOCK_SIZE, limits.CLOCK_SIZE)
     if clock.moved(clock.value, by) == clock.value:
-        raise Refusal(f"{clock.name} is at {clock.value}/{clock.size}, so {by:+} would change nothing.")
+        step = f"{by:+}"
+        raise Refusal(
+            _(
+                "{name} is at {value}/{size}, so {step} would change nothing.",
+                name=clock.name,
+                value=clock.value,
+                size=clock.size,
+                step=step,
+            )
+        )
     entry = _tick(tx, clock, by)
     # This command's own card tells the GM.
     _note_told(tx, [each for each in _untold(tx) if each.number == clock.number])
@@ -171,20 +183,22 @@ def ticked_on(view: EntryView) -> Iterable[Clock]:
 def notice(tx: Transaction) -> Notice | None:
     if not (full := _untold(tx)):
         return None
-    lines = (f"The hidden clock {words(clock)} is full." for clock in full)
-    return Notice(text.lines(*lines, "-# The players have not been told."), lambda tx: _note_told(tx, full))
+    lines = (_("The hidden clock {clock} is full.", clock=words(clock)) for clock in full)
+    return Notice(
+        text.lines(*lines, text.small(_("The players have not been told."))), lambda tx: _note_told(tx, full)
+    )
 
 
-def faults(archive: Archive) -> Iterator[str]:
+def faults(archive: Archive) -> Iterator[Text]:
     clocks = archive[CLOCKS]
     if sum(not clock.removed for clock in clocks) > limits.CLOCKS:
-        yield "it has too many clocks"
+        yield _("it has too many clocks")
     if any(clock.value > clock.size for clock in clocks):
-        yield "a clock is past its size"
+        yield _("a clock is past its size")
     numbers = {clock.number for clock in clocks}
     for entry in archive.entries:
         if isinstance(entry.event, ClockEvent) and entry.event.clock.number not in numbers:
-            yield f"entry #{entry.number} names no clock"
+            yield _("entry #{number} names no clock", number=entry.number)
 
 
 def suggest(tx: Transaction, typed: str) -> Suggestions:
@@ -202,7 +216,14 @@ def _tick(tx: Transaction, clock: Clock, by: int, **envelope: Any) -> Entry:
 def _find(tx: Transaction, typed: str) -> Clock:
     rights.require_gm_if_named(tx, _FOR_GMS)
     by_name = {clock.name: clock for clock in seen_by(Viewer(tx))}
-    return by_name[names.pick("clock", typed, by_name, "/clock add makes one.")]
+    return by_name[
+        names.pick(
+            _("There is no clock called {typed}.", typed=names.quoted(typed)),
+            typed,
+            by_name,
+            _("/clock add makes one."),
+        )
+    ]
 
 
 def _is_seen(clock: Clock, viewer: Viewer) -> bool:
@@ -212,9 +233,11 @@ def _is_seen(clock: Clock, viewer: Viewer) -> bool:
 def _save(tx: Transaction, clock: Clock) -> None:
     others = [other for other in CLOCKS.all(tx, removed=False) if other.number != clock.number]
     if not clock.removed and len(others) >= limits.CLOCKS:
-        raise Refusal(f"A table holds {limits.CLOCKS} clocks at most. /clock remove makes room.")
+        raise Refusal(
+            _("A table holds {limit} clocks at most. /clock remove makes room.", limit=limits.CLOCKS)
+        )
     if not clock.removed and any(names.fold(other.name) == names.fold(clock.name) for other in others):
-        raise Refusal(f"The name {names.quoted(clock.name)} is taken by another clock.")
+        raise Refusal(_("The name {name} is taken by another clock.", name=names.quoted(clock.name)))
     CLOCKS.save(tx, clock)
     if clock.value < clock.size:  # It is news when the clock fills again.
         TOLD.remove(tx, clock=clock.number)

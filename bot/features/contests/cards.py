@@ -6,7 +6,7 @@ from bot import text
 from bot.chat import entry_cards
 from bot.chat.actions import EntryAction
 from bot.chat.card import Button, Card, Colour, Field, Form, page_of, paged
-from bot.chat.entry_cards import Faces
+from bot.chat.entry_cards import FaceEmoji
 from bot.chat.responder import Responder
 from bot.core import rights, wording
 from bot.core.contacts import calling, whose
@@ -20,6 +20,7 @@ from bot.features.contests.rules import WON, Contest
 from bot.features.dice import cards as dice_cards
 from bot.features.dice.events import Roll
 from mechanics import limits
+from mechanics.messages import Text, _
 
 
 class Oppose(EntryAction, frozen=True):
@@ -56,12 +57,12 @@ class OpposeWithNumber(EntryAction, frozen=True):
                 await reply.write(contests.oppose, self.ref, reply.filled[0]), with_news=True
             )
         await reply.open(
-            Form("Oppose", self.id, [Field("Your trait: a number or a sum", "3", longest=limits.LABEL)])
+            Form(_("Oppose"), self.id, [Field(_("Your trait: a number or a sum"), "3", longest=limits.LABEL)])
         )
 
 
 @entry_cards.draw.register
-def _card(event: Contest, view: EntryView, faces: Faces) -> Card:
+def _card(event: Contest, view: EntryView, faces: FaceEmoji) -> Card:
     if event.state == "rolled" and (rolled := dice_cards.rolls_on(view)):
         sides = _sides(view, rolled[0][0])
         gone = next((each for each, _ in sides if each.undone_by), sides[0][0])
@@ -71,42 +72,50 @@ def _card(event: Contest, view: EntryView, faces: Faces) -> Card:
 
 
 @entry_cards.answers.register
-def _away(kind: contests.OppositionDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+def _away(kind: contests.OppositionDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
     return "", [oppose_button(view)]
 
 
 def challenge_card(view: EntryView, contest: Contest) -> Card:
     entry, target = view.entry, view.cast[contest.target or 0]
     opponent, name = whose([target.owner_id]), text.safe(target.name)
-    call = f"{view.who(entry)} rolls against {name}. Oppose? {opponent}"
+    call = _(
+        "{who} rolls against {name}. Oppose? {opponent}", who=view.who(entry), name=name, opponent=opponent
+    )
     return Card(
         text.lines(
-            f"**{view.who(entry)}** rolls against {wording.named(target)}",
+            _("**{who}** rolls against {name}", who=view.who(entry), name=wording.named(target)),
             text.safe(contest.label),
-            f"{opponent}, oppose this for {name}.",
-            f"-# #{entry.number} · both rolls are shown together",
+            _("{opponent}, oppose this for {name}.", opponent=opponent, name=name),
+            text.small(_("#{number} · both rolls are shown together", number=entry.number)),
         ),
         Colour.MIXED,
-        [oppose_button(view), Cancel.on(view, entry).button("Cancel")],
+        [oppose_button(view), Cancel.on(view, entry).button(_("Cancel"))],
         news="" if view.is_readers(target) else calling(view.rules, call),
     )
 
 
 def oppose_button(view: EntryView) -> Button:
-    return Oppose.on(view, view.entry).button("Oppose", ButtonStyle.primary)
+    return Oppose.on(view, view.entry).button(_("Oppose"), ButtonStyle.primary)
 
 
-def contest_card(view: EntryView, contest: Contest, rolled: list[tuple[Entry, Roll]], faces: Faces) -> Card:
+def contest_card(
+    view: EntryView, contest: Contest, rolled: list[tuple[Entry, Roll]], faces: FaceEmoji
+) -> Card:
     winner = next((entry for entry, roll in rolled if roll.result.id == WON), rolled[0][0])
     totals = [roll.result.numbers.get("Total", 0) for _, roll in rolled]
     margin = max(totals) - min(totals)
-    heading = f"**{view.who(winner)} wins by {margin}**" if margin else f"**{view.who(winner)} wins the tie**"
+    heading = (
+        _("**{who} wins by {margin}**", who=view.who(winner), margin=margin)
+        if margin
+        else _("**{who} wins the tie**", who=view.who(winner))
+    )
     sides = [
-        f"**{view.who(entry)}**\n{dice_cards.draw(view, entry, roll, faces).working}"
+        text.lines(text.bold(view.who(entry)), dice_cards.draw(view, entry, roll, faces).working)
         for entry, roll in rolled
     ]
-    footer = "-# " + text.dotted(
-        f"#{rolled[0][0].number}", not margin and "a tie goes to the one who opposes"
+    footer = text.small(
+        text.dotted(f"#{rolled[0][0].number}", not margin and _("a tie goes to the one who opposes"))
     )
     return Card(
         text.lines(heading, text.safe(contest.label), *sides, footer),
@@ -118,9 +127,9 @@ def _attributes_card(action: EntryAction, who: Character, page: int | None) -> C
     on = (action.table, action.number, action.at)
     options = {str(rights.key_of(name)): f"{name} {value}" for name, value in who.attributes.items()}
     return Card(
-        f"**What does {text.safe(who.name)} oppose with?**",
-        rows=[paged("Pick an attribute", OpposeWithAttribute(*on).id, options, None, page)],
-        buttons=[OpposeWithNumber(*on).button("Give a number")],
+        _("**What does {name} oppose with?**", name=text.safe(who.name)),
+        rows=[paged(_("Pick an attribute"), OpposeWithAttribute(*on).id, options, None, page)],
+        buttons=[OpposeWithNumber(*on).button(_("Give a number"))],
     )
 
 

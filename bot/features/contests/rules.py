@@ -8,18 +8,21 @@ from bot import text
 from bot.core import log, rights, views
 from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.records import Character
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
 from bot.features.attacks.rules import Declaration, Declared
 from bot.features.dice import throwing
-from bot.features.dice.events import Roll
+from bot.features.dice.events import RESULTS, Roll
 from bot.features.dice.throwing import Plan, Request
 from mechanics import hilo
 from mechanics.errors import Refusal
 from mechanics.games import Line
+from mechanics.messages import Text, _
 
-WON, LOST = "Opposed roll won", "Opposed roll lost"  # result ids
+WON, LOST = "Opposed roll won", "Opposed roll lost"  # These ids are stored.
+RESULTS.update({WON: _("Opposed roll won"), LOST: _("Opposed roll lost")})
 
 
 class Contest(Declaration, frozen=True, tag="contest", kw_only=True):
@@ -29,17 +32,19 @@ class Contest(Declaration, frozen=True, tag="contest", kw_only=True):
     def waits(self) -> str | None:
         return OPPOSITION.id if self.state == "open" else None
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         against = "" if self.target is None else view.name(self.target)
-        return text.dotted(f"{view.who(entry)} rolls against {against}", text.safe(self.label))
+        return text.dotted(
+            _("{who} rolls against {against}", who=view.who(entry), against=against), text.safe(self.label)
+        )
 
 
 class OppositionDue(Declared):
     id, rank = "oppose", 20
 
-    def words(self, tx: Transaction, view: EntryView) -> str:
+    def words(self, tx: Transaction, view: EntryView) -> Text:
         entry, contest = view.standing(Contest)[0]
-        return f"{view.name(contest.target or 0)}: oppose {view.who(entry)}"
+        return _("{name}: oppose {who}", name=view.name(contest.target or 0), who=view.who(entry))
 
 
 OPPOSITION = OppositionDue()
@@ -47,7 +52,7 @@ OPPOSITION = OppositionDue()
 
 def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
     if request.secret or request.blind:
-        raise Refusal("An opposed roll is shown to both sides. Leave out against, or secret and blind.")
+        raise Refusal(_("An opposed roll is shown to both sides. Leave out against, or secret and blind."))
     actor, plan = (
         rights.actor(tx, request.character),
         throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), request),
@@ -55,11 +60,11 @@ def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
     assert plan.target
     rights.require_shown(tx, plan.target)
     if plan.target == actor:
-        raise Refusal(f"{plan.target.name} cannot oppose their own roll. Pick somebody else.")
+        raise Refusal(_("{name} cannot oppose their own roll. Pick somebody else.", name=plan.target.name))
     if plan.target.ko:
-        raise Refusal(f"{plan.target.name} is K.O.'d, and cannot oppose. Leave out against.")
+        raise Refusal(_("{name} is K.O.'d, and cannot oppose. Leave out against.", name=plan.target.name))
     contest = Contest(
-        **dataclasses.replace(plan, effect="none").fields(), actors=attacks.actors(plan, [actor], [actor])
+        **dataclasses.replace(plan, effect="none").fields(), actors=attacks.actors(tx, plan, [actor], [actor])
     )
     shown = [Update(actor, throwing.in_view(tx, actor, plan))] if actor and actor.hidden else []
     return views.of_card(tx, log.record(tx, contest, *shown, character=actor and actor.number))
@@ -70,9 +75,11 @@ def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
     entry, contest = views.pressed(tx, ref, Contest)
     target = tx.character(contest.target or 0)
     if not contest.waits:
-        raise Outdated("This roll has already been opposed or called off.")
+        raise Outdated(_("This roll has already been opposed or called off."))
     if not tx.may_act_for(target):
-        raise Refusal(f"This roll is for the other side to oppose: only {rights.whose(tx, target)} can.")
+        raise NotAllowed(
+            _("This roll is for the other side to oppose: only {whose} can.", whose=rights.whose(tx, target))
+        )
     return None if attacks.why_stale(tx, entry, contest) else target
 
 

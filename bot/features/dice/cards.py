@@ -12,7 +12,7 @@ from bot.charts.jobs import draw_faces
 from bot.chat import requests
 from bot.chat.base import BaseBot
 from bot.chat.card import Colour
-from bot.chat.entry_cards import Faces
+from bot.chat.entry_cards import FaceEmoji
 from bot.core.entry import Entry, EntryView
 from bot.features.dice.damage import facts
 from bot.features.dice.events import Roll
@@ -20,14 +20,15 @@ from bot.worker.declaring import WorkerFailed
 from mechanics import hilo, notation, ordinary, wota
 from mechanics.attributes import Sum, Term
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, layout, signed
 
 _COLOURS = dict(zip(hilo.Band, (Colour.BAD, Colour.BAD, Colour.MIXED, Colour.GOOD, Colour.GOOD), strict=True))
 _KEY = {
-    "dropped": "(in brackets) dropped",
-    "rerolled": "↻ rerolled",
-    "extra": "✦ extra",
-    "success": "✓ success",
-    "failure": "✗ failure",
+    "dropped": _("(in brackets) dropped"),
+    "rerolled": _("↻ rerolled"),
+    "extra": _("✦ extra"),
+    "success": _("✓ success"),
+    "failure": _("✗ failure"),
 }
 log = logging.getLogger(__name__)
 # Raise the number when the drawings change. Old emoji stay, because posted cards still show them.
@@ -41,7 +42,7 @@ FACE_KEYS = [
 
 @dataclass(frozen=True, slots=True)
 class Look:
-    faces: Faces
+    faces: FaceEmoji
     result: str  # the id of the roll's result, as it now stands
 
     def die(self, kind: str, face: int, stressed: bool = False) -> str:
@@ -50,62 +51,75 @@ class Look:
 
 @dataclass(frozen=True, slots=True)
 class Drawing:
-    heading: str
-    working: str
+    heading: Text
+    working: Text
     colour: Colour = Colour.PLAIN
-    about: str = ""  # joins the roller's name
-    notes: Sequence[str] = ()  # small print
-    short: str = ""  # stands in for a working that is too long for a message
-    line: str = ""  # the working in one line, for a card of several rolls
+    about: Text = ""  # joins the roller's name
+    notes: Sequence[Text] = ()  # small print
+    short: Text = ""  # stands in for a working that is too long for a message
+    line: Text = ""  # the working in one line, for a card of several rolls
 
 
 def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     trait, roll = working
-    named = any(term.attribute or term.label for term in trait.terms)
-    added = trait.terms if named else (Term(1, trait.value, "trait"),)
-    addends = Sum((*(Term(1, die.value) for die in roll.dice), *added))
+    dice = tuple(Term(1, die.value) for die in roll.dice)
+    if any(term.attribute or term.label for term in trait.terms):
+        addends: Text = text.terms(Sum((*dice, *trait.terms)))
+    else:
+        addends = _("{dice} + trait {trait}", dice=text.terms(Sum(dice)), trait=signed(trait.value))
     first, second = (_hilo_die(die, look) for die in roll.dice)
-    total = f"{text.terms(addends)} → **Total {text.number(roll.total)}**"
-    exploded = any(die.extra for die in roll.dice)
+    total = _("{addends} → **Total {total}**", addends=addends, total=signed(roll.total))
+    exploded, wording = any(die.extra for die in roll.dice), hilo.GAME.wording
     return Drawing(
-        f"**{hilo.GAME.wording.get(look.result, look.result)!s}**",
+        text.bold(wording.get(look.result, look.result)),
         text.lines(
-            f"First die: {first}\nSecond die: {second}" if exploded else f"Dice: {first} {second}",
+            _("First die: {first}\nSecond die: {second}", first=first, second=second)
+            if exploded
+            else _("Dice: {first} {second}", first=first, second=second),
             total,
         ),
         Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
-        notes=[f"{roll.band} is {roll.thresholds.span(roll.band)!s}"],
-        line=f"{first}, {second} · {total}" if exploded else total,
+        notes=[_("{band} is {totals}", band=wording[roll.band], totals=roll.thresholds.span(roll.band))],
+        line=text.dotted(exploded and f"{first}, {second}", total),
     )
 
 
 def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing:
     art, declared, roll = working
-    rolled = roll.split
-    evaded = f", evaded to {rolled}" if rolled != declared else ""
-    d4s = " ".join(look.die("r", face, stressed=roll.thresholds.hits(face)) for face in roll.rhythm_dice)
+    d4s: Text = " ".join(
+        look.die("r", face, stressed=roll.thresholds.hits(face)) for face in roll.rhythm_dice
+    )
     d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
     if d4s and not roll.success:
-        d4s += f" → no {roll.thresholds.hit}"
-    low_dice = " ".join(map(str, roll.duration_dice))
+        d4s = _("{dice} → no {hit}", dice=d4s, hit=roll.thresholds.hit)
+    split, rolled = str(declared), str(roll.split)
+    low_dice, scores = " ".join(map(str, roll.duration_dice)), " + ".join(map(str, roll.scores))
     return Drawing(
-        f"**Success · Intensity {roll.intensity}**" if roll.success else "**Failure**",
+        _("**Success · Intensity {intensity}**", intensity=roll.intensity)
+        if roll.success
+        else _("**Failure**"),
         text.lines(
-            f"{declared}{evaded}",
-            f"Rhythm dice: {d4s or 'none, so this cannot succeed'}",
-            f"Intensity dice: {d6s or 'none, so this scores 0'}",
-            d6s and roll.success and "Scores: " + " + ".join(map(str, roll.scores)),
-            f"**Duration {roll.duration}** ({f'low dice: {low_dice}' if low_dice else 'no low dice'})",
+            split if rolled == split else _("{split}, evaded to {rolled}", split=split, rolled=rolled),
+            _("Rhythm dice: {dice}", dice=d4s) if d4s else _("Rhythm dice: none, so this cannot succeed"),
+            _("Intensity dice: {dice}", dice=d6s) if d6s else _("Intensity dice: none, so this scores 0"),
+            d6s and roll.success and _("Scores: {scores}", scores=scores),
+            _("**Duration {duration}** (low dice: {low_dice})", duration=roll.duration, low_dice=low_dice)
+            if low_dice
+            else _("**Duration 0** (no low dice)"),
         ),
         Colour.GOOD if roll.success else Colour.BAD,
         about=art_of(art),
-        line=text.dotted(d4s and f"d4s {d4s}", d6s and f"d6s {d6s}", f"Duration {roll.duration}"),
+        line=text.dotted(
+            d4s and _("d4s {dice}", dice=d4s),
+            d6s and _("d6s {dice}", dice=d6s),
+            _("Duration {duration}", duration=roll.duration),
+        ),
     )
 
 
-def art_of(art: Sum) -> str:
+def art_of(art: Sum) -> Text:
     if not art.attributes:
-        return f"Art {art.value}"
+        return _("Art {value}", value=art.value)
     return text.terms(art) + (f" = {art.value}" if len(art.terms) > 1 else "")
 
 
@@ -115,12 +129,14 @@ def draw_dice(rolled: notation.Rolled, look: Look) -> Drawing:
     formula = "".join(_piece(piece, look, with_dice=False) for piece in first.pieces)
     dice = [die for total in rolled.rolls for piece in total.pieces for die in getattr(piece, "dice", ())]
     key = text.dotted(*(words for mark, words in _KEY.items() if any(getattr(die, mark) for die in dice)))
-    verdict = "" if repeats or first.passed is None else "**Success**" if first.passed else "**Failure**"
+    verdict = (
+        "" if repeats or first.passed is None else _("**Success**") if first.passed else _("**Failure**")
+    )
     return Drawing(
         text.dotted(verdict, f"**{repeats}{formula}{f' {text.safe(first.test)}' if first.test else ''}**"),
         text.lines(*(_working(total, look, bool(repeats)) for total in rolled.rolls)),
         Colour.PLAIN if not verdict else Colour.GOOD if first.passed else Colour.BAD,
-        notes=[key, *(text.safe(str(note)) for note in rolled.notes)],
+        notes=[key, *(text.safe(note) for note in rolled.notes)],
         short=text.lines(*(_total(total, bool(repeats)) for total in rolled.rolls)),
     )
 
@@ -139,12 +155,11 @@ def rolls_on(view: EntryView) -> list[tuple[Entry, Roll]]:
     return view.standing(Roll) or [(each, roll) for each, roll in rolled if each.undone_by == latest]
 
 
-def draw(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Drawing:
+def draw(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Drawing:
     """The game's own part of the card."""
     if (outcome := facts(view).outcomes.get(entry.number)) is None:
-        return Drawing(
-            f"**{roll.summary()}**", "Dice: " + " ".join(str(face) for _, face in roll.result.faces)
-        )
+        dice = " ".join(str(face) for _, face in roll.result.faces)
+        return Drawing(text.bold(roll.summary()), _("Dice: {dice}", dice=dice))
     return DRAW[roll.game](outcome.working, Look(faces, roll.result.id))
 
 
@@ -173,33 +188,33 @@ def _hilo_die(die: hilo.Die, look: Look) -> str:
     if die.extra is None:
         return look.die("h", die.face)
     way = "↑ +" if die.direction > 0 else "↓ −"
-    return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {text.number(die.value)}"
+    return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {signed(die.value)}"
 
 
-def _working(total: notation.Total, look: Look, repeated: bool) -> str:
+def _working(total: notation.Total, look: Look, repeated: bool) -> Text:
     pieces = "".join(_piece(piece, look, with_dice=True) for piece in total.pieces)
-    return f"{pieces} → {_total(total, repeated)}"
+    return layout("{0} → {1}", pieces, _total(total, repeated))
 
 
-def _total(total: notation.Total, repeated: bool) -> str:
-    verdict = "" if total.passed is None or not repeated else "passes · " if total.passed else "fails · "
-    return f"{verdict}**Total {text.number(total.value)}**"
+def _total(total: notation.Total, repeated: bool) -> Text:
+    verdict = "" if total.passed is None or not repeated else _("passes") if total.passed else _("fails")
+    return text.dotted(verdict, _("**Total {total}**", total=signed(total.value)))
 
 
 def _piece(piece: notation.Piece, look: Look, with_dice: bool) -> str:
     if isinstance(piece, str):
         return piece
     if isinstance(piece, notation.Attribute):
-        return f"{text.safe(piece.name)} {text.number(piece.value)}"
+        return f"{text.safe(piece.name)} {signed(piece.value)}"
     if not with_dice:
         return text.safe(piece.notation)
     return "⟨" + ", ".join(_die(die, piece.fudge) for die in piece.dice) + "⟩"
 
 
 def _die(die: notation.Die, fudge: bool) -> str:
-    shown = f"+{die.face}" if fudge and die.face > 0 else text.number(die.face)
+    shown = f"+{die.face}" if fudge and die.face > 0 else signed(die.face)
     if die.value != die.face:
-        shown += f"→{text.number(die.value)}"
+        shown += f"→{signed(die.value)}"
     if die.dropped or die.rerolled:
         shown = f"~~{shown}~~"
     if die.dropped:  # a line through a 4 cannot be seen

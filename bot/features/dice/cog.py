@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import islice
 
-from discord import app_commands
 from discord.app_commands import Range
 from discord.ext import commands
 
@@ -13,8 +12,8 @@ from bot.chat import entry_cards
 from bot.chat import options as o
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour
-from bot.chat.entry_cards import Faces
-from bot.chat.options import Amount, Option, options
+from bot.chat.entry_cards import FaceEmoji
+from bot.chat.options import Amount, Option, command, options
 from bot.chat.responder import Responder
 from bot.core import log, rights, suggestions
 from bot.core.entry import EntryView
@@ -27,14 +26,15 @@ from bot.features.saved import rules as saved
 from mechanics import attributes, games, limits, names, ordinary
 from mechanics.errors import Refusal
 from mechanics.game import AnyGame, Sheet
+from mechanics.messages import Text, _
 
 DiceCount = Range[int, 0, limits.ART]
-RHYTHM = "How many of the dice are Rhythm d4s; the rest are Intensity d6s"
-EVADE = "Dice moved from Rhythm to Intensity, as agreed at the table"
-LABEL = "What the roll is for"
-SECRET = "Show it to you alone"
-BLIND = "Only GMs see the result"
-SECRET_ROLL = "Show it to you alone; the log tells others only that a roll was made"
+RHYTHM = _("How many of the dice are Rhythm d4s; the rest are Intensity d6s")
+EVADE = _("Dice moved from Rhythm to Intensity, as agreed at the table")
+LABEL = _("What the roll is for")
+SECRET = _("Show it to you alone")
+BLIND = _("Only GMs see the result")
+SECRET_ROLL = _("Show it to you alone; the log tells others only that a roll was made")
 
 
 def targets(tx: Transaction, typed: str, character: str | None, effect: str | None = None) -> Suggestions:
@@ -64,7 +64,9 @@ def sums(
     values = {name: value for who in cast for name, value in who.attributes.items()}
     typed = names.plain(typed)
     head, tail = re.findall(r"^(.*[+-])?\s*(.*)$", typed)[0]
-    offers = {name: attributes.labelled(name, values[name]) for name in suggestions.matching(typed, values)}
+    offers: Suggestions = {
+        name: attributes.labelled(name, values[name]) for name in suggestions.matching(typed, values)
+    }
     if head:
         offers |= {head + name: head + name for name in suggestions.matching(tail, values)}
     if not offers:
@@ -99,29 +101,29 @@ def dice_lines(tx: Transaction, typed: str, character: str | None, ordinary_only
     return {text: text for text in offers if rolls_cleanly(text)}
 
 
-def dice_option(description: str, ordinary_only: bool = False) -> Option:
+def dice_option(description: Text, ordinary_only: bool = False) -> Option:
     return Option(description, partial(dice_lines, ordinary_only=ordinary_only), ["character"])
 
 
-TARGET = Option("Whom it is aimed at; they may Evade an attack", targets, ["character", "effect"])
+TARGET = Option(_("Whom it is aimed at; they may Evade an attack"), targets, ["character", "effect"])
 
 
 TRAIT = Option(
-    "A number, an attribute or a sum: 3, Daring, Daring+1",
+    _("A number, an attribute or a sum: 3, Daring, Daring+1"),
     partial(sums, low=-limits.TRAIT, high=limits.TRAIT),
     ["character"],
 )
 
 ART = Option(
-    "How many dice in all: a number, an attribute or a sum, like 8 or Fighting",
+    _("How many dice in all: a number, an attribute or a sum, like 8 or Fighting"),
     partial(sums, low=1, high=limits.ART, npcs_too=True),
     ["character"],
 )
 
 
 class DamageCog(commands.GroupCog, name="ap"):
-    @app_commands.command(description="Deal damage by hand; it can K.O.")
-    @options(amount="How much", character=o.characters(pools.on_their_feet, "Who takes it"))
+    @command(_("Deal damage by hand; it can K.O."))
+    @options(amount=_("How much"), character=o.characters(pools.on_their_feet, _("Who takes it")))
     async def damage(self, interaction: Interaction, amount: Amount, character: str) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(damage.by_hand, amount, character))
@@ -148,7 +150,7 @@ def _works(attempt: Callable[[str], bool], text: str) -> bool:
 
 
 @entry_cards.draw.register
-def _card(event: damage.Damage, view: EntryView, faces: Faces) -> Card:
+def _card(event: damage.Damage, view: EntryView, faces: FaceEmoji) -> Card:
     return entry_cards.change_card(view, event.lines(view), Colour.BAD)
 
 

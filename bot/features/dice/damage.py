@@ -12,6 +12,7 @@ from bot.core import groups, log, replay, rights, views, wording
 from bot.core.entry import Entry, EntryRef, EntryView, InTheWay
 from bot.core.features import Wait
 from bot.core.records import Amount, Change, Character, Count, Public, Reason, TableRules
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.core.visibility import Viewer
@@ -23,6 +24,7 @@ from mechanics.ap import Pool
 from mechanics.combat import Defence
 from mechanics.errors import Refusal
 from mechanics.game import Outcome
+from mechanics.messages import Text, _, pgettext
 
 
 class Landing(PoolEvent, frozen=True):
@@ -34,17 +36,19 @@ class Landing(PoolEvent, frozen=True):
     def undo_needs_approval(self) -> bool:
         return True
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         if entry.parent is None or not isinstance(roll := (parent := log.get(tx, entry.parent)).event, Roll):
             return None
         dealt = max(roll.dealt + (self.amount if redo else -self.amount), 0)
         if dealt > roll.damage:
-            raise InTheWay("That roll has been applied again since.", log.children(tx, parent))
+            raise InTheWay(_("That roll has been applied again since."), log.children(tx, parent))
         log.amend(tx, parent, event=replace(roll, dealt=dealt, due=dealt < roll.damage))
-        return None if redo or parent.undone_by else f"The roll, #{parent.number}, stands."
+        return None if redo or parent.undone_by else _("The roll, #{number}, stands.", number=parent.number)
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return text.dotted(super().words(view, entry, in_full), entry.parent and f"from #{entry.parent}")
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return text.dotted(
+            super().words(view, entry, in_full), entry.parent and _("from #{parent}", parent=entry.parent)
+        )
 
 
 class Damage(Landing, frozen=True, tag="damage"):
@@ -57,33 +61,33 @@ class Damage(Landing, frozen=True, tag="damage"):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return pool.damaged(self.amount, rules) if pool and not pool.ko else None
 
-    def line(self, view: EntryView, change: Change) -> str:
+    def line(self, view: EntryView, change: Change) -> Text:
         before, after = change.before, change.after
         late = before and after and after.ko and self.amount < before.ap and after.wounds < after.maximum
-        takes = f"{view.name(change.character)} takes **{self.amount} damage**"
-        return text.dotted(takes, wording.pool(change), late and "it was enough before the refill")
+        takes = _("{name} takes **{amount} damage**", name=view.name(change.character), amount=self.amount)
+        return text.dotted(takes, wording.pool(change), late and _("it was enough before the refill"))
 
     def late_blow(self, entry: Entry) -> tuple[int, int] | None:
         return (self.amount, self.declared or entry.parent) if entry.parent else None
 
-    def milestone(self, view: EntryView, entry: Entry) -> str:
+    def milestone(self, view: EntryView, entry: Entry) -> Text:
         felled = any(change.after and change.after.ko for change in entry.changes)
-        return f"**{view.name(entry.changes[0].character)} is K.O.'d.**" if felled else ""
+        return _("**{name} is K.O.'d.**", name=view.name(entry.changes[0].character)) if felled else ""
 
-    def fault(self, entry: Entry) -> str:
-        return "" if entry.changes else "damages nobody"
+    def fault(self, entry: Entry) -> Text:
+        return "" if entry.changes else _("it damages nobody")
 
 
 class Heal(Landing, frozen=True, tag="heal"):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return pool and pool.healed(self.amount)
 
-    def line(self, view: EntryView, change: Change) -> str:
+    def line(self, view: EntryView, change: Change) -> Text:
         name = view.name(change.character)
         return (
-            f"{name} is healed · {wording.pool(change)}"
+            text.dotted(_("{name} is healed", name=name), wording.pool(change))
             if change.ap_delta
-            else f"{name} has no damage to heal"
+            else _("{name} has no damage to heal", name=name)
         )
 
 
@@ -100,12 +104,22 @@ class DamageDue(Wait):
         assert isinstance(roll, Roll)
         return [None if roll.effect == "heal" else tx.character(roll.target or 0).owner_id]
 
-    def words(self, tx: Transaction, view: EntryView) -> str:
+    def words(self, tx: Transaction, view: EntryView) -> Text:
         rolls = [roll for _, roll in view.standing(Roll)]
         target = view.name(rolls[0].target or 0)
         if rolls[0].effect == "heal":
-            return f"{target}: revive? {view.who(view.entry)} heals {rolls[0].damage}"
-        return f"{target}: {sum(roll.damage - roll.dealt for roll in rolls)} damage from {rollers(view)}"
+            return _(
+                "{target}: revive? {who} heals {damage}",
+                target=target,
+                who=view.who(view.entry),
+                damage=rolls[0].damage,
+            )
+        return _(
+            "{target}: {damage} damage from {rollers}",
+            target=target,
+            damage=sum(roll.damage - roll.dealt for roll in rolls),
+            rollers=rollers(view),
+        )
 
 
 DAMAGE_DUE = DamageDue()
@@ -156,22 +170,35 @@ def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
     pressed, rolling = dice_events.pressed_roll(tx, ref)
     target = tx.character(rolling.target or 0)
     if rolling.effect == "heal":
-        rights.require_gm_if_named(tx, "Only a GM can revive.")
+        rights.require_gm_if_named(tx, _("Only a GM can revive."))
     elif not tx.may_act_for(target):
-        raise Refusal(f"This damage is the defender's to take: only {rights.whose(tx, target)} can apply it.")
+        raise NotAllowed(
+            _(
+                "This damage is the defender's to take: only {whose} can apply it.",
+                whose=rights.whose(tx, target),
+            )
+        )
     family = log.family(tx, pressed)
     if not (rolls := due(tx, family)):
         left = unapplied(family)
-        raise Outdated(why_not(tx, *left[0]) if left else f"#{pressed.number} has already been applied.")
+        raise Outdated(
+            why_not(tx, *left[0]) if left else _("#{number} has already been applied.", number=pressed.number)
+        )
     if 0 < offered < (amount := sum(roll.damage - roll.dealt for _, roll in rolls)):
-        raise Outdated(f"That damage has since risen from {offered} to {amount}. Press again to take it.")
+        raise Outdated(
+            _(
+                "That damage has since risen from {offered} to {amount}. Press again to take it.",
+                offered=offered,
+                amount=amount,
+            )
+        )
     _land(tx, rolls, tx.caller.user_id)
     return views.of_card(tx, pressed)
 
 
 def by_hand(tx: Transaction, amount: int, character: rights.Which) -> EntryView:
     """Of a group, those who cannot be harmed are left out."""
-    limits.within("Damage", amount, 1, limits.AP)
+    limits.within(pgettext("subject", "Damage"), amount, 1, limits.AP)
     cast = groups.controlled(tx, character)
     hurt = [
         Update(who, replace(who, pool=rights.pool_of(who).damaged(amount, tx.table.rules)), Reason.DAMAGE)
@@ -183,18 +210,24 @@ def by_hand(tx: Transaction, amount: int, character: rights.Which) -> EntryView:
     return views.of_change(tx, log.record(tx, Damage(amount), *hurt))
 
 
-def why_not(tx: Transaction, entry: Entry, roll: Roll) -> str:
+def why_not(tx: Transaction, entry: Entry, roll: Roll) -> Text:
     """Why a roll's damage or healing cannot land, or "" if it can."""
     assert roll.target is not None
     if entry.number < tx.table.era:
-        return f"#{entry.number} expired with its session. /ap damage and /ap gain work by hand."
+        return _(
+            "#{number} expired with its session. /ap damage and /ap gain work by hand.", number=entry.number
+        )
     if tx.table.rules.damage == "off" and roll.effect == "damage":
-        return "This table's damage rule is off. /ap damage deals it by hand."
+        return _("This table's damage rule is off. /ap damage deals it by hand.")
     target = tx.character(roll.target)
     if target.deleted or target.hidden:
-        return "The target is gone."
+        return _("The target is gone.")
     if roll.effect == "damage" and log.fell_and_rose(tx, target.number, entry.number):
-        return f"{target.name} has been K.O.'d since #{entry.number}. /ap damage deals it by hand."
+        return _(
+            "{name} has been K.O.'d since #{number}. /ap damage deals it by hand.",
+            name=target.name,
+            number=entry.number,
+        )
     return "" if roll.effect == "heal" and target.pool else why_unharmed(target)
 
 
@@ -214,10 +247,10 @@ def due(tx: Transaction, family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
     return rolls[: len(replay.hurt(tx, tx.character(first.target or 0), amounts, entry.parent))]
 
 
-def why_unharmed(target: Character) -> str:
+def why_unharmed(target: Character) -> Text:
     if target.pool is None:
-        return f"{target.name} has no AP to take damage from. Give them a pool with /ap set."
-    return f"{target.name} is already K.O.'d." if target.ko else ""
+        return _("{name} has no AP to take damage from. Give them a pool with /ap set.", name=target.name)
+    return _("{name} is already K.O.'d.", name=target.name) if target.ko else ""
 
 
 def _land(tx: Transaction, due: list[tuple[Entry, Roll]], user_id: int | None) -> None:

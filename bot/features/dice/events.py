@@ -14,6 +14,7 @@ from bot.core.features import Wait
 from bot.core.records import (
     Amount,
     Attributes,
+    Audience,
     Change,
     Count,
     Label,
@@ -30,13 +31,16 @@ from mechanics import limits, notation, ordinary
 from mechanics.ap import Pool
 from mechanics.game import AnyGame, Outcome, Sheet
 from mechanics.games import GAMES
+from mechanics.messages import Text, _, applied, layout, signed
 
 Effect = Literal["damage", "heal", "none"]
 Face = Annotated[int, Meta(ge=1, le=limits.SIDES)]
-Faces = Annotated[list[tuple[Face, Face]], Meta(max_length=limits.DICE)]  # (sides, face), as drawn
+StoredFaces = Annotated[list[tuple[Face, Face]], Meta(max_length=limits.DICE)]  # (sides, face), as drawn
 Number = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 Inputs = Annotated[dict[Name, Label | bool | Number | None], Meta(max_length=25)]
 DAMAGE_WAITS = "damage"  # The id of `damage.DamageDue`.
+
+RESULTS: dict[str, Text] = {}  # A feature that gives rolls results of its own adds their words, by id.
 
 _LONGEST_PART = 60  # of a label, an expression or the dice, in a line
 
@@ -44,7 +48,7 @@ _LONGEST_PART = 60  # of a label, an expression or the dice, in a line
 class Result(Record, frozen=True):
     """How a roll stands. A follow-up replaces it."""
 
-    faces: Public[Faces]
+    faces: Public[StoredFaces]
     id: Public[Words]
     numbers: Public[Annotated[dict[Name, Number], Meta(max_length=50)]]
     damage: Public[Amount] = 0
@@ -71,10 +75,11 @@ class Rolling(Event, frozen=True):
     def named(self) -> tuple[int, ...]:
         return () if self.target is None else (self.target,)
 
-    @property
-    def arrow(self) -> str:
-        """What stands between the roller's name and the target's."""
-        return "heals" if self.effect == "heal" else "→"
+    def aimed(self, roller: Text, target: Text) -> Text:
+        """Return who rolls, and at whom."""
+        if self.effect == "heal":
+            return _("{roller} heals {target}", roller=roller, target=target)
+        return layout("{0} → {1}", roller, target)
 
     def asked(self) -> tuple[AnyGame, Any] | None:
         """The game and its options; None if erased, or imported from a Clatter with other games."""
@@ -83,13 +88,13 @@ class Rolling(Event, frozen=True):
         except (KeyError, msgspec.ValidationError):
             return None
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         return None
 
     def children_reversed(self, tx: Transaction, entry: Entry) -> None:
         rolled = [child for child in log.children(tx, entry) if isinstance(child.event, Roll)]
         if len({child.character or child.user_id or -child.number for child in rolled}) < len(rolled):
-            raise InTheWay("That has been rolled anew since.", rolled[-1:])
+            raise InTheWay(_("That has been rolled anew since."), rolled[-1:])
 
     @property
     def has_live_card(self) -> bool:
@@ -170,11 +175,13 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     def withheld(self, entry: Entry, in_its_thread: bool) -> Event | None:
         return WithheldRoll(self.listed, self._blind_label(entry, in_its_thread))
 
-    def fault(self, entry: Entry) -> str:
+    def fault(self, entry: Entry) -> Text:
         if self.due and not self.target:
-            return "has damage for nobody"
+            return _("it has damage for nobody")
         return (
-            "has a face that its die lacks" if any(face > sides for sides, face in self.result.faces) else ""
+            _("it has a face that its die lacks")
+            if any(face > sides for sides, face in self.result.faces)
+            else ""
         )
 
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
@@ -182,8 +189,8 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
             return pool.paid(-change.ap_delta) if pool and pool.ap >= -change.ap_delta else None
         return pool.charged(self.cost, rules) if pool and pool.ap else None
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        who = view.who(entry) + ("" if self.target is None else f" {self.arrow} {view.name(self.target)}")
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        who = view.who(entry) if self.target is None else self.aimed(view.who(entry), view.name(self.target))
         formulas = (each for each in self.inputs.values() if isinstance(each, str) and not each.isdecimal())
         typed = [self.label, *(notation.split_comment(each, self.attributes)[0].strip() for each in formulas)]
         return text.dotted(
@@ -204,28 +211,26 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
         known = GAMES.get(self.game, ordinary.GAME).follow_ups
         return any(known[taken].pays_cost for taken in self.result.taken if taken in known)
 
-    def worded(self, id: str) -> str:
-        return text.safe(str(GAMES[self.game].wording.get(id, id)) if self.game in GAMES else id)
+    def worded(self, id: str) -> Text:
+        return text.safe(
+            (RESULTS.get(id) or GAMES[self.game].wording.get(id, id)) if self.game in GAMES else id
+        )
 
-    def summary(self) -> str:
+    def summary(self) -> Text:
         series: dict[str, list[str]] = {}  # "Total 1" and "Total 2" are one series
         for name, value in self.result.numbers.items():
-            series.setdefault(name.rstrip(" 0123456789"), []).append(text.number(value))
-        numbers = [f"{self.worded(name)} {', '.join(values)}" for name, values in series.items()]
+            series.setdefault(name.rstrip(" 0123456789"), []).append(signed(value))
+        numbers = [text.sentences(self.worded(name), ", ".join(values)) for name, values in series.items()]
         return text.dotted(self.worded(self.result.id), *numbers)
 
-    def details(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def details(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         """The dice, the AP, and what still waits."""
         dice = GAMES.get(self.game, ordinary.GAME).dice_line(self.result.faces)
         return text.dotted(
-            dice and f"dice {dice if in_full else text.clipped(dice, _LONGEST_PART)}",
+            dice and _("dice {value}", value=dice if in_full else text.clipped(dice, _LONGEST_PART)),
             *_charges(view, entry),
-            self.due and view.waiting(entry) and "not yet applied",
-            "blind"
-            if entry.audience.blind
-            else "secret"
-            if entry.audience.secret
-            else entry.audience.thread_id and "private thread",
+            self.due and view.waiting(entry) and _("not yet applied"),
+            _secrecy(entry.audience),
         )
 
 
@@ -240,15 +245,15 @@ class FollowUpTaken(Event, frozen=True, tag="follow_up"):
     def undo_needs_approval(self) -> bool:
         return self.before.faces != self.after.faces
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         parent = log.get(tx, entry.parent or 0)
         old, new = (self.before, self.after) if redo else (self.after, self.before)
         if not isinstance(roll := parent.event, Roll) or roll.result != old or roll.dealt > new.damage:
             later = [other for other in log.children(tx, parent) if other.number > entry.number]
-            raise InTheWay("That roll has gone on since.", later)
+            raise InTheWay(_("That roll has gone on since."), later)
         due = roll.due and new.damage > roll.dealt
         log.amend(tx, parent, event=replace(roll, result=new, due=due))
-        return None if redo or parent.undone_by else f"The roll, #{parent.number}, stands."
+        return None if redo or parent.undone_by else _("The roll, #{number}, stands.", number=parent.number)
 
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
         return self
@@ -256,13 +261,17 @@ class FollowUpTaken(Event, frozen=True, tag="follow_up"):
     def erased(self, person: Forgotten, entry: Entry) -> Self:
         return self
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         taken = "".join(self.after.taken[-1:])
         known = GAMES[self.game].follow_ups.get(taken) if self.game in GAMES else None
-        return f"{view.who(entry)} · {text.safe(str(known.label) if known else taken)} · on #{entry.parent}"
+        return text.dotted(
+            view.who(entry),
+            text.safe(known.label if known else taken),
+            _("on #{parent}", parent=entry.parent or 0),
+        )
 
-    def fault(self, entry: Entry) -> str:
-        return "" if entry.parent else "follows no roll"
+    def fault(self, entry: Entry) -> Text:
+        return "" if entry.parent else _("it follows no roll")
 
 
 class CostNamed(Plain, frozen=True, tag="cost_named"):
@@ -278,13 +287,15 @@ class CostNamed(Plain, frozen=True, tag="cost_named"):
     def erased(self, person: Forgotten, entry: Entry) -> Self:
         return replace(self, cost="") if person.owns(entry) else self
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"The cost of #{entry.parent}" + (f": {text.safe(self.cost)}" if self.cost else " was named")
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        if not self.cost:
+            return _("The cost of #{parent} was named", parent=entry.parent or 0)
+        return _("The cost of #{parent}: {cost}", parent=entry.parent or 0, cost=text.safe(self.cost))
 
 
 class WithheldRoll(Withheld, frozen=True, tag="withheld_roll"):
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        roll = "a blind roll" if entry.audience.blind else "a secret roll"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        roll = _("a blind roll") if entry.audience.blind else _("a secret roll")
         return text.dotted(view.who(entry), text.safe(self.label), roll, *_charges(view, entry))
 
 
@@ -296,16 +307,20 @@ class ChoiceDue(Wait):
     def owners(self, tx: Transaction, entry: Entry) -> list[int | None]:
         return [entry.user_id if entry.character is None else tx.character(entry.character).owner_id]
 
-    def words(self, tx: Transaction, view: EntryView) -> str:
-        _, roll = view.standing(Roll)[0]
-        return f"{rollers(view)}: pay the cost?" if roll.has_cost else f"{rollers(view)}: a choice"
+    def words(self, tx: Transaction, view: EntryView) -> Text:
+        roll = view.standing(Roll)[0][1]
+        return (
+            _("{rollers}: pay the cost?", rollers=rollers(view))
+            if roll.has_cost
+            else _("{rollers}: a choice", rollers=rollers(view))
+        )
 
 
 CHOICE = ChoiceDue()
 
 
-def rollers(view: EntryView) -> str:
-    return text.several([text.unmarked(view.who(entry)) for entry in view.entries])
+def rollers(view: EntryView) -> Text:
+    return applied(text.several, tuple(text.unmarked(view.who(entry)) for entry in view.entries))
 
 
 def pressed_roll(tx: Transaction, ref: EntryRef) -> tuple[Entry, Rolling]:
@@ -332,12 +347,18 @@ def replayed(roll: Roll) -> Outcome[Any] | None:
     return outcome if outcome.numbers == roll.result.numbers else None
 
 
-def _charges(view: EntryView, entry: Entry) -> list[str]:
+def _charges(view: EntryView, entry: Entry) -> list[Text]:
     """What a roll cost each side."""
     return [
         wording.pool(change)
         if change.reason is Reason.COST
-        else f"{view.name(change.character)} Evades, {wording.pool(change)}"
+        else _("{name} Evades, {pool}", name=view.name(change.character), pool=wording.pool(change))
         for change in entry.changes
         if change.reason
     ]
+
+
+def _secrecy(audience: Audience) -> Text:
+    if audience.secret:
+        return _("blind") if audience.blind else _("secret")
+    return _("private thread") if audience.thread_id else ""

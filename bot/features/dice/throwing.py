@@ -12,6 +12,7 @@ import msgspec
 from msgspec import to_builtins
 from msgspec.structs import replace
 
+from bot import text
 from bot.core import log, rights
 from bot.core.entry import Entry
 from bot.core.records import Audience, Character, Readers, Reason
@@ -23,6 +24,7 @@ from mechanics.dice import RollDie
 from mechanics.errors import Refusal
 from mechanics.game import AnyGame, Evadable, Outcome, Sheet
 from mechanics.games import Line
+from mechanics.messages import _, pgettext
 
 _TERM_EFFORT = 10  # what each term of a formula counts, in dice
 
@@ -108,10 +110,10 @@ class Effort:
         self._terms = len(re.split(r"[-+*/,]", names.with_signs(plan.game.write(plan.options))))
         self._spent = 0
 
-    def rehearse(self, values: Mapping[str, int]) -> Outcome[Any]:
+    def rehearse(self, sheet: Sheet) -> Outcome[Any]:
         """Count a roll that is yet to be made, by making it with dice that do not matter."""
         dice = RecordedDice(lambda sides: 1 + int(random.random() * sides))
-        outcome = self._plan.game.roll(self._plan.options, Sheet(values), dice)
+        outcome = self._plan.game.roll(self._plan.options, sheet, dice)
         self.count(dice.result(outcome))
         return outcome
 
@@ -119,15 +121,22 @@ class Effort:
         totals = max(sum(name.startswith("Total") for name in result.numbers), 1)
         self._spent += len(result.faces) * self._plan.game.die_effort + _TERM_EFFORT * self._terms * totals
         if self._spent > limits.EFFORT:
-            raise Refusal("That is too much to roll at once. Roll for fewer characters, or fewer dice each.")
+            raise Refusal(
+                _("That is too much to roll at once. Roll for fewer characters, or fewer dice each.")
+            )
 
 
 def plan_of(tx: Transaction, line: Line, request: Request) -> Plan:
     """What was typed, checked and tidied."""
     typed = {name: value for name, value in to_builtins(line.options).items() if isinstance(value, str)}
-    tidied = {name: names.checked("What to roll", text, limits.EXPRESSION) for name, text in typed.items()}
+    tidied = {
+        name: names.checked(pgettext("subject", "What to roll"), words, limits.EXPRESSION)
+        for name, words in typed.items()
+    }
     label, comment = (
-        names.checked("A label", words, limits.LABEL) if words and names.fold(words) else ""
+        names.checked(pgettext("subject", "A label"), words, limits.LABEL)
+        if words and names.fold(words)
+        else ""
         for words in (request.label, line.comment)
     )
     return Plan(
@@ -139,6 +148,23 @@ def plan_of(tx: Transaction, line: Line, request: Request) -> Plan:
         request.evade,
         request.effect,
     )
+
+
+def sheet_now(tx: Transaction, who: Character | None, fixed: Mapping[str, int] | None = None) -> Sheet:
+    """Return what a character's dice are made from now. Whatever rolls or prices their dice asks this.
+
+    `fixed` stands in for their attributes, such as those that they had when the roll was declared.
+    """
+    return Sheet((who.attributes if who else {}) if fixed is None else fixed)
+
+
+def art_now(tx: Transaction, who: Character, attribute: str) -> int:
+    """Return the dice of a WotA action with one attribute, or 0 if it cannot be an Art."""
+    try:
+        dice = sheet_now(tx, who).sum(attribute).value
+    except Refusal:  # An imported table may hold a name that cannot be typed.
+        return 0
+    return dice if 0 < dice <= limits.ART else 0
 
 
 def throw(
@@ -155,9 +181,7 @@ def throw(
     if isinstance(game, Evadable) and (evade := plan.typed_evade or chosen_evade):
         plan = dataclasses.replace(plan, options=game.evaded(plan.options, evade))
     with reading_sheet(who):
-        outcome = game.roll(
-            plan.options, Sheet((who.attributes if who else {}) if values is None else values), dice
-        )
+        outcome = game.roll(plan.options, sheet_now(tx, who, values), dice)
     paying = who.pool if who and game.spends_ap else None
     defender = target.pool if target else None
     after = combat.attack(tx.table.rules, paying, defender, chosen_evade, outcome.cost, outcome.damage)
@@ -203,17 +227,21 @@ def reading_sheet(who: Character | None) -> Iterator[None]:
     try:
         yield
     except attributes.Unknown as unknown:
-        whose = f"I looked at the sheet of {who.name}." if who else "You have no active character here."
-        raise Refusal(f"{unknown} {whose}") from None
+        whose = (
+            _("I looked at the sheet of {name}.", name=who.name)
+            if who
+            else _("You have no active character here.")
+        )
+        raise Refusal(text.sentences(unknown.message, whose)) from None
 
 
 def _readers(tx: Transaction, game: AnyGame, request: Request) -> Readers:
     if not request.blind:
         return "author" if request.secret else "table"
     if request.secret:
-        raise Refusal("A secret roll is for your eyes, and a blind one is not. Pick one of the two.")
+        raise Refusal(_("A secret roll is for your eyes, and a blind one is not. Pick one of the two."))
     if game.spends_ap:
-        raise Refusal("This roll cannot be blind, because the AP that it costs would give it away.")
+        raise Refusal(_("This roll cannot be blind, because the AP that it costs would give it away."))
     if not tx.gms and not tx.is_gm:
-        raise Refusal("A blind roll is for a GM to see, and this table has none. /table gm names one.")
+        raise Refusal(_("A blind roll is for a GM to see, and this table has none. /table gm names one."))
     return "gms"

@@ -9,47 +9,32 @@ from discord.ext import commands
 from bot import text
 from bot.chat.base import Interaction
 from bot.chat.card import Card
-from bot.chat.options import options
+from bot.chat.options import command, options
 from bot.chat.responder import Responder
 from bot.core import features
+from mechanics import hilo, wota
+from mechanics.messages import _, applied
 
 _COMMAND = re.compile(r"`/((\w+)(?: \w+\b(?!:))?) ?([^`]*)`")
-_START = """\
-**Clatter** rolls dice, keeps AP and knows the odds. Nothing needs setting up.
-
-**Hilo:** `/hilo trait:3`
-Two d6 plus your trait. A 6 adds another d6; a 1 subtracts one.
-6 to 14 succeeds at a cost, and 15 or more outright.
-> A 6, then a 4, is 10.
-> A 1, then a 5, is −4.
-> 10 − 4 + 3 → **Total 9**
-
-**WotA:** `/wota art:8 rhythm:3`
-Of your Art's 8 dice, 3 are d4s and 5 are d6s. Any 4 on a d4 succeeds.
-Each d6 then scores 2 on 4 to 6, or else 1. Each die of 3 or less costs 1 AP.
-> d4s: 1 2 **4**
-> d6s: 2 3 5 5 6
-> **Intensity 8**, **Duration 4**
-
-**No typing:** `/act` opens your panel, or makes your character
-**Any dice:** `/roll dice:2d6+3`
-**The best split:** `/odds wota art:8`
-**A mistake:** `/undo`
-**A character:** `/char create name:Kenji attributes:Fighting 8 ap:12`
-"""
+# These are the faces that explode up, that explode down and that hit. A dash stands for none.
+_UP = text.span(hilo.STANDARD.up, 6) if hilo.STANDARD.up else "–"
+_DOWN = text.span(1, hilo.STANDARD.down) if hilo.STANDARD.down else "–"
+_HIT = text.span(wota.STANDARD.hit, 4)
+_TOTALS = {band: applied(str.capitalize, hilo.STANDARD.span(band)) for band in hilo.Band}
 TOPICS = {
-    "hilo": """\
+    "hilo": _(
+        """\
 **Hilo** (Hilo d6, by ham2anv)
 `/hilo trait:3`, `/hilo trait:Daring+1`, or `/roll dice:hilo Daring`
 
-Roll two d6 and add a trait; 3 is average. A 6 is worth 6 plus one more d6, and a 1 is worth 1 minus \
-one more d6. The extra die never explodes.
+Roll two d6 and add a trait; {average} is average. A {up} is worth {up} plus one more d6, and a {down} is \
+worth {down} minus one more d6. The extra die never explodes.
 
-Below 0: **Extraordinary Failure**
-0 to 5: **Failure**
-6 to 14: **Success with Cost**, if you choose to pay it
-15 to 20: **Success**
-21 or more: **Extraordinary Success**
+{extraordinary_failure}: **Extraordinary Failure**
+{failure}: **Failure**
+{at_a_cost}: **Success with Cost**, if you choose to pay it
+{success}: **Success**
+{extraordinary_success}: **Extraordinary Success**
 
 Example: 6 ↑ +4 = 10 and 1 ↓ −5 = −4. With Daring 3, that is **Total 9**, and you pick *Pay the cost* or \
 *Take the failure*.
@@ -60,7 +45,16 @@ Example: 6 ↑ +4 = 10 and 1 ↓ −5 = −4. With Daring 3, that is **Total 9**
 `/call trait:Daring-1` is a GM's call for everyone to press *Roll*.
 A GM can *Name the cost* on the card, and the recap lists those paid.
 -# Our rulings: declining the cost is a Failure, and a tie goes to the one who opposes.""",
-    "fight": """\
+        average=hilo.AVERAGE_TRAIT,
+        up=_UP,
+        down=_DOWN,
+        extraordinary_failure=_TOTALS[hilo.Band.EXTRAORDINARY_FAILURE],
+        failure=_TOTALS[hilo.Band.FAILURE],
+        at_a_cost=_TOTALS[hilo.Band.SUCCESS_WITH_COST],
+        success=_TOTALS[hilo.Band.SUCCESS],
+        extraordinary_success=_TOTALS[hilo.Band.EXTRAORDINARY_SUCCESS],
+    ),
+    "fight": _("""\
 **A fight, by taps**
 `/ap board` shows everyone's AP, whose move it is, and what play waits for.
 Press *Act* there, or type `/act`. Your panel begins with whatever waits for you. Then pick an \
@@ -70,16 +64,17 @@ Press *Done*, or type `/turn done`, when you have finished. The GM presses *Next
 When you are attacked, each Evade shows the chance of a hit and of a K.O. ★ marks the safest.
 `/char stance evade:safest` answers for you from then on, even while you are away.
 
-`/turn order by:d20+Wits` sets an order of play, and `/turn free` ends it.""",
-    "wota": """\
+`/turn order by:d20+Wits` sets an order of play, and `/turn free` ends it."""),
+    "wota": _(
+        """\
 **WotA** (from the design post "Fun:Sums")
 `/wota art:Fighting rhythm:3 target:Ogre`, or `/roll dice:wota Fighting 3`
 
 1. Your Art is the number of dice. Split them into Rhythm d4s and Intensity d6s.
 2. The opponent may Evade, which changes the split.
-3. You succeed if any d4 shows 4.
-4. On a success each d6 scores 2 on 4 to 6, else 1. The sum is the **Intensity**.
-5. Success or not, each die of 3 or less adds 1 to the **Duration**, the cost in AP.
+3. You succeed if any d4 shows {hit}.
+4. On a success each d6 scores 2 on {strong} to 6, else 1. The sum is the **Intensity**.
+5. Success or not, each die of {slow} or less adds 1 to the **Duration**, the cost in AP.
 
 Example: Art 8, Rhythm 3, Evade 1 rolls 2d4 + 6d6. They show 2 4 and 2 3 3 5 5 6: Success, Intensity 9, \
 Duration 4.
@@ -87,7 +82,11 @@ Duration 4.
 **Our rulings.** Each point of Evade turns a d4 into a d6. An action that costs more than you have \
 stands, and leaves you *spent* until the next turn. Intensity is damage to the target's AP, and damage that \
 leaves 0 is a **K.O.**""",
-    "dice": """\
+        hit=_HIT,
+        strong=wota.STANDARD.strong,
+        slow=wota.STANDARD.slow,
+    ),
+    "dice": _("""\
 **Ordinary dice:** `/roll dice:…`, in any case and spacing
 `d20` `d%` `4dF` dice
 `(2d6+3)*2` sums; `/` rounds down
@@ -112,8 +111,8 @@ Where other bots disagree, the card says what was meant: `<` and `>` never inclu
 keeps the highest 3, `r2` rerolls 2s until clear, and `3d6>10` tests the total.
 
 `/saved add` keeps a roll under a name; `/saved list` and `/saved remove` tend them.
--# At most 300 characters, 1,000 dice, 10,000 sides and 20 repeats.""",
-    "characters": """\
+-# At most 300 characters, 1,000 dice, 10,000 sides and 20 repeats."""),
+    "characters": _("""\
 **Characters** are kept per channel; a thread shares its channel's.
 `/char create name:Kenji attributes:Daring 3, Fighting 8 ap:12`
 `/char set`, `/char unset` change attributes
@@ -124,8 +123,8 @@ keeps the highest 3, `r2` rerolls 2s until clear, and `3d6>10` tests the total.
 `/char import`, `/char export` spreadsheets: a `name` column, perhaps `ap` and `count`, and attributes
 
 The start of a name will do, in any case: `fight` finds Art of Fighting, and `gob1` finds Goblin 1.
-In a list, put a name that has a comma in quotes: `"Rex, Jr", Sable`.""",
-    "ap": """\
+In a list, put a name that has a comma in quotes: `"Rex, Jr", Sable`."""),
+    "ap": _("""\
 **Action Points.** A WotA action charges its Duration by itself.
 `/ap show` every pool · `/ap board` one that keeps itself up to date
 `/ap set`, `/ap spend`, `/ap gain`, `/ap damage` by hand
@@ -135,16 +134,16 @@ At 0 AP you are *spent* and cannot act. Damage that leaves 0 is a **K.O.**, unti
 by hand or a session starts.
 
 `/log` lists every entry, and `/undo` takes back the last thing that you did. `secret:True` shows a roll to \
-you alone until you `/reveal` it. Others see that a roll was made, and GMs can read it in the log.""",
-    "odds": """\
+you alone until you `/reveal` it. Others see that a roll was made, and GMs can read it in the log."""),
+    "odds": _("""\
 **Odds** answer first; press *Details* for the tables.
 `/odds hilo trait:3` each band's chance; add `versus` for an opposed roll
 `/odds wota art:8 target:Ogre` the split to choose; add `rhythm` for the odds of one
 `/odds ap art:8` how many AP a character needs
 `/odds roll dice:4d6kh3>=15` or `/odds roll dice:2d6 versus:1d12` any dice
 `/odds fight` tells a GM how the fight is likely to go. It is simulated; the others are exact.
-`/luck` your real rolls beside what was to be expected""",
-    "gm": """\
+`/luck` your real rolls beside what was to be expected"""),
+    "gm": _("""\
 **Running a table.** The first to run it becomes its GM; so is anyone with Manage Channels.
 `/session start` refills, heals and revives everyone · `/session end` posts the recap
 `/session recap`, `/session list`
@@ -156,35 +155,61 @@ you alone until you `/reveal` it. Others see that a roll was made, and GMs can r
 `/table rules` Evade, damage, K.O. and pings · `/table show`
 `/table gm` names another GM, or a role
 `/table link`, `/table unlink` one game in several channels
-`/table export`, `/table import`, `/table wipe` the whole table out, in, or gone""",
-    "privacy": """\
+`/table export`, `/table import`, `/table wipe` the whole table out, in, or gone"""),
+    "privacy": _("""\
 **What is stored:** your Discord id and display name, and the characters, rolls, labels and saved rolls that \
 you make, for each table where you play. Clatter cannot read your messages.
 
 **Who sees it:** the people at that table. Its GMs, and whoever hosts the bot, also see secret rolls.
 
-`/forget` erases you at every table. A GM's `/table wipe` erases a whole one.""",
+`/forget` erases you at every table. A GM's `/table wipe` erases a whole one."""),
 }
+_START = _(
+    """\
+**Clatter** rolls dice, keeps AP and knows the odds. Nothing needs setting up.
+
+**Hilo:** `/hilo trait:3`
+Two d6 plus your trait. A {up} adds another d6; a {down} subtracts one.
+{at_a_cost} succeeds at a cost, and {outright} or more outright.
+> A 6, then a 4, is 10.
+> A 1, then a 5, is −4.
+> 10 − 4 + 3 → **Total 9**
+
+**WotA:** `/wota art:8 rhythm:3`
+Of your Art's 8 dice, 3 are d4s and 5 are d6s. Any {hit} on a d4 succeeds.
+Each d6 then scores 2 on {strong} to 6, or else 1. Each die of {slow} or less costs 1 AP.
+> d4s: 1 2 **4**
+> d6s: 2 3 5 5 6
+> **Intensity 8**, **Duration 4**
+
+**No typing:** `/act` opens your panel, or makes your character
+**Any dice:** `/roll dice:2d6+3`
+**The best split:** `/odds wota art:8`
+**A mistake:** `/undo`
+**A character:** `/char create name:Kenji attributes:Fighting 8 ap:12`
+
+-# More with `/help topic:` {topics}""",
+    up=_UP,
+    down=_DOWN,
+    at_a_cost=_TOTALS[hilo.Band.SUCCESS_WITH_COST],
+    outright=hilo.STANDARD.bands[2],
+    hit=_HIT,
+    strong=wota.STANDARD.strong,
+    slow=wota.STANDARD.slow,
+    topics=", ".join(TOPICS),
+)
 
 
 def help_card(topic: str | None, command_ids: Mapping[str, str]) -> Card:
-    """`command_ids` has Discord's id for each top-level command, by which it becomes clickable."""
-
-    def clickable(found: re.Match[str]) -> str:
-        name, options = found[1], found[3]
-        if not (command_id := command_ids.get(found[2])):
-            return found[0]
-        return f"</{name}:{command_id}>" + (f" `{options}`" if options else "")
-
-    more = "\n-# More with `/help topic:` " + ", ".join(TOPICS)
+    """Return a page of the manual. A command is clickable if `command_ids` has Discord's id for it."""
     added = (feature.help.get(topic or "") for feature in features.INSTALLED)
-    page = text.lines(TOPICS.get(topic or "", _START + more), *added)
-    return Card(_COMMAND.sub(clickable, page), private=True)
+    page = text.lines(TOPICS.get(topic or "", _START), *added)
+    return Card(applied(_clickable, page, tuple(command_ids.items())), private=True)
 
 
 class HelpCog(commands.Cog):
-    @app_commands.command(description="How to play, and the rules of both games")
-    @options(topic="What to read about")
+    @command(_("How to play, and the rules of both games"))
+    @options(topic=_("What to read about"))
     @app_commands.choices(topic=[app_commands.Choice(name=topic, value=topic) for topic in TOPICS])
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
@@ -192,3 +217,13 @@ class HelpCog(commands.Cog):
 
 
 COGS = [HelpCog]
+
+
+def _clickable(page: str, command_ids: tuple[tuple[str, str], ...]) -> str:
+    def mention(found: re.Match[str]) -> str:
+        name, options = found[1], found[3]
+        if not (command_id := dict(command_ids).get(found[2])):
+            return found[0]
+        return f"</{name}:{command_id}>" + (f" `{options}`" if options else "")
+
+    return _COMMAND.sub(mention, page)

@@ -1,24 +1,24 @@
 """`/log`, and its pages."""
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot import text
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card
-from bot.chat.options import Option, options
+from bot.chat.options import Option, command, options
 from bot.chat.responder import Responder
 from bot.core.entry import Entry, EntryView
 from bot.features.history import rules as history
 from bot.features.history.rules import Page
 from bot.features.sessions import cog as session_cog
+from mechanics.messages import Text, _
 
-LOGGED = Option("Only this character", history.logged_characters)
+LOGGED = Option(_("Only this character"), history.logged_characters)
 
 
 class LogCog(commands.Cog):
-    @app_commands.command(description="Show the table's entries, newest first")
+    @command(_("Show the table's entries, newest first"))
     @options(character=LOGGED, session=session_cog.SESSION)
     async def log(
         self, interaction: Interaction, character: str | None = None, session: str | None = None
@@ -40,26 +40,31 @@ class TurnPage(Action, frozen=True):
         await reply.replace(page_card(await reply.scan(history.page, scope, self.beyond, self.older)))
 
 
-def log_line(view: EntryView, entry: Entry, in_full: bool = False) -> str:
+def log_line(view: EntryView, entry: Entry, in_full: bool = False) -> Text:
     line = view.words(entry, in_full)
-    return f"`#{entry.number}` " + (f"~~{line}~~ undone by #{entry.undone_by}" if entry.undone_by else line)
+    return text.sentences(
+        f"`#{entry.number}`",
+        _("~~{line}~~ undone by #{undone_by}", line=line, undone_by=entry.undone_by)
+        if entry.undone_by
+        else line,
+    )
 
 
 def page_card(page: Page) -> Card:
     view, scope = page.view, page.scope
     buttons = []
-    for label, wanted, older in (("Newer", page.newer, False), ("Older", page.older, True)):
+    for label, wanted, older in ((_("Newer"), page.newer, False), (_("Older"), page.older, True)):
         if wanted and view.entries:
             edge = view.entries[-1 if older else 0].number
             turn = TurnPage(view.table_id, scope.character or 0, scope.first, scope.last, edge, older)
             buttons.append(turn.button(label))
-    body = text.paragraphs(*(_paragraph(view, entry) for entry in view.entries)) or "No entries yet."
-    return Card(f"**Log** · newest first\n\n{body}", buttons=buttons, private=True)
+    body = text.paragraphs(*(_paragraph(view, entry) for entry in view.entries)) or _("No entries yet.")
+    return Card(text.paragraphs(_("**Log** · newest first"), body), buttons=buttons, private=True)
 
 
-def _paragraph(view: EntryView, entry: Entry) -> str:
+def _paragraph(view: EntryView, entry: Entry) -> Text:
     details = entry.event.details(view, entry, in_full=False)
-    return text.lines(log_line(view, entry), "-# " + text.dotted(f"<t:{entry.at}:R>", details))
+    return text.lines(log_line(view, entry), text.small(text.dotted(f"<t:{entry.at}:R>", details)))
 
 
 COGS = [LogCog]

@@ -12,6 +12,7 @@ from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from bot.features.sessions import rules as sessions
 from mechanics import names
+from mechanics.messages import _
 
 PAGE = 10
 
@@ -62,7 +63,13 @@ def filter_of(tx: Transaction, character: str | None, session: str | None) -> Lo
     if character is not None:
         known = remembered(tx)
         living = [name for name in names.matches(character, known) if not known[name].deleted]
-        name = living[0] if len(living) == 1 else names.pick("character", character, known)
+        name = (
+            living[0]
+            if len(living) == 1
+            else names.pick(
+                _("There is no character called {typed}.", typed=names.quoted(character)), character, known
+            )
+        )
         number = known[name].number
     if session is None:
         return LogFilter(number)

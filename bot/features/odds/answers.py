@@ -1,6 +1,6 @@
 """Answers about chance. Each is a few lines that stand alone, a chart of the same figures, and the tables."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
@@ -8,200 +8,334 @@ from itertools import zip_longest
 from bot import charts, text
 from bot.core import wording
 from bot.features.odds.luck import LuckReport
-from bot.features.odds.rules import LineUp, WotaQuestion
+from bot.features.odds.rules import LineUp, WotaQuestion, with_reasons
 from mechanics import hilo, limits, luck, wota
 from mechanics.advice import Comparison, Prospect, Survey
+from mechanics.ap import Rules
 from mechanics.attributes import Sum
+from mechanics.messages import Text, _, applied, decimal, joined, layout, ngettext, percent, pgettext, signed
 from mechanics.simulation import MOST_TURNS, Forecast
 
-PHONE_WIDTH = 26  # characters of a code block
-_MOST_LEFT_OUT = 6
-_RUNGS = 3  # of the ladder, on each side of the trait
-_MOST_NAMED = 12  # on the card and its chart; the details have everyone
+PHONE_WIDTH = 26  # A phone shows this many characters of a code block.
+_NEARBY_TRAITS = 3  # The details list this many on each side of the trait.
+_MOST_FIGHTERS_NAMED = 12  # This limits the card and its chart. The details have everyone.
+_MOST_LEFT_OUT_NAMED = 6
 _MOST_TURNS_LISTED = 10
-_PLAY = "Everyone attacks the foe with the fewest AP, by the most harmful split, and takes the safest Evade."
-_PLAY_IN_FULL = (
-    "-# The fight starts from the pools as they stand now. Each turn goes round one order of play, an action "
-    "each, until all are spent. A stance that fixes an Evade is kept to. Damage lands at once, nobody heals "
-    f"or flees, and after {MOST_TURNS} turns it is a draw. An Art is the one last used in an attack, or else "
-    "the highest attribute."
+_MOST_TALLIES_CHARTED = 2
+_MOST_SPLITS_CHARTED = 9
+_MOST_SPLITS_LISTED = 21
+_MOST_VALUES_LISTED = 21
+_MOST_EVADES_LISTED = 6
+
+_TRAIT, _HIT, _EVADE = pgettext("column", "Trait"), pgettext("column", "Hit"), pgettext("column", "Evade")
+# Translators: Short for Rhythm. A whole table should fit in 26 characters.
+_RHYTHM = pgettext("column", "R")
+# Translators: Short for Intensity.
+_INTENSITY = pgettext("column", "Int.")
+# Translators: Short for Duration.
+_DURATION = pgettext("column", "Dur.")
+_SHORT_BANDS: Mapping[Text, Text] = {
+    # Translators: Short for Extraordinary Failure.
+    hilo.GAME.wording[hilo.Band.EXTRAORDINARY_FAILURE]: _("Ex. Failure"),
+    # Translators: Short for Success with Cost.
+    hilo.GAME.wording[hilo.Band.SUCCESS_WITH_COST]: _("With Cost"),
+    # Translators: Short for Extraordinary Success.
+    hilo.GAME.wording[hilo.Band.EXTRAORDINARY_SUCCESS]: _("Ex. Success"),
+}
+_TACTICS = _(
+    "-# Everyone attacks the foe with the fewest AP, by the most harmful split, and takes the safest Evade."
 )
-_CHARTED = 2
-_MOST_CHARTED = 9
-_MOST_LISTED = 21
-_MOST_VALUES = 21
-_MOST_EVADES = 6
+_TACTICS_IN_FULL = text.sentences(
+    _(
+        "-# The fight starts from the pools as they stand now. Each turn goes round one order of play, an "
+        "action each, until all are spent. A stance that fixes an Evade is kept to."
+    ),
+    ngettext(
+        "Damage lands at once, nobody heals or flees, and after {count} turn it is a draw.",
+        "Damage lands at once, nobody heals or flees, and after {count} turns it is a draw.",
+        MOST_TURNS,
+    ),
+    _("An Art is the one last used in an attack, or else the highest attribute."),
+)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    text: str  # the first line answers the question
-    details: str = ""
+    text: Text  # Its first line answers the question.
+    details: Text = ""
     chart: charts.Chart | None = None
 
     @property
-    def alt_text(self) -> str:
-        lines = (line.rstrip(".:") for line in text.unmarked(self.text).splitlines())
-        return f"A chart of these figures. {'. '.join(lines)}."
-
-
-def table(rows: Sequence[Sequence[str]], names_first: bool = False) -> str:
-    """Columns in fixed width. Keep them within PHONE_WIDTH."""
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    if names_first:
-        rows = [[row[0].ljust(widths[0]), *row[1:]] for row in rows]
-    return text.fixed_width("\n".join(" ".join(map(str.rjust, row, widths)).rstrip() for row in rows))
-
-
-def floats(chances: Mapping[int, Fraction]) -> dict[int, float]:
-    return {value: float(chance) for value, chance in chances.items()}
-
-
-def short_band(name: str) -> str:
-    return name.replace("Extraordinary", "Ex.").replace("Success with", "With")
-
-
-def measure(
-    name: str,
-    values: Sequence[Fraction],
-    write: Callable[[Fraction], str],
-    best: int | None = None,
-    tone: charts.Tone = "plain",
-) -> charts.Measure:
-    """A column of a chart. Chances are drawn against 100%, and other figures against the largest."""
-    full = 1 if write is text.percent else max(values) or 1
-    return charts.Measure(
-        name, [float(value / full) for value in values], list(map(write, values)), best, tone
-    )
-
-
-def about_sums(*typed: Sum) -> str:
-    return text.dotted(*(text.terms(total) for total in typed if total.attributes))
-
-
-def about_attributes(used: Mapping[str, int]) -> str:
-    return text.dotted(*(f"{text.safe(name)} {text.number(value)}" for name, value in used.items()))
-
-
-def about_attack(asked: WotaQuestion) -> str:
-    attacker = wording.named(asked.attacker) if asked.attacker else ""
-    who = f"{attacker} → {wording.named(asked.target)}".strip() if asked.target else attacker
-    return text.dotted(who, about_sums(asked.art))
-
-
-def about_left_out(reasons: Mapping[str, str]) -> str:
-    named = [f"{text.safe(name)} ({why})" for name, why in reasons.items()]
-    if len(named) > _MOST_LEFT_OUT:
-        named[_MOST_LEFT_OUT:] = [f"and {len(named) - _MOST_LEFT_OUT} more"]
-    return f"Left out: {', '.join(named)}" if named else ""
+    def alt_text(self) -> Text:
+        return _("A chart of these figures. {figures}.", figures=applied(_as_prose, self.text))
 
 
 def for_hilo(trait: int) -> Answer:
-    odds, title = hilo.odds(trait), f"Hilo, trait {text.number(trait)}"
+    odds = hilo.odds(trait)
     chances = list(odds.bands.values())
-    outright, at_a_cost = text.percent(chances[3] + chances[4]), text.percent(chances[2])
-    ladder = {other: list(map(text.percent, hilo.odds(other).bands.values())) for other in _ladder(trait)}
+    nearby = {signed(t): list(map(percent, hilo.odds(t).bands.values())) for t in _nearby_traits(trait)}
+    # Translators: Short for Extraordinary.
+    extraordinary = pgettext("column", "Extra.")
+    # Translators: Short for Success.
+    success = pgettext("column", "Succ.")
+    successes = [_TRAIT, pgettext("column", "Cost"), success, extraordinary]
+    failures = [_TRAIT, pgettext("column", "Failure"), extraordinary]
     return Answer(
         text.lines(
-            f"Trait {text.number(trait)} succeeds outright **{outright}** of the time, "
-            f"and may pay a cost to succeed another **{at_a_cost}**.",
-            *(f"-# {text.percent(chance)} {band}" for band, chance in odds.bands.items()),
+            _(
+                "Trait {trait} succeeds outright **{outright}** of the time, "
+                "and may pay a cost to succeed another **{at_a_cost}**.",
+                trait=signed(trait),
+                outright=percent(chances[3] + chances[4]),
+                at_a_cost=percent(chances[2]),
+            ),
+            *(layout("-# {0} {1}", percent(odds.bands[band]), hilo.GAME.wording[band]) for band in hilo.Band),
         ),
         text.lines(
-            "**Hilo, trait by trait**",
-            table(
-                [["Trait", "Cost", "Succ.", "Extra."], *([text.number(t), *r[2:]] for t, r in ladder.items())]
+            _("**Hilo, trait by trait**"),
+            table(successes, ([other, *row[2:]] for other, row in nearby.items())),
+            table(failures, ([other, row[1], row[0]] for other, row in nearby.items())),
+            _(
+                "-# Cost is Success with Cost. "
+                "Extra. is an Extraordinary Success, or an Extraordinary Failure."
             ),
-            table(
-                [["Trait", "Failure", "Extra."], *([text.number(t), r[1], r[0]] for t, r in ladder.items())]
-            ),
-            "-# Cost is Success with Cost. Extra. is an Extraordinary Success, or an Extraordinary Failure.",
         ),
-        charts.BandChart(title, [_area(odds, band) for band in hilo.Band]),
+        charts.BandChart(
+            _("Hilo, trait {trait}", trait=signed(trait)), [_band_area(odds, band) for band in hilo.Band]
+        ),
     )
 
 
 def for_opposed_hilo(trait: int, versus: int) -> Answer:
-    ours, theirs = text.number(trait), text.number(versus)
-    ladder = {other: list(map(text.percent, hilo.win_tie_loss(other, versus))) for other in _ladder(trait)}
-    win, tie, loss = ladder[trait]
-    margins, lead = hilo.margins(trait, versus), trait - versus
+    ours, theirs = signed(trait), signed(versus)
+    nearby = {signed(t): list(map(percent, hilo.win_tie_loss(t, versus))) for t in _nearby_traits(trait)}
+    win, tie, loss = nearby[ours]
+    margins = hilo.margins(trait, versus)
     winning = frozenset(margin for margin in margins if margin > 0)
-    mean = f"mean {text.decimal(Fraction(lead))}"
-    panel = charts.Distribution("Margin", floats(margins), lead, mean, winning, f"Win {win}", "good")
+    panel = distribution(
+        _("Margin"), margins, Fraction(trait - versus), winning, _("Win {chance}", chance=win), "good"
+    )
+    headings = [_TRAIT, pgettext("column", "Win"), pgettext("column", "Tie"), pgettext("column", "Loss")]
     return Answer(
         text.lines(
-            f"Trait {ours} beats trait {theirs} **{win}** of the time.",
-            f"Tie **{tie}** · Loss **{loss}**",
-            "-# A tie goes to the one who opposes.",
+            _(
+                "Trait {trait} beats trait {versus} **{win}** of the time.",
+                trait=ours,
+                versus=theirs,
+                win=win,
+            ),
+            _("Tie **{tie}** · Loss **{loss}**", tie=tie, loss=loss),
+            _("-# A tie goes to the one who opposes."),
         ),
         text.lines(
-            f"**Hilo against trait {theirs}**",
-            table([["Trait", "Win", "Tie", "Loss"], *([text.number(t), *row] for t, row in ladder.items())]),
+            _("**Hilo against trait {versus}**", versus=theirs),
+            table(headings, ([other, *row] for other, row in nearby.items())),
         ),
-        charts.DistributionChart(f"Hilo, trait {ours} against {theirs}", [panel]),
+        charts.DistributionChart(
+            _("Hilo, trait {trait} against {versus}", trait=ours, versus=theirs), [panel]
+        ),
+    )
+
+
+def for_splits(comparison: Comparison) -> Answer:
+    art, evade, rhythm = comparison.matchup.art, comparison.matchup.typed_evade, comparison.best
+    if evade:
+        verdict = _(
+            "**Rhythm {rhythm}** is best for Art {art}, Evade {evade}.", rhythm=rhythm, art=art, evade=evade
+        )
+        heading = _("**The splits of Art {art}, Evade {evade}**", art=art, evade=evade)
+        title = _("Splitting Art {art}, Evade {evade}", art=art, evade=evade)
+    else:
+        verdict = _("**Rhythm {rhythm}** is best for Art {art}.", rhythm=rhythm, art=art)
+        heading, title = _("**The splits of Art {art}**", art=art), _("Splitting Art {art}", art=art)
+    best, shown = comparison.prospects[rhythm], _splits_to_show(comparison, _MOST_SPLITS_CHARTED)
+    starred = shown.index(best)
+    if comparison.by_race:
+        deciding = _measure(_("K.O. before spent"), [p.race or Fraction(0) for p in shown], percent, starred)
+    else:
+        deciding = _measure(
+            _("Intensity per AP"), [p.declared.intensity_per_ap for p in shown], decimal, starred
+        )
+    hits = [(p.rolled if comparison.by_race else p.declared).success for p in shown]
+    measures = [deciding, _measure(_("Chance to hit"), hits, percent)]
+    return Answer(
+        text.lines(verdict, _why_best(comparison), _assumptions(comparison, best)),
+        text.lines(heading, _split_tables(comparison)),
+        charts.TableChart(title, _("Rhythm"), [str(p.rhythm) for p in shown], measures),
+    )
+
+
+def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
+    matchup, prospect = comparison.matchup, comparison.prospects[rhythm]
+    declared, rolled, attacker = wota.split(matchup.art, rhythm), prospect.rolled, matchup.attacker
+    odds, success = wota.odds(matchup.art, rolled.d4s), percent(rolled.success)
+    too_long = frozenset(cost for cost in odds.duration if attacker and cost > attacker.ap)
+    overspending = percent(sum((odds.duration[cost] for cost in too_long), Fraction(0)))
+    fells = _("K.O. {chance}", chance=percent(prospect.one_hit)) if prospect.felling else ""
+    overspends = _("Overspend {chance}", chance=overspending) if too_long else ""
+    panels = [
+        distribution(_("Intensity"), odds.intensity, rolled.mean_intensity, prospect.felling, fells, "bad"),
+        distribution(_("Duration"), odds.duration, rolled.mean_duration, too_long, overspends, "cost"),
+    ]
+    on_success = rolled.duration_on_success
+    return Answer(
+        text.lines(
+            _("{dice} hits **{chance}** of the time.", dice=str(declared), chance=success)
+            if rolled == declared
+            else _(
+                "{dice}, evaded to {evaded}, hits **{chance}** of the time.",
+                dice=str(declared),
+                evaded=str(rolled),
+                chance=success,
+            ),
+            _(
+                "Mean Intensity **{intensity}**, for **{ap}** AP",
+                intensity=decimal(rolled.mean_intensity),
+                ap=decimal(rolled.mean_duration),
+            ),
+            _overspending_line(matchup.rules, attacker.ap, overspending) if attacker and too_long else "",
+            _one_hit_line(comparison, prospect),
+            _race_line(comparison, prospect),
+            _("This is the best split.")
+            if rhythm == comparison.best
+            else _("**Rhythm {rhythm}** is best.", rhythm=comparison.best),
+            _assumptions(comparison, prospect),
+        ),
+        text.lines(
+            text.bold(str(rolled)),
+            _values_table(odds),
+            _("-# Int. is Intensity, and a failure counts as 0. Dur. is Duration."),
+            on_success is not None and _("Mean Duration on a success: {mean}", mean=decimal(on_success)),
+            _("Mean Duration on a failure: {mean}", mean=decimal(rolled.duration_on_failure)),
+            rhythm and _evades_table(matchup.art, rhythm),
+        ),
+        charts.DistributionChart(_("{dice}: hits {chance}", dice=str(rolled), chance=success), panels),
+    )
+
+
+def for_pool_sizes(survey: Survey) -> Answer:
+    art, rhythm, sizes = survey.art, survey.rhythm, survey.sizes
+    headings = [
+        pgettext("column", "AP"),
+        # Translators: Short for actions in a turn.
+        pgettext("column", "Acts"),
+        pgettext("column", "K.O."),
+        pgettext("column", "Worst"),
+        _RHYTHM,
+    ]
+    rows: list[list[Text]] = [
+        [
+            *(str(size.ap), decimal(size.actions), percent(size.one_hit)),
+            *(percent(size.deadliest), str(size.deadliest_rhythm) if size.deadliest else ""),
+        ]
+        for size in sizes
+    ]
+    one_hit, deadliest = [size.one_hit for size in sizes], [size.deadliest for size in sizes]
+    measures = [
+        _measure(_("Actions a turn"), [size.actions for size in sizes], decimal),
+        _measure(_("One-hit K.O., Rhythm {rhythm}", rhythm=rhythm), one_hit, percent, tone="bad"),
+        _measure(_("One-hit K.O., deadliest split"), deadliest, percent, tone="bad"),
+    ]
+    title = _("AP and Art {art}", art=art)
+    rules = text.dotted(_("-# Nobody Evades"), _as_options(survey.rules))
+    return Answer(
+        text.lines(
+            _("**{ap} AP** is the least that no single hit of Art {art} can fell.", ap=survey.safe, art=art),
+            survey.safe_at_rhythm < survey.safe
+            and _("Against Rhythm {rhythm} it is {ap} AP.", rhythm=rhythm, ap=survey.safe_at_rhythm),
+            _(
+                "{ap} AP buys **{actions}** actions a turn at Rhythm {rhythm}.",
+                ap=survey.safe,
+                actions=decimal(sizes[-1].actions),
+                rhythm=rhythm,
+            ),
+            _once_spent_line(survey),
+            rules,
+        ),
+        text.lines(
+            text.bold(title),
+            table(headings, rows),
+            _(
+                "-# At Rhythm {rhythm}, Acts is the mean actions a turn, and K.O. the chance that one hit "
+                "fells a full pool. Worst is that chance by the deadliest split, and R is its Rhythm.",
+                rhythm=rhythm,
+            ),
+            survey.rules.overspend == "debt"
+            and _("-# Acts is the mean over many turns, with each debt repaid."),
+            rules,
+        ),
+        charts.TableChart(title, _("AP"), [str(size.ap) for size in sizes], measures),
     )
 
 
 def for_fight(line_up: LineUp, forecast: Forecast) -> Answer:
-    fights, rules = forecast.fights, line_up.battle.rules
+    fights = forecast.fights
     win, loss, draw = (Fraction(count, fights) for count in (forecast.wins, forecast.losses, forecast.draws))
     mean_turns = Fraction(sum(turns * count for turns, count in forecast.turns.items()), fights)
     party, foes = (
         [place for place, fighter in enumerate(line_up.battle.fighters) if fighter.in_party == side]
         for side in (True, False)
     )
-    named = party[: max(_MOST_NAMED // 2, _MOST_NAMED - len(foes))]
-    named += foes[: _MOST_NAMED - len(named)]
+    named = party[: max(_MOST_FIGHTERS_NAMED // 2, _MOST_FIGHTERS_NAMED - len(foes))]
+    named += foes[: _MOST_FIGHTERS_NAMED - len(named)]
     unnamed = len(party) + len(foes) - len(named)
-    margin = text.decimal(Fraction(forecast.margin * 100), 1)
     simulated = text.dotted(
-        f"-# Simulated: {text.counted(fights, 'fight')}, ±{margin} points (95%)",
-        forecast.hurried and "cut short because Clatter is busy",
-        f"ko:{rules.ko}",
-        f"overspend:{rules.overspend}",
-        "in the table's order" if line_up.battle.order else "in shuffled order",
+        ngettext(
+            "-# Simulated: {count:,} fight, ±{margin} points (95%)",
+            "-# Simulated: {count:,} fights, ±{margin} points (95%)",
+            fights,
+            margin=decimal(Fraction(forecast.margin * 100), 1),
+        ),
+        forecast.hurried and _("cut short because Clatter is busy"),
+        _as_options(line_up.battle.rules),
+        _("in the table's order") if line_up.battle.order else _("in shuffled order"),
     )
 
-    def knockouts(places: list[int]) -> list[str]:
-        sides = {"the party": party, "the foes": foes}
-        return [
-            line
-            for side, members in sides.items()
-            for line in (
-                f"Chance of a K.O. among {side}:",
-                *(_fighter(line_up, forecast, place) for place in places if place in members),
-            )
-        ]
+    def knockouts(places: list[int]) -> Text:
+        return text.lines(
+            _("Chance of a K.O. among the party:"),
+            *(_fighter_line(line_up, forecast, place) for place in places if place in party),
+            _("Chance of a K.O. among the foes:"),
+            *(_fighter_line(line_up, forecast, place) for place in places if place in foes),
+        )
 
     shares = [
-        charts.Share(f"Party {text.percent(win)}", float(win), "good"),
-        *([charts.Share(f"Draw {text.percent(draw)}", float(draw), "plain")] if draw else []),
-        charts.Share(f"Foes {text.percent(loss)}", float(loss), "bad"),
+        charts.Share(_("Party {chance}", chance=percent(win)), float(win), "good"),
+        *([charts.Share(_("Draw {chance}", chance=percent(draw)), float(draw), "plain")] if draw else []),
+        charts.Share(_("Foes {chance}", chance=percent(loss)), float(loss), "bad"),
     ]
     chances = [Fraction(forecast.knockouts[place], fights) for place in named]
     return Answer(
         text.lines(
-            f"The party wins **{text.percent(win)}** of the time.",
-            draw and f"It is a draw, after {MOST_TURNS} turns, **{text.percent(draw)}** of the time.",
-            f"It lasts **{text.decimal(mean_turns)}** turns on average.",
-            *knockouts(named),
-            unnamed and f"The details have the other {unnamed}.",
+            _("The party wins **{chance}** of the time.", chance=percent(win)),
+            draw > 0
+            and ngettext(
+                "It is a draw, after {count} turn, **{chance}** of the time.",
+                "It is a draw, after {count} turns, **{chance}** of the time.",
+                MOST_TURNS,
+                chance=percent(draw),
+            ),
+            _("It lasts **{turns}** turns on average.", turns=decimal(mean_turns)),
+            knockouts(named),
+            unnamed
+            and ngettext(
+                "The details have the other {count}.", "The details have the other {count}.", unnamed
+            ),
             simulated,
-            f"-# {_PLAY}",
+            _TACTICS,
         ),
         text.lines(
-            f"**The party wins {text.percent(win)}, and the foes {text.percent(loss)}**",
-            _turns(forecast),
-            _PLAY_IN_FULL,
+            _("**The party wins {win}, and the foes {loss}**", win=percent(win), loss=percent(loss)),
+            _turns_table(forecast),
+            _TACTICS_IN_FULL,
             simulated,
-            *(knockouts(party + foes) if unnamed else []),
+            unnamed and knockouts(party + foes),
         ),
         charts.TableChart(
-            "Who wins",
+            _("Who wins"),
             "",
             [line_up.names[place] for place in named],
-            [measure("Chance of a K.O.", chances, text.percent, tone="bad")],
+            [_measure(_("Chance of a K.O."), chances, percent, tone="bad")],
             shares,
         ),
     )
@@ -209,271 +343,115 @@ def for_fight(line_up: LineUp, forecast: Forecast) -> Answer:
 
 def for_luck(report: LuckReport) -> Answer:
     odd = luck.unusual(report.tallies)
-    subject = f"Luck: {text.safe(report.subject)} · {text.counted(report.rolls, 'roll')}"
-    words = text.lines(_verdict(odd), *map(_widest_gap, odd or ()), f"-# {subject}")
+    subject = text.dotted(
+        _("Luck: {subject}", subject=text.safe(report.subject)),
+        ngettext("{count:,} roll", "{count:,} rolls", report.rolls),
+    )
+    words = text.lines(_luck_verdict(odd), *map(_widest_gap, odd or ()), text.small(subject))
     if not report.tallies:
         return Answer(words)
-    unjudged = ", ".join(str(tally.name) for tally in report.tallies if tally.rarity is None)
+    unjudged = joined(", ", *(tally.name for tally in report.tallies if tally.rarity is None))
     charted = sorted(report.tallies, key=lambda tally: (tally not in (odd or ()), tally.rarity is None))
+    bars = [
+        charts.LuckBars(tally.name, tally.labels, tally.seen, list(map(float, tally.expected)))
+        for tally in charted[:_MOST_TALLIES_CHARTED]
+    ]
     return Answer(
         words,
         text.lines(
-            f"**{subject}**", *map(_table, report.tallies), unjudged and f"Too few to judge: {unjudged}."
+            text.bold(subject),
+            *map(_tally_table, report.tallies),
+            unjudged and _("Too few to judge: {tallies}.", tallies=unjudged),
         ),
-        charts.LuckChart(
-            f"Luck: {report.subject}",
-            [
-                charts.LuckBars(str(t.name), list(map(str, t.labels)), t.seen, list(map(float, t.expected)))
-                for t in charted[:_CHARTED]
-            ],
-        ),
+        charts.LuckChart(_("Luck: {subject}", subject=report.subject), bars),
     )
 
 
-def for_splits(comparison: Comparison) -> Answer:
-    matchup, best = comparison.matchup, comparison.prospects[comparison.best]
-    title = f"Art {matchup.art}" + (f", Evade {matchup.typed_evade}" if matchup.typed_evade else "")
-    shown = _thinned(comparison, _MOST_CHARTED)
-    starred = shown.index(best)
-    if comparison.by_race:
-        measures = [
-            measure("K.O. before spent", [p.race or Fraction(0) for p in shown], text.percent, starred),
-            measure("Chance to hit", [p.rolled.success for p in shown], text.percent),
-        ]
-    else:
-        measures = [
-            measure("Intensity per AP", [p.declared.intensity_per_ap for p in shown], text.decimal, starred),
-            measure("Chance to hit", [p.declared.success for p in shown], text.percent),
-        ]
-    return Answer(
-        text.lines(
-            f"**Rhythm {best.rhythm}** is best for {title}.", *_reasons(comparison), *notes(comparison, best)
-        ),
-        text.lines(f"**The splits of {title}**", *_tables(comparison)),
-        charts.TableChart(f"Splitting {title}", "Rhythm", [str(p.rhythm) for p in shown], measures),
-    )
+def about_sums(*typed: Sum) -> Text:
+    return text.dotted(*(text.terms(total) for total in typed if total.attributes))
 
 
-def notes(comparison: Comparison, prospect: Prospect) -> list[str]:
-    """What the K.O. chances take for granted."""
-    matchup, target = comparison.matchup, comparison.matchup.target
-    found = []
-    if matchup.attacker and target and prospect.race is None:
-        found.append("The K.O. race is too large to work out just now, so it is left out.")
-    if target and matchup.rules.ko == "wounds":
-        found.append(f"With ko:wounds, a K.O. takes {target.maximum - target.wounds} damage.")
-    if matchup.rules.evade_cap and target:
-        choice = f"Evade {prospect.evade}" if prospect.evade else "no Evade"
-        if matchup.stance != "ask":
-            found.append(
-                f"K.O. chances count the target's stance: {choice} against Rhythm {prospect.rhythm}."
-            )
-        else:
-            found.append(
-                f"K.O. chances count the target's best answer to Rhythm {prospect.rhythm}: {choice}."
-            )
-    if matchup.rules.overspend == "debt" and prospect.race is not None:
-        found.append("A debt falls on the next turn, so it does not change the K.O. chances.")
-    return [f"-# {note}" for note in found]
+def about_attributes(used: Mapping[str, int]) -> Text:
+    return text.dotted(*(f"{text.safe(name)} {signed(value)}" for name, value in used.items()))
 
 
-def race_line(comparison: Comparison, prospect: Prospect) -> str:
-    attacker, target = comparison.matchup.attacker, comparison.matchup.target
-    if prospect.race is None or attacker is None or target is None:
-        return ""
-    return (
-        f"With {attacker.ap} AP against {target.ap}, repeating it gets a K.O. before you are spent "
-        f"**{text.percent(prospect.race)}** of the time."
-    )
+def about_attack(asked: WotaQuestion) -> Text:
+    attacker = wording.named(asked.attacker) if asked.attacker else ""
+    target = layout("→ {0}", wording.named(asked.target)) if asked.target else ""
+    return text.dotted(joined(" ", attacker, target), about_sums(asked.art))
 
 
-def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
-    matchup, prospect = comparison.matchup, comparison.prospects[rhythm]
-    declared, rolled, attacker = wota.split(matchup.art, rhythm), prospect.rolled, matchup.attacker
-    odds = wota.odds(matchup.art, rolled.d4s)
-    dice = str(declared) if rolled == declared else f"{declared}, evaded to {rolled},"
-    one_hit, success = text.percent(prospect.one_hit), text.percent(rolled.success)
-    too_long = frozenset(cost for cost in odds.duration if attacker and cost > attacker.ap)
-    overspending = text.percent(sum((odds.duration[cost] for cost in too_long), Fraction(0)))
-    shortfall = "owed next turn" if matchup.rules.overspend == "debt" else "forgiven"
-    panels = [
-        _panel(
-            "Intensity", odds.intensity, rolled.mean_intensity, prospect.felling, f"K.O. {one_hit}", "bad"
-        ),
-        _panel(
-            "Duration", odds.duration, rolled.mean_duration, too_long, f"Overspend {overspending}", "cost"
-        ),
-    ]
-    return Answer(
-        text.lines(
-            f"{dice} hits **{success}** of the time.",
-            f"Mean Intensity **{text.decimal(rolled.mean_intensity)}**, "
-            f"for **{text.decimal(rolled.mean_duration)}** AP",
-            attacker and too_long and f"Overspending {attacker.ap} AP: **{overspending}** ({shortfall})",
-            matchup.target and f"K.O. in one hit: **{one_hit}**",
-            race_line(comparison, prospect),
-            "This is the best split."
-            if rhythm == comparison.best
-            else f"**Rhythm {comparison.best}** is best.",
-            *notes(comparison, prospect),
-        ),
-        text.lines(
-            f"**{rolled}**",
-            _distributions(odds),
-            "-# Int. is Intensity, and a failure counts as 0. Dur. is Duration.",
-            *_costs(rolled),
-            rhythm and f"**{declared}, by Evade**\n{_evades(matchup.art, rhythm)}",
-        ),
-        charts.DistributionChart(f"{rolled}: hits {success}", panels),
-    )
+def about_left_out(reasons: Mapping[str, Text]) -> Text:
+    names = with_reasons([(text.safe(name), why) for name, why in reasons.items()][:_MOST_LEFT_OUT_NAMED])
+    if (more := len(reasons) - _MOST_LEFT_OUT_NAMED) > 0:
+        return ngettext(
+            "Left out: {names}, and {count} more", "Left out: {names}, and {count} more", more, names=names
+        )
+    return names and _("Left out: {names}", names=names)
 
 
-def for_pool_sizes(survey: Survey) -> Answer:
-    art, rhythm, sizes = survey.art, survey.rhythm, survey.sizes
-    rows = [
-        [
-            *(str(size.ap), text.decimal(size.actions), text.percent(size.one_hit)),
-            *(text.percent(size.deadliest), str(size.deadliest_rhythm) if size.deadliest else ""),
-        ]
-        for size in sizes
-    ]
-    measures = [
-        measure("Actions a turn", [size.actions for size in sizes], text.decimal),
-        measure(f"One-hit K.O., Rhythm {rhythm}", [size.one_hit for size in sizes], text.percent, tone="bad"),
-        measure(
-            "One-hit K.O., deadliest split", [size.deadliest for size in sizes], text.percent, tone="bad"
-        ),
-    ]
-    rules = f"-# Nobody Evades · ko:{survey.rules.ko} · overspend:{survey.rules.overspend}"
-    return Answer(
-        text.lines(
-            f"**{survey.safe} AP** is the least that no single hit of Art {art} can fell.",
-            survey.safe_at_rhythm < survey.safe
-            and f"Against Rhythm {rhythm} it is {survey.safe_at_rhythm} AP.",
-            f"{survey.safe} AP buys **{text.decimal(sizes[-1].actions)}** actions a turn at Rhythm {rhythm}.",
-            _once_spent(survey),
-            rules,
-        ),
-        text.lines(
-            f"**AP and Art {art}**",
-            table([["AP", "Acts", "K.O.", "Worst", "R"], *rows]),
-            f"-# At Rhythm {rhythm}, Acts is the mean actions a turn, and K.O. the chance that one hit fells "
-            "a full pool. Worst is that chance by the deadliest split, and R is its Rhythm.",
-            survey.rules.overspend == "debt"
-            and "-# Acts is the mean over many turns, with each debt repaid.",
-            rules,
-        ),
-        charts.TableChart(f"AP and Art {art}", "AP", [str(size.ap) for size in sizes], measures),
-    )
+def table(headings: Sequence[Text], rows: Iterable[Sequence[Text]], names_first: bool = False) -> Text:
+    """Return columns in fixed width, aligned once they are translated. Keep them within PHONE_WIDTH."""
+    return applied(_aligned, tuple(map(tuple, (headings, *rows))), names_first)
 
 
-def _ladder(trait: int) -> range:
-    return range(max(trait - _RUNGS, -limits.TRAIT), min(trait + _RUNGS, limits.TRAIT) + 1)
+def distribution(
+    name: Text,
+    chances: Mapping[int, Fraction],
+    mean: Fraction,
+    marked: frozenset[int],
+    marked_as: Text,
+    tone: charts.Tone,
+) -> charts.Distribution:
+    """Return one panel of a chart, with its mean written beside its name."""
+    note = _("mean {mean}", mean=decimal(mean))
+    return charts.Distribution(name, _floats(chances), float(mean), note, marked, marked_as, tone)
 
 
-def _area(odds: hilo.Odds, band: hilo.Band) -> charts.BandArea:
+def _as_prose(card_text: str) -> str:
+    return ". ".join(line.rstrip(".:") for line in text.unmarked(card_text).splitlines())
+
+
+def _aligned(rows: Sequence[Sequence[str]], names_first: bool) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    if names_first:
+        rows = [[row[0].ljust(widths[0]), *row[1:]] for row in rows]
+    return text.fixed_width("\n".join(" ".join(map(str.rjust, row, widths)).rstrip() for row in rows))
+
+
+def _floats(chances: Mapping[int, Fraction]) -> dict[int, float]:
+    return {value: float(chance) for value, chance in chances.items()}
+
+
+def _measure(
+    name: Text,
+    values: Sequence[Fraction],
+    write: Callable[[Fraction], Text],
+    best: int | None = None,
+    tone: charts.Tone = "plain",
+) -> charts.Measure:
+    """Return a column of a chart. Chances are drawn against 100%, and other figures against the largest."""
+    full = 1 if write is percent else max(values) or 1
+    lengths = [float(value / full) for value in values]
+    return charts.Measure(name, lengths, list(map(write, values)), best, tone)
+
+
+def _as_options(rules: Rules) -> str:
+    """Return the rules as one would type them, which is the same in every language."""
+    return f"ko:{rules.ko} · overspend:{rules.overspend}"
+
+
+def _nearby_traits(trait: int) -> range:
+    return range(max(trait - _NEARBY_TRAITS, -limits.TRAIT), min(trait + _NEARBY_TRAITS, limits.TRAIT) + 1)
+
+
+def _band_area(odds: hilo.Odds, band: hilo.Band) -> charts.BandArea:
     totals = {total: chance for total, chance in odds.totals.items() if hilo.band_of(total) is band}
-    return charts.BandArea(band.value, text.percent(odds.bands[band]), floats(totals))
+    return charts.BandArea(hilo.GAME.wording[band], percent(odds.bands[band]), _floats(totals))
 
 
-def _fighter(line_up: LineUp, forecast: Forecast, place: int) -> str:
-    art, pool = line_up.arts[place], line_up.battle.fighters[place].pool
-    chance = text.percent(Fraction(forecast.knockouts[place], forecast.fights))
-    return text.dotted(
-        f"**{chance}** {text.safe(line_up.names[place])}",
-        art and f"{text.safe(art.name) or 'Art'} {art.dice}",
-        f"{pool.ap} AP",
-    )
-
-
-def _turns(forecast: Forecast) -> str:
-    """The chance that the fight is over by each turn, or for long fights by every few."""
-    lengths = list(forecast.turns)
-    step = -(-len(lengths) // _MOST_TURNS_LISTED)
-    rows = [["Turn", "Over by then"]]
-    for last in reversed(lengths[::-step]):
-        over = sum(count for turns, count in forecast.turns.items() if turns <= last)
-        rows.append([str(last), text.percent(Fraction(over, forecast.fights))])
-    return table(rows)
-
-
-def _table(tally: luck.Tally) -> str:
-    groups = zip(map(str, tally.labels), tally.seen, tally.expected, strict=True)
-    rows = [[short_band(label), str(seen), text.decimal(expected, 1)] for label, seen, expected in groups]
-    return table([[str(tally.name), "Got", "Expected"], *rows], names_first=True)
-
-
-def _verdict(odd: list[luck.Tally] | None) -> str:
-    if odd is None:
-        return f"**Too few rolls to tell.** It takes at least {luck.ENOUGH} of a kind."
-    if odd:
-        return "**Unusual:** fair dice stray this far less than 1 time in 100."
-    return "**Nothing unusual:** fair dice could well have rolled these."
-
-
-def _widest_gap(tally: luck.Tally) -> str:
-    groups = zip(map(str, tally.labels), tally.seen, tally.expected, strict=True)
-    label, seen, expected = max(groups, key=lambda group: (group[1] - group[2]) ** 2 / (group[2] or 1))
-    times = text.counted(seen, "time")
-    return f"{tally.name!s}: **{label}** came {times}, against {text.decimal(expected, 1)} expected."
-
-
-def _reasons(comparison: Comparison) -> list[str]:
-    best = comparison.prospects[comparison.best]
-    dice = best.rolled if comparison.by_race else best.declared
-    chance, evaded = text.percent(dice.success), text.percent(best.rolled.success)
-    hit = f"Each action hits **{chance}** of the time."
-    if dice != best.rolled:
-        hit = f"Each action hits **{chance}** of the time, or **{evaded}** once Evaded."
-    one_hit = f"K.O. in one hit: **{text.percent(best.one_hit)}**" if comparison.matchup.target else ""
-    if comparison.by_race:
-        return [race_line(comparison, best), hit, one_hit]
-    if not best.declared.mean_intensity:
-        return ["No split of so few dice can deal any damage.", hit]
-    per_ap = text.decimal(best.declared.intensity_per_ap)
-    return [
-        "" if best.race is None else "No split can get a K.O. before you are spent.",
-        f"It gives the most Intensity per AP, **{per_ap}**, before any Evade."
-        if comparison.matchup.rules.evade_cap
-        else f"It gives the most Intensity per AP: **{per_ap}**.",
-        hit,
-        one_hit,
-    ]
-
-
-def _tables(comparison: Comparison) -> list[str]:
-    matchup, shown = comparison.matchup, _thinned(comparison, _MOST_LISTED)
-
-    def by_rhythm(columns: dict[str, list[str]]) -> str:
-        rhythms = [f"{'*' * (p.rhythm == comparison.best)}{p.rhythm}" for p in shown]
-        return table([["R", *columns], *zip(rhythms, *columns.values(), strict=True)])
-
-    splits = [p.declared for p in shown]
-    means = {
-        "Hit": [text.percent(split.success) for split in splits],
-        "Int.": [text.decimal(split.mean_intensity) for split in splits],
-        "Dur.": [text.decimal(split.mean_duration, 2 if matchup.art < 10 else 1) for split in splits],
-        "/AP": [text.decimal(split.intensity_per_ap) for split in splits],
-    }
-    parts = [
-        by_rhythm(means),
-        "-# R is Rhythm, and \\* the best. Int. is mean Intensity, Dur. mean Duration, "
-        "and /AP Intensity per AP.",
-    ]
-    if matchup.target:
-        against = {"Evade": [str(p.evade) for p in shown], "1 hit": [text.percent(p.one_hit) for p in shown]}
-        if shown[0].race is not None:
-            against["Race"] = [text.percent(p.race or Fraction(0)) for p in shown]
-        parts += [
-            f"**Against {matchup.target.ap} AP**",
-            by_rhythm(against),
-            "-# The target's Evade, then the chance of a K.O.: in one hit, and before you are spent (Race).",
-        ]
-    return parts
-
-
-def _thinned(comparison: Comparison, most: int) -> Sequence[Prospect]:
-    """The best split and its neighbours, then an even spread of the rest. Rhythm 0 never hits."""
+def _splits_to_show(comparison: Comparison, most: int) -> Sequence[Prospect]:
+    """Return the best split and its neighbours, then an even spread of the rest. Rhythm 0 never hits."""
     art, best = comparison.matchup.art, comparison.best
     near = [best + step for step in (0, -1, 1, -2, 2)]
     spread = [round(art * part / parts) for parts in (4, 8, art) for part in range(1, parts + 1)]
@@ -481,55 +459,213 @@ def _thinned(comparison: Comparison, most: int) -> Sequence[Prospect]:
     return [comparison.prospects[rhythm] for rhythm in sorted(list(wanted)[:most])]
 
 
-def _costs(split: wota.Split) -> list[str]:
-    on_success = split.duration_on_success
-    return [
-        "" if on_success is None else f"Mean Duration on a success: {text.decimal(on_success)}",
-        f"Mean Duration on a failure: {text.decimal(split.duration_on_failure)}",
-    ]
-
-
-def _panel(
-    name: str,
-    chances: Mapping[int, Fraction],
-    mean: Fraction,
-    marked: frozenset[int],
-    meaning: str,
-    tone: charts.Tone,
-) -> charts.Distribution:
-    note = f"mean {text.decimal(mean)}"
-    return charts.Distribution(
-        name, floats(chances), float(mean), note, marked, meaning if marked else "", tone
-    )
-
-
-def _distributions(odds: wota.Odds) -> str:
-    halves = []
-    for chances in (odds.intensity, odds.duration):
-        likeliest = sorted(sorted(chances, key=lambda value: -chances[value])[:_MOST_VALUES])
-        halves.append([[str(value), text.percent(chances[value])] for value in likeliest])
-    rows = [[*left, *right] for left, right in zip_longest(*halves, fillvalue=["", ""])]
-    cut = max(len(odds.intensity), len(odds.duration)) > _MOST_VALUES
+def _why_best(comparison: Comparison) -> Text:
+    best = comparison.prospects[comparison.best]
+    dice = best.rolled if comparison.by_race else best.declared
+    hit = _("Each action hits **{chance}** of the time.", chance=percent(dice.success))
+    if dice != best.rolled:
+        hit = _(
+            "Each action hits **{chance}** of the time, or **{evaded}** once Evaded.",
+            chance=percent(dice.success),
+            evaded=percent(best.rolled.success),
+        )
+    if comparison.by_race:
+        return text.lines(_race_line(comparison, best), hit, _one_hit_line(comparison, best))
+    if not best.declared.mean_intensity:
+        return text.lines(_("No split of so few dice can deal any damage."), hit)
+    per_ap = decimal(best.declared.intensity_per_ap)
     return text.lines(
-        table([["Int.", "Chance", " Dur.", "Chance"], *rows]), cut and "-# These are the likeliest values."
+        best.race is not None and _("No split can get a K.O. before you are spent."),
+        _("It gives the most Intensity per AP, **{per_ap}**, before any Evade.", per_ap=per_ap)
+        if comparison.matchup.rules.evade_cap
+        else _("It gives the most Intensity per AP: **{per_ap}**.", per_ap=per_ap),
+        hit,
+        _one_hit_line(comparison, best),
     )
 
 
-def _evades(art: int, rhythm: int) -> str:
-    rows = [["Evade", "Hit", "Int.", "Dur."]]
-    for evade in sorted({*range(min(rhythm, _MOST_EVADES) + 1), rhythm}):
+def _one_hit_line(comparison: Comparison, prospect: Prospect) -> Text:
+    line = _("K.O. in one hit: **{chance}**", chance=percent(prospect.one_hit))
+    return line if comparison.matchup.target else ""
+
+
+def _race_line(comparison: Comparison, prospect: Prospect) -> Text:
+    attacker, target = comparison.matchup.attacker, comparison.matchup.target
+    if prospect.race is None or attacker is None or target is None:
+        return ""
+    return _(
+        "With {ap} AP against {target_ap}, repeating it gets a K.O. before you are spent "
+        "**{chance}** of the time.",
+        ap=attacker.ap,
+        target_ap=target.ap,
+        chance=percent(prospect.race),
+    )
+
+
+def _overspending_line(rules: Rules, ap: int, chance: Text) -> Text:
+    if rules.overspend == "debt":
+        return _("Overspending {ap} AP: **{chance}** (owed next turn)", ap=ap, chance=chance)
+    return _("Overspending {ap} AP: **{chance}** (forgiven)", ap=ap, chance=chance)
+
+
+def _assumptions(comparison: Comparison, prospect: Prospect) -> Text:
+    """Return the notes on what the K.O. chances take for granted."""
+    matchup, target = comparison.matchup, comparison.matchup.target
+    notes: list[Text] = []
+    if matchup.attacker and target and prospect.race is None:
+        notes.append(_("The K.O. race is too large to work out just now, so it is left out."))
+    if target and matchup.rules.ko == "wounds":
+        notes.append(
+            _("With ko:wounds, a K.O. takes {damage} damage.", damage=target.maximum - target.wounds)
+        )
+    if matchup.rules.evade_cap and target:
+        notes.append(_assumed_evade(prospect.rhythm, prospect.evade, by_stance=matchup.stance != "ask"))
+    if matchup.rules.overspend == "debt" and prospect.race is not None:
+        notes.append(_("A debt falls on the next turn, so it does not change the K.O. chances."))
+    return text.lines(*map(text.small, notes))
+
+
+def _assumed_evade(rhythm: int, evade: int, by_stance: bool) -> Text:
+    if by_stance and evade:
+        return _(
+            "K.O. chances count the target's stance: Evade {evade} against Rhythm {rhythm}.",
+            evade=evade,
+            rhythm=rhythm,
+        )
+    if by_stance:
+        return _("K.O. chances count the target's stance: no Evade against Rhythm {rhythm}.", rhythm=rhythm)
+    if evade:
+        return _(
+            "K.O. chances count the target's best answer to Rhythm {rhythm}: Evade {evade}.",
+            rhythm=rhythm,
+            evade=evade,
+        )
+    return _("K.O. chances count the target's best answer to Rhythm {rhythm}: no Evade.", rhythm=rhythm)
+
+
+def _split_tables(comparison: Comparison) -> Text:
+    matchup, shown = comparison.matchup, _splits_to_show(comparison, _MOST_SPLITS_LISTED)
+
+    def by_rhythm(columns: Sequence[tuple[Text, list[Text]]]) -> Text:
+        rhythms = [f"{'*' * (p.rhythm == comparison.best)}{p.rhythm}" for p in shown]
+        headings, cells = zip(*columns, strict=True)
+        return table([_RHYTHM, *headings], zip(rhythms, *cells, strict=True))
+
+    splits = [p.declared for p in shown]
+    means = by_rhythm(
+        [
+            (_HIT, [percent(split.success) for split in splits]),
+            (_INTENSITY, [decimal(split.mean_intensity) for split in splits]),
+            (_DURATION, [decimal(split.mean_duration, 2 if matchup.art < 10 else 1) for split in splits]),
+            # Translators: Short for Intensity per AP.
+            (pgettext("column", "/AP"), [decimal(split.intensity_per_ap) for split in splits]),
+        ]
+    )
+    key = _(
+        "-# R is Rhythm, and \\* the best. Int. is mean Intensity, Dur. mean Duration, "
+        "and /AP Intensity per AP."
+    )
+    if not matchup.target:
+        return text.lines(means, key)
+    against: list[tuple[Text, list[Text]]] = [
+        (_EVADE, [str(p.evade) for p in shown]),
+        (pgettext("column", "1 hit"), [percent(p.one_hit) for p in shown]),
+    ]
+    if shown[0].race is not None:
+        against.append((pgettext("column", "Race"), [percent(p.race or Fraction(0)) for p in shown]))
+    return text.lines(
+        means,
+        key,
+        _("**Against {ap} AP**", ap=matchup.target.ap),
+        by_rhythm(against),
+        _("-# The target's Evade, then the chance of a K.O.: in one hit, and before you are spent (Race)."),
+    )
+
+
+def _values_table(odds: wota.Odds) -> Text:
+    halves: list[list[tuple[Text, Text]]] = []
+    for chances in (odds.intensity, odds.duration):
+        likeliest = sorted(sorted(chances, key=lambda value: -chances[value])[:_MOST_VALUES_LISTED])
+        halves.append([(str(value), percent(chances[value])) for value in likeliest])
+    rows = [[*left, *right] for left, right in zip_longest(*halves, fillvalue=("", ""))]
+    cut = max(len(odds.intensity), len(odds.duration)) > _MOST_VALUES_LISTED
+    chance = pgettext("column", "Chance")
+    return text.lines(
+        table([_INTENSITY, chance, layout(" {0}", _DURATION), chance], rows),
+        cut and _("-# These are the likeliest values."),
+    )
+
+
+def _evades_table(art: int, rhythm: int) -> Text:
+    rows: list[list[Text]] = []
+    for evade in sorted({*range(min(rhythm, _MOST_EVADES_LISTED) + 1), rhythm}):
         split = wota.split(art, rhythm, evade)
-        means = map(text.decimal, (split.mean_intensity, split.mean_duration))
-        rows.append([str(evade), text.percent(split.success), *means])
-    return table(rows)
+        means = map(decimal, (split.mean_intensity, split.mean_duration))
+        rows.append([str(evade), percent(split.success), *means])
+    heading = _("**{dice}, by Evade**", dice=str(wota.split(art, rhythm)))
+    return text.lines(heading, table([_EVADE, _HIT, _INTENSITY, _DURATION], rows))
 
 
-def _once_spent(survey: Survey) -> str:
+def _once_spent_line(survey: Survey) -> Text:
     if survey.rules.ko == "wounds":
-        return "Spending AP brings a K.O. no nearer: only damage does."
+        return _("Spending AP brings a K.O. no nearer: only damage does.")
     if not survey.once_spent:
         return ""
-    return (
-        f"Once spent, anyone falls to one attack **{text.percent(survey.once_spent)}** of the time. "
-        "Try `ko:wounds`."
+    return _(
+        "Once spent, anyone falls to one attack **{chance}** of the time. Try `ko:wounds`.",
+        chance=percent(survey.once_spent),
     )
+
+
+def _fighter_line(line_up: LineUp, forecast: Forecast, place: int) -> Text:
+    art, pool = line_up.arts[place], line_up.battle.fighters[place].pool
+    chance = percent(Fraction(forecast.knockouts[place], forecast.fights))
+    return text.dotted(
+        layout("**{0}** {1}", chance, text.safe(line_up.names[place])),
+        art is not None
+        and (f"{text.safe(art.name)} {art.dice}" if art.name else _("Art {art}", art=art.dice)),
+        _("{ap} AP", ap=pool.ap),
+    )
+
+
+def _turns_table(forecast: Forecast) -> Text:
+    """Return the chance that the fight is over by each turn, or for long fights by every few."""
+    lengths = list(forecast.turns)
+    step = -(-len(lengths) // _MOST_TURNS_LISTED)
+    rows = []
+    for last in reversed(lengths[::-step]):
+        over = sum(count for turns, count in forecast.turns.items() if turns <= last)
+        rows.append((str(last), percent(Fraction(over, forecast.fights))))
+    return table([pgettext("column", "Turn"), pgettext("column", "Over by then")], rows)
+
+
+def _luck_verdict(odd: list[luck.Tally] | None) -> Text:
+    if odd is None:
+        return ngettext(
+            "**Too few rolls to tell.** It takes at least {count} of a kind.",
+            "**Too few rolls to tell.** It takes at least {count} of a kind.",
+            luck.ENOUGH,
+        )
+    if odd:
+        return _("**Unusual:** fair dice stray this far less than 1 time in 100.")
+    return _("**Nothing unusual:** fair dice could well have rolled these.")
+
+
+def _widest_gap(tally: luck.Tally) -> Text:
+    groups = zip(tally.labels, tally.seen, tally.expected, strict=True)
+    label, seen, expected = max(groups, key=lambda group: (group[1] - group[2]) ** 2 / (group[2] or 1))
+    return ngettext(
+        "{tally}: **{outcome}** came {count:,} time, against {expected} expected.",
+        "{tally}: **{outcome}** came {count:,} times, against {expected} expected.",
+        seen,
+        tally=tally.name,
+        outcome=label,
+        expected=decimal(expected, 1),
+    )
+
+
+def _tally_table(tally: luck.Tally) -> Text:
+    groups = zip(tally.labels, tally.seen, tally.expected, strict=True)
+    rows = [(_SHORT_BANDS.get(label, label), str(seen), decimal(mean, 1)) for label, seen, mean in groups]
+    headings = [tally.name, pgettext("column", "Got"), pgettext("column", "Expected")]
+    return table(headings, rows, names_first=True)

@@ -12,7 +12,6 @@ from itertools import groupby
 from typing import Self
 from urllib.parse import quote, unquote
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot import text
@@ -20,33 +19,36 @@ from bot.chat import options as o
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card
-from bot.chat.options import Ap, Option, options
+from bot.chat.options import Ap, Option, command, options, translatable
 from bot.chat.pictures import send_with_charts
 from bot.chat.responder import Responder
 from bot.core import suggestions
 from bot.features.dice import cog as dice_cog
 from bot.features.dice.cog import DiceCount
 from bot.features.history import cog as history_cog
-from bot.features.odds import answers, luck
-from bot.features.odds import jobs as odds_jobs
+from bot.features.odds import answers, jobs, luck
 from bot.features.odds import rules as odds
-from bot.features.odds.answers import Answer, for_luck
+from bot.features.odds.answers import Answer
 from bot.features.sessions import cog as session_cog
 from bot.worker.declaring import WorkerFailed
-from mechanics import advice, hilo, race
-from mechanics.advice import survey
+from mechanics import advice, race
 from mechanics.ap import KoRule, OverspendRule, Pool, Rules
 from mechanics.errors import Refusal
+from mechanics.hilo import AVERAGE_TRAIT
+from mechanics.messages import Text, _
 
 log = logging.getLogger(__name__)
 _LONGEST_ID = 100
-_NONE = -1  # for a number that was not given
+_NONE = -1  # This stands in an id for a number that was not given.
 # Up to these, an answer takes a few hundredths of a second.
 _QUICK_RACE = 300_000
 _QUICK_ART = 20
-_PAUSE = 0.005  # seconds before each, or a flood of them would keep this process busy
-_KO = "Try this K.O. rule, without setting it for the table"
-_OVERSPEND = "Try this overspend rule, without setting it for the table"
+_PAUSE = 0.005  # Each answer waits this many seconds, or a flood of them would keep this process busy.
+_KO = _("Try this K.O. rule, without setting it for the table")
+_OVERSPEND = _("Try this overspend rule, without setting it for the table")
+_FIGHTERS = o.characters(suggestions.anyone).suggest
+_PARTY = Option(_("Like Kenji, Sable; if left out, the players' characters"), _FIGHTERS)
+_FOES = Option(_("Like all goblins; if left out, the NPCs"), _FIGHTERS)
 
 
 class Question(Action, frozen=True):
@@ -54,15 +56,15 @@ class Question(Action, frozen=True):
     async def answer(self, reply: Responder) -> Answer: ...
 
     async def is_heavy(self, reply: Responder) -> bool:
-        """Only heavy figures are refused to someone who is over their share."""
+        """Return whether the figures are heavy. Only those are refused to someone over their share."""
         return False
 
-    async def send(self, reply: Responder, private: bool, about: str = "") -> None:
+    async def send(self, reply: Responder, private: bool, about: Text = "") -> None:
         """Post the card. `about` says whose numbers these are."""
         answer = await self._answer_in_turn(reply, private)
-        words = text.lines(answer.text, about and f"-# {about}")
+        words = text.lines(answer.text, text.small(about))
         if answer.details and text.length(self.id) <= _LONGEST_ID:
-            card = Card(words, buttons=[self.button("Details")], private=private)
+            card = Card(words, buttons=[self.button(_("Details"))], private=private)
         else:
             card = Card(text.paragraphs(words, answer.details), private=private)
         await send_with_charts(reply, card, *([(answer.chart, answer.alt_text)] if answer.chart else []))
@@ -72,7 +74,7 @@ class Question(Action, frozen=True):
         await reply.send(Card(answer.details or answer.text, private=True))
 
     async def _answer_in_turn(self, reply: Responder, private: bool) -> Answer:
-        """A table's questions go one at a time, so that other tables' rolls and odds get in between."""
+        """Answer a table's questions one at a time, so that other tables' rolls and odds get in between."""
         async with (
             reply.working(private) if await self.is_heavy(reply) else contextlib.nullcontext(),
             reply.bot.throttle.queue(self.verb, self.table or reply.interaction.channel_id),
@@ -105,7 +107,7 @@ class WotaOdds(Question, frozen=True):
     evade: int
     ap: int
     target_ap: int
-    target_left: int  # their maximum less their wounds
+    target_left: int  # This is the target's maximum less their wounds.
     stance: str
     evade_cap: int
     evade_cost: int
@@ -149,7 +151,7 @@ class WotaOdds(Question, frozen=True):
             comparison = await asyncio.to_thread(advice.compare, self.matchup)
         else:
             try:
-                comparison = await reply.bot.worker.run(odds_jobs.compare_splits, self.matchup)
+                comparison = await reply.bot.worker.run(jobs.compare_splits, self.matchup)
             except (Refusal, WorkerFailed) as error:
                 log.info("A K.O. race was left out: %s", error)
                 comparison = await asyncio.to_thread(advice.compare, self.matchup, racing=False)
@@ -173,17 +175,17 @@ class PoolSizes(Question, frozen=True):
     async def answer(self, reply: Responder) -> Answer:
         asked = self.art, self.rhythm, Rules(ko=self.ko, overspend=self.overspend)
         if await self.is_heavy(reply):
-            return answers.for_pool_sizes(await reply.bot.worker.run(odds_jobs.pool_sizes, *asked))
-        return answers.for_pool_sizes(await asyncio.to_thread(survey, *asked))
+            return answers.for_pool_sizes(await reply.bot.worker.run(jobs.pool_sizes, *asked))
+        return answers.for_pool_sizes(await asyncio.to_thread(advice.survey, *asked))
 
 
 class DiceOdds(Question, frozen=True):
-    """Each field is written by `_escaped`, and may be empty."""
+    """The odds of ordinary dice. Each field is written by `_escaped`, and may be empty."""
 
     verb = "odds-roll"
     dice: str
     versus: str
-    attributes: str  # Daring=3,Wits=2
+    attributes: str  # These are written as `Daring=3,Wits=2`.
 
     @classmethod
     def of(cls, asked: odds.DiceQuestion) -> Self:
@@ -201,13 +203,13 @@ class DiceOdds(Question, frozen=True):
         return not all(odds.is_small(roll, attributes) for roll in (dice, versus) if roll)
 
     async def answer(self, reply: Responder) -> Answer:
-        job = odds_jobs.dice_odds if await self.is_heavy(reply) else odds_jobs.small_dice_odds
+        job = jobs.dice_odds if await self.is_heavy(reply) else jobs.small_dice_odds
         return await reply.bot.worker.run(job, *self.asked)
 
 
 class FightOdds(Question, frozen=True):
     verb = "odds-fight"
-    party: str  # characters' numbers: 1-3,7
+    party: str  # A side is its characters' numbers, written as `1-3,7`.
     foes: str
     ko: KoRule
     overspend: OverspendRule
@@ -215,7 +217,7 @@ class FightOdds(Question, frozen=True):
     @classmethod
     def of(cls, sides: odds.Sides) -> Self:
         return cls(
-            sides.table_id, _runs(sides.party), _runs(sides.foes), sides.rules.ko, sides.rules.overspend
+            sides.table_id, _as_runs(sides.party), _as_runs(sides.foes), sides.rules.ko, sides.rules.overspend
         )
 
     async def is_heavy(self, reply: Responder) -> bool:
@@ -223,8 +225,8 @@ class FightOdds(Question, frozen=True):
 
     async def answer(self, reply: Responder) -> Answer:
         tried = odds.Tried(self.ko, self.overspend)
-        line_up = await reply.read(odds.line_up, _numbers(self.party), _numbers(self.foes), tried)
-        return answers.for_fight(line_up, await reply.bot.worker.run(odds_jobs.forecast, line_up.battle))
+        line_up = await reply.read(odds.line_up, _from_runs(self.party), _from_runs(self.foes), tried)
+        return answers.for_fight(line_up, await reply.bot.worker.run(jobs.forecast, line_up.battle))
 
 
 class LuckOdds(Question, frozen=True):
@@ -236,37 +238,33 @@ class LuckOdds(Question, frozen=True):
         return await reply.read(luck.log_is_long)
 
     async def answer(self, reply: Responder) -> Answer:
-        return for_luck(await reply.scan(luck.report, self.character, self.session))
+        return answers.for_luck(await reply.scan(luck.report, self.character, self.session))
 
 
-def _side(description: str) -> Option:
-    return Option(
-        description, lambda tx, typed: suggestions.characters_and_groups(tx, typed, suggestions.anyone)
+class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chances, before anyone rolls"))):
+    @command(_("The chance of each Hilo band, or of beating another trait"))
+    @options(
+        trait=dice_cog.TRAIT, versus=_("The other side's trait"), character=o.ACTOR, secret=dice_cog.SECRET
     )
-
-
-class OddsCog(commands.GroupCog, name="odds", description="Chances, before anyone rolls"):
-    @app_commands.command(description="The chance of each Hilo band, or of beating another trait")
-    @options(trait=dice_cog.TRAIT, versus="The other side's trait", character=o.ACTOR, secret=dice_cog.SECRET)
     async def hilo(
         self,
         interaction: Interaction,
-        trait: str = str(hilo.AVERAGE_TRAIT),
+        trait: str = str(AVERAGE_TRAIT),
         versus: str | None = None,
         character: str | None = None,
         secret: bool = False,
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
-            await _answer(reply, await reply.read(odds.hilo_question, trait, versus, character), secret)
+            await _send_answer(reply, await reply.read(odds.hilo_question, trait, versus, character), secret)
 
-    @app_commands.command(description="The best WotA split, or the chances of one split")
+    @command(_("The best WotA split, or the chances of one split"))
     @options(
         art=dice_cog.ART,
-        rhythm="The split to look at; leave it out to be told the best",
+        rhythm=_("The split to look at; leave it out to be told the best"),
         evade=dice_cog.EVADE,
     )
-    @options(target=o.character(suggestions.anyone, "Against whom: brings in their AP and their Evade"))
-    @options(ap="The attacker's AP, if not your character's", target_ap="The target's AP")
+    @options(target=o.character(suggestions.anyone, _("Against whom: brings in their AP and their Evade")))
+    @options(ap=_("The attacker's AP, if not your character's"), target_ap=_("The target's AP"))
     @options(ko=_KO, overspend=_OVERSPEND, character=o.ACTOR, secret=dice_cog.SECRET)
     async def wota(
         self,
@@ -285,11 +283,11 @@ class OddsCog(commands.GroupCog, name="odds", description="Chances, before anyon
         async with Responder(interaction, private=secret) as reply:
             tried = odds.Tried(ko, overspend)
             typed = odds.WotaOptions(art, rhythm, evade, target, ap, target_ap, character, tried)
-            await _answer(reply, await reply.read(odds.wota_question, typed), secret)
+            await _send_answer(reply, await reply.read(odds.wota_question, typed), secret)
 
-    @app_commands.command(description="How many AP a character needs: actions a turn, and a K.O. in one hit")
+    @command(_("How many AP a character needs: actions a turn, and a K.O. in one hit"))
     @options(
-        art=dice_cog.ART, rhythm="The split that both sides use, if not the one with most Intensity per AP"
+        art=dice_cog.ART, rhythm=_("The split that both sides use, if not the one with most Intensity per AP")
     )
     @options(ko=_KO, overspend=_OVERSPEND, character=o.ACTOR, secret=dice_cog.SECRET)
     async def ap(
@@ -310,9 +308,8 @@ class OddsCog(commands.GroupCog, name="odds", description="Chances, before anyon
             question = PoolSizes(0, dice, rhythm, rules.ko, rules.overspend)
             await question.send(reply, secret or asked.private, answers.about_sums(asked.art))
 
-    @app_commands.command(description="GM: how a fight is likely to end, by playing it out many times")
-    @options(party=_side("Like Kenji, Sable; if left out, the players' characters"))
-    @options(foes=_side("Like all goblins; if left out, the NPCs"), ko=_KO, overspend=_OVERSPEND)
+    @command(_("GM: how a fight is likely to end, by playing it out many times"))
+    @options(party=_PARTY, foes=_FOES, ko=_KO, overspend=_OVERSPEND)
     async def fight(
         self,
         interaction: Interaction,
@@ -325,10 +322,10 @@ class OddsCog(commands.GroupCog, name="odds", description="Chances, before anyon
             sides = await reply.read(odds.sides, party, foes, odds.Tried(ko, overspend))
             await FightOdds.of(sides).send(reply, True, answers.about_left_out(sides.left_out))
 
-    @app_commands.command(description="The distribution of any dice, a test, or one roll against another")
-    @options(dice=dice_cog.dice_option("Like 2d6+3, or a test like 4d6kh3>=15", ordinary_only=True))
+    @command(_("The distribution of any dice, a test, or one roll against another"))
+    @options(dice=dice_cog.dice_option(_("Like 2d6+3, or a test like 4d6kh3>=15"), ordinary_only=True))
     @options(
-        versus=dice_cog.dice_option("A roll to beat", ordinary_only=True),
+        versus=dice_cog.dice_option(_("A roll to beat"), ordinary_only=True),
         character=o.ACTOR,
         secret=dice_cog.SECRET,
     )
@@ -341,11 +338,11 @@ class OddsCog(commands.GroupCog, name="odds", description="Chances, before anyon
         secret: bool = False,
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
-            await _answer(reply, await reply.read(odds.roll_question, dice, versus, character), secret)
+            await _send_answer(reply, await reply.read(odds.roll_question, dice, versus, character), secret)
 
 
 class LuckCog(commands.Cog):
-    @app_commands.command(description="Set real rolls beside what was to be expected")
+    @command(_("Set real rolls beside what was to be expected"))
     @options(character=history_cog.LOGGED, session=session_cog.SESSION)
     async def luck(
         self, interaction: Interaction, character: str | None = None, session: str | None = None
@@ -362,18 +359,18 @@ def _escaped(words: str) -> str:
     return re.sub("[%:,/]", lambda mark: quote(mark[0], safe=""), words)
 
 
-def _runs(numbers: list[int]) -> str:
+def _as_runs(numbers: list[int]) -> str:
     together = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
     runs = [[number for _, number in run] for _, run in together]
     return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
 
-def _numbers(runs: str) -> set[int]:
+def _from_runs(runs: str) -> set[int]:
     ends = [run.split("-") for run in runs.split(",")]
     return {number for run in ends for number in range(int(run[0]), int(run[-1]) + 1)}
 
 
-async def _answer(
+async def _send_answer(
     reply: Responder, asked: odds.HiloQuestion | odds.WotaQuestion | odds.DiceQuestion, secret: bool
 ) -> None:
     private = secret or asked.private

@@ -1,86 +1,94 @@
-"""`/odds roll`, start to finish. Runs in the worker, so the bot never handles a long exact distribution."""
+"""The answer to `/odds roll`. The worker makes it, so the bot never handles a long exact distribution."""
 
 from collections.abc import Mapping
 from fractions import Fraction
 from itertools import accumulate
 
 from bot import charts, text
-from bot.features.odds.answers import Answer, floats, table
+from bot.features.odds.answers import Answer, distribution, table
+from mechanics.messages import Text, _, decimal, layout, ngettext, percent, pgettext, signed
 from mechanics.notation import Odds, Spread
 from mechanics.notation.odds import odds
 
 _MOST_ROWS = 21
 _LONGEST_DENOMINATOR = 10**7
+_RAREST = 10**15  # A chance of under one in this many is not written out.
 
 
 def answer(dice: str, attributes: Mapping[str, int], versus: str | None) -> Answer:
     found = odds(dice, attributes, versus)
     spreads = [spread for spread in (found.first, found.second) if spread]
-    title = " against ".join(f"{spread.notation} {spread.test}".strip() for spread in spreads)
-    panels = [_panel(spread, spread.notation if found.second else "Total") for spread in spreads]
+    rolls = [f"{spread.notation} {spread.test}".strip() for spread in spreads]
+    title = _("{first} against {second}", first=rolls[0], second=rolls[1]) if found.second else rolls[0]
+    panels = [_panel(spread, spread.notation if found.second else _("Total")) for spread in spreads]
     return Answer(
         text.lines(
-            _contest(found),
-            *(line for spread in spreads for line in _figures(spread)),
-            *(f"-# {text.safe(str(note))}" for note in found.notes),
+            _contest(found), *map(_figures, spreads), *(text.small(text.safe(note)) for note in found.notes)
         ),
-        text.lines(*(f"**{text.safe(spread.notation)}**\n{_totals(spread)}" for spread in spreads)),
+        text.lines(*map(_totals_table, spreads)),
         charts.DistributionChart(title, panels, same_axis=True),
     )
 
 
-def _contest(found: Odds) -> str:
+def _contest(found: Odds) -> Text:
     if found.second is None or found.win is None or found.tie is None or found.loss is None:
         return ""
     left_out = found.first.left_out + found.second.left_out
     win, tie, loss = (_chance(chance, left_out) for chance in (found.win, found.tie, found.loss))
     first, second = text.safe(found.first.notation), text.safe(found.second.notation)
-    return f"{first} beats {second}: {win}\nTie {tie} · Loss {loss}"
+    return text.lines(
+        _("{first} beats {second}: {chance}", first=first, second=second, chance=win),
+        _("Tie {tie} · Loss {loss}", tie=tie, loss=loss),
+    )
 
 
-def _figures(spread: Spread) -> list[str]:
-    name, low, high = text.safe(spread.notation), min(spread.chances), max(spread.chances)
-    mean = f"**{text.decimal(spread.mean)}** · range {text.number(low)} to {text.number(high)}"
-    figures = [f"{name} averages {mean}"]
-    if spread.chance is not None:
-        figures = [
-            f"{name} {text.safe(spread.test)}: {_chance(spread.chance, spread.left_out)}",
-            f"Mean {mean}",
-        ]
-    if spread.left_out:
-        figures.append(f"-# Longer runs of explosions are left out: {_share(spread.left_out)} of all rolls")
-    if spread.repeats > 1:
-        figures.append(f"-# For each of the {spread.repeats} rolls")
-    return figures
+def _figures(spread: Spread) -> Text:
+    dice, mean = text.safe(spread.notation), decimal(spread.mean)
+    extent = _("range {low} to {high}", low=signed(min(spread.chances)), high=signed(max(spread.chances)))
+    if spread.chance is None:
+        test, average = None, _("{dice} averages **{mean}**", dice=dice, mean=mean)
+    else:
+        test = layout("{0} {1}: {2}", dice, text.safe(spread.test), _chance(spread.chance, spread.left_out))
+        average = _("Mean **{mean}**", mean=mean)
+    return text.lines(
+        test,
+        text.dotted(average, extent),
+        spread.left_out > 0 and _explosions_left_out(spread.left_out),
+        spread.repeats > 1
+        and ngettext("-# For each of the {count} roll", "-# For each of the {count} rolls", spread.repeats),
+    )
 
 
-def _chance(chance: Fraction, left_out: Fraction) -> str:
+def _chance(chance: Fraction, left_out: Fraction) -> Text:
     if left_out:
         # What was left out could go either way, so "never" cannot be claimed.
-        return f"**{text.percent(chance or min(left_out, Fraction(1, 10**6)))}**"
+        return text.bold(percent(chance or min(left_out, Fraction(1, 10**6))))
     fraction = f" ({chance})" if 1 < chance.denominator <= _LONGEST_DENOMINATOR else ""
-    return f"**{text.percent(chance)}**{fraction}"
+    return layout("**{0}**{1}", percent(chance), fraction)
 
 
-def _share(chance: Fraction) -> str:
+def _explosions_left_out(chance: Fraction) -> Text:
     if chance >= Fraction(1, 1000):
-        return text.percent(chance)
-    return f"about 1 in {int(1 / chance):,}" if chance > 1e-15 else f"under 1 in {10**15:,}"
+        return _("-# Longer runs of explosions are left out: {share} of all rolls", share=percent(chance))
+    if chance * _RAREST > 1:
+        return _(
+            "-# Longer runs of explosions are left out: about 1 in {rolls:,} of all rolls",
+            rolls=int(1 / chance),
+        )
+    return _("-# Longer runs of explosions are left out: under 1 in {rolls:,} of all rolls", rolls=_RAREST)
 
 
-def _totals(spread: Spread) -> str:
-    """Every total, or for many, those at about each tenth of the chance."""
+def _totals_table(spread: Spread) -> Text:
+    """Return every total, or if there are many, those at about each tenth of the chance."""
     totals = list(spread.chances)
     below = dict(zip(totals, accumulate(spread.chances.values(), initial=Fraction(0)), strict=False))
     if len(totals) > _MOST_ROWS:
         totals = sorted({int(chance * 10): total for total, chance in reversed(below.items())}.values())
-    rows = [[text.number(t), text.percent(spread.chances[t]), text.percent(1 - below[t])] for t in totals]
-    return table([["Total", "Exactly", "At least"], *rows])
+    headings = [pgettext("column", "Total"), pgettext("column", "Exactly"), pgettext("column", "At least")]
+    rows = [(signed(t), percent(spread.chances[t]), percent(1 - below[t])) for t in totals]
+    return text.lines(text.bold(text.safe(spread.notation)), table(headings, rows))
 
 
-def _panel(spread: Spread, name: str) -> charts.Distribution:
-    passing = "" if spread.chance is None else f"{spread.test}: {text.percent(spread.chance)}"
-    mean = f"mean {text.decimal(spread.mean)}"
-    return charts.Distribution(
-        name, floats(spread.chances), float(spread.mean), mean, spread.passing, passing, "good"
-    )
+def _panel(spread: Spread, name: Text) -> charts.Distribution:
+    passing = "" if spread.chance is None else layout("{0}: {1}", spread.test, percent(spread.chance))
+    return distribution(name, spread.chances, spread.mean, spread.passing, passing, "good")

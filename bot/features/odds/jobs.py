@@ -11,9 +11,9 @@ from mechanics.ap import Rules
 from mechanics.race import Matchup
 from mechanics.simulation import Battle, Forecast
 
-QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # only for jobs of a few milliseconds
+QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # Its jobs take a few milliseconds.
 FIGHTS = Lane(niceness=5, most_jobs=256, idle_seconds=600)
-_PATIENCE = 1.0  # seconds that a forecast may lose to a busy host before it settles for a wider margin
+_PATIENCE = 1.0  # A forecast that loses this many seconds to a busy host settles for a wider margin.
 
 
 @job(FIGURES, deadline=10, cached=True)
@@ -25,7 +25,7 @@ def compare_splits() -> Callable[[Matchup], Comparison]:
 
 @job(FIGURES, deadline=10, cached=True)
 def pool_sizes() -> Callable[[int, int, Rules], Survey]:
-    """Takes an Art, a Rhythm and the rules."""
+    """Survey the sizes of pool for an Art, a Rhythm and the rules."""
     from mechanics.advice import survey
 
     return survey
@@ -33,7 +33,7 @@ def pool_sizes() -> Callable[[int, int, Rules], Survey]:
 
 @job(FIGHTS, deadline=120, cached=lambda found: not found.hurried)
 def forecast() -> Callable[[Battle], Forecast]:
-    """Only time spent waiting for a core counts, so a host that is merely slow gives the usual answer."""
+    """Simulate a fight. Only waiting for a core hurries it, so a slow host gives the usual answer."""
     from mechanics.simulation import forecast
 
     def patiently(battle: Battle) -> Forecast:
@@ -45,7 +45,7 @@ def forecast() -> Callable[[Battle], Forecast]:
 
 @job(FIGURES, deadline=4, cached=True)
 def dice_odds() -> Callable[[str, Mapping[str, int], str | None], Answer]:
-    """Takes dice, the roller's attributes and the opposing dice."""
+    """Answer for some dice, the roller's attributes and any opposing dice."""
     from bot.features.odds.dice_answer import answer
 
     return answer

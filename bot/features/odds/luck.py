@@ -13,22 +13,23 @@ from bot.features.sessions import rules as sessions
 from mechanics import luck, ordinary
 from mechanics.errors import Refusal
 from mechanics.games import GAMES
+from mechanics.messages import Text, _, joined
 
-_SHORT_LOG = 2000  # entries; reading this many is not heavy work
+_SHORT_LOG = 2000  # Reading this many entries is not heavy work.
 _DIE_SIZES_JUDGED = 4
 
 
 @dataclass(frozen=True, slots=True)
 class Subject:
     table_id: int
-    character: int  # 0 for everyone
-    session: int  # 0 for all of them
+    character: int  # This is 0 for everyone.
+    session: int  # This is 0 for every session.
     private: bool
 
 
 @dataclass(frozen=True, slots=True)
 class LuckReport:
-    subject: str
+    subject: Text
     rolls: int
     tallies: list[luck.Tally]
     private: bool
@@ -49,7 +50,7 @@ def log_is_long(tx: Transaction) -> bool:
 def report(tx: Transaction, character: int, session: int) -> LuckReport:
     names = {who.number: name for name, who in history.remembered(tx).items()}
     if character and character not in names:
-        raise Refusal("That character is no longer at the table.")
+        raise Refusal(_("That character is no longer at the table."))
     return luck_of(tx, names.get(character), f"#{session}" if session else None)
 
 
@@ -70,10 +71,8 @@ def luck_of(tx: Transaction, character: str | None, session: str | None) -> Luck
             game = GAMES.get(roll.game, ordinary.GAME)
             by_game[game.id][game.luck_of(roll.result.faces, roll.result.numbers)] += 1
     rolls = sum(counts.total() for counts in by_game.values())
-    subject = (who.name if who else "This table") + (
-        f", {sessions.find(tx, session).name}" if session else ""
-    )
+    whose = joined(", ", who.name if who else _("This table"), session and sessions.find(tx, session).name)
     sizes = sorted((sides for sides in faces if sides > 1), key=lambda sides: -faces[sides].total())
     tallies = [tally for game in GAMES.values() for tally in game.tallies(by_game[game.id])]
     tallies += [luck.faces(sides, faces[sides]) for sides in sizes[:_DIE_SIZES_JUDGED]]
-    return LuckReport(subject, rolls, [tally for tally in tallies if tally.count], private)
+    return LuckReport(whose, rolls, [tally for tally in tallies if tally.count], private)

@@ -1,6 +1,6 @@
-"""Filling in an odds question from the table, and the jobs that work out the heavy ones."""
+"""Fills in an odds question from the characters and rules of the table."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -8,13 +8,15 @@ from bot.core import groups, log, rights, tables, views
 from bot.core.records import Character
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
+from bot.features.dice import throwing
 from bot.features.dice.events import Roll
 from bot.features.saved import rules as saved
 from bot.features.turns.rules import Order
 from mechanics import ap, hilo, limits, names, notation, ordinary, wota
 from mechanics.ap import KoRule, OverspendRule, Pool, Rules
-from mechanics.attributes import Sum, read_sum
+from mechanics.attributes import Sum
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, joined, layout, pgettext
 from mechanics.notation import bounds, reading
 from mechanics.notation.tree import Dice
 from mechanics.race import Matchup
@@ -23,13 +25,13 @@ from mechanics.simulation import Battle, Fighter
 # A roll within both of these takes a few milliseconds.
 _FEW_DICE = 12
 _FEW_TOTALS = 200
-_LOOK_BACK = 1000  # entries, for the Art last used
-_NOT_A_GM = "Only a GM can ask how a fight will go."
+_LOOK_BACK = 1000  # This many entries are searched for the Art last used.
+_NOT_A_GM = _("Only a GM can ask how a fight will go.")
 
 
 @dataclass(frozen=True, slots=True)
 class Tried:
-    """Rules to count by in place of the table's."""
+    """The rules that a question tries out in place of the table's."""
 
     ko: KoRule | None = None
     overspend: OverspendRule | None = None
@@ -51,7 +53,7 @@ class HiloQuestion:
 class DiceQuestion:
     dice: str
     versus: str | None
-    attributes: dict[str, int]  # only those that it uses
+    attributes: dict[str, int]  # These are only the ones that the dice use.
     private: bool
 
 
@@ -77,20 +79,40 @@ class WotaQuestion:
     private: bool
 
 
+@dataclass(frozen=True, slots=True)
+class Art:
+    name: str  # The name is empty if the Art was typed as a number.
+    dice: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sides:
+    table_id: int
+    party: list[int]
+    foes: list[int]
+    left_out: dict[str, Text]  # Each name has the reason why they cannot fight.
+    rules: Rules
+
+
+@dataclass(frozen=True, slots=True)
+class LineUp:
+    battle: Battle
+    names: list[str]  # Names and Arts are in the order of the battle's fighters.
+    arts: list[Art | None]  # An Art is None if the caller may not see that sheet.
+
+
 def hilo_question(tx: Transaction, typed: str, versus: str | None, character: str | None) -> HiloQuestion:
     actor = rights.actor(tx, character)
-    traits = [
-        read_sum(text, actor.attributes if actor else {}) for text in (typed, versus) if text is not None
-    ]
+    traits = [throwing.sheet_now(tx, actor).sum(text) for text in (typed, versus) if text is not None]
     for trait in traits:
-        limits.within("The trait", trait.value, -limits.TRAIT, limits.TRAIT)
+        limits.within(pgettext("subject", "The trait"), trait.value, -limits.TRAIT, limits.TRAIT)
     private = _confidential(actor, any(trait.attributes for trait in traits))
     return HiloQuestion(traits[0], None if versus is None else traits[1], private)
 
 
 def wota_question(tx: Transaction, typed: WotaOptions) -> WotaQuestion:
     actor = rights.actor(tx, typed.character)
-    art = read_sum(typed.art, actor.attributes if actor else {})
+    art = throwing.sheet_now(tx, actor).sum(typed.art)
     wota.split(art.value, typed.rhythm or 0, typed.evade or 0)
     target = None if typed.target is None else rights.find(tx, typed.target)
     rules = typed.tried.at(tx)
@@ -104,7 +126,9 @@ def wota_question(tx: Transaction, typed: WotaOptions) -> WotaQuestion:
         typed.evade or 0,
     )
     if target and matchup.target and matchup.target.ko:
-        raise Refusal(f"{target.name} is already K.O.'d. Pick another target, or try a target_ap above 0.")
+        raise Refusal(
+            _("{name} is already K.O.'d. Pick another target, or try a target_ap above 0.", name=target.name)
+        )
     private = _confidential(actor, bool(art.attributes)) or bool(target and target.hidden)
     return WotaQuestion(art, typed.rhythm, matchup, actor, target, private)
 
@@ -112,7 +136,7 @@ def wota_question(tx: Transaction, typed: WotaOptions) -> WotaQuestion:
 def roll_question(
     tx: Transaction, typed: str, versus: str | None, character: str | None
 ) -> DiceQuestion | HiloQuestion | WotaQuestion:
-    """For whatever `/roll` reads."""
+    """Return the question for anything that `/roll` reads, in whichever game it is."""
     lines = [saved.expand(tx, text, character)[1] for text in (typed, versus) if text is not None]
     first, second = lines[0].options, None if versus is None else lines[1].options
     games = {line.game.id for line in lines}
@@ -123,13 +147,15 @@ def roll_question(
     if games == {ordinary.GAME.id}:
         return _dice_question(tx, [line.options.dice for line in lines], character)
     raise Refusal(
-        "I can count ordinary dice, alone or against ordinary dice; Hilo, alone or against Hilo; "
-        "and WotA alone. For WotA against someone, use /odds wota with a target."
+        _(
+            "I can count ordinary dice, alone or against ordinary dice; Hilo, alone or against Hilo; "
+            "and WotA alone. For WotA against someone, use /odds wota with a target."
+        )
     )
 
 
 def is_small(dice: str, attributes: dict[str, int]) -> bool:
-    """Whether a roll's odds are certain to be quick."""
+    """Return whether a roll's odds are certain to be quick."""
     read = reading.read(dice, attributes)
     pools = [bounds.sized(leaf, read.found) for leaf in read.expression.leaves() if isinstance(leaf, Dice)]
     low, high = bounds.span(read.expression.total, read.found) or (0, 0)
@@ -137,57 +163,44 @@ def is_small(dice: str, attributes: dict[str, int]) -> bool:
     return few_faces and sum(pool.count for pool in pools if pool) <= _FEW_DICE and high - low <= _FEW_TOTALS
 
 
-@dataclass(frozen=True, slots=True)
-class Art:
-    name: str  # empty where it was typed as a number
-    dice: int
-
-
-@dataclass(frozen=True, slots=True)
-class Sides:
-    table_id: int
-    party: list[int]
-    foes: list[int]
-    left_out: dict[str, str]  # name -> why
-    rules: Rules
-
-
-@dataclass(frozen=True, slots=True)
-class LineUp:
-    battle: Battle
-    names: list[str]  # of each fighter
-    arts: list[Art | None]  # None where the caller may not see the sheet
-
-
 def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) -> Sides:
-    """A side that is not named is the players' characters, or the NPCs, less any on the other side."""
+    """Return who would fight. An unnamed side is the remaining players' characters, or NPCs."""
     rights.require_gm_if_named(tx, _NOT_A_GM)
     ours, theirs = ([] if typed is None else groups.find(tx, typed) for typed in (party, foes))
     if both := [who.name for who in ours if who in theirs]:
         raise Refusal(
-            f"Nobody can be in both the party and the foes: take {names.listed(both[:5])!s} out of one."
+            _(
+                "Nobody can be in both the party and the foes: take {names} out of one.",
+                names=names.listed(both[:5]),
+            )
         )
     others = [who for who in rights.known(tx) if who not in ours and who not in theirs]
     ours = ours or [who for who in others if not who.npc]
     theirs = theirs or [who for who in others if who.npc]
     arts = _arts(tx, ours + theirs)
-    left_out = {who.name: why for who in ours + theirs if (why := _unfit(who, arts))}
+    left_out = {who.name: why for who in ours + theirs if (why := _why_unfit(who, arts))}
     able = [[who.number for who in side if who.name not in left_out] for side in (ours, theirs)]
     for option, side, numbers in zip(("party", "foes"), (ours, theirs), able, strict=True):
         if not side:
             raise Refusal(
-                f"There is nobody on one side. Name them in the {option} option, or use /char create."
+                _(
+                    "There is nobody on one side. Name them in the {option} option, or use /char create.",
+                    option=option,
+                )
             )
         if not numbers:
-            reasons = ", ".join(f"{who.name} ({left_out[who.name]})" for who in side[:5])
-            raise Refusal(
-                f"None of the {option} can fight: {reasons}. Each needs AP, and an attribute as an Art."
+            reasons = with_reasons((who.name, left_out[who.name]) for who in side[:5])
+            nobody = (
+                _("None of the party can fight: {reasons}.", reasons=reasons)
+                if option == "party"
+                else _("None of the foes can fight: {reasons}.", reasons=reasons)
             )
+            raise Refusal(layout("{0} {1}", nobody, _("Each needs AP, and an attribute as an Art.")))
     return Sides(tx.table.id, able[0], able[1], left_out, tried.at(tx))
 
 
 def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], tried: Tried) -> LineUp:
-    """As they stand now."""
+    """Return the fighters with these numbers, as they stand now."""
     rights.require_gm_if_named(tx, _NOT_A_GM)
     known = sorted(rights.known(tx), key=lambda who: who.number)
     cast = [who for who in known if who.number in party or who.number in foes]
@@ -195,10 +208,10 @@ def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], trie
     fighters = [
         Fighter(arts[who.number].dice, who.pool, who.number in party, who.stance)
         for who in cast
-        if who.pool and not _unfit(who, arts)
+        if who.pool and not _why_unfit(who, arts)
     ]
     if len(fighters) < len(party) + len(foes):
-        raise Refusal("Someone has dropped out of that fight since. Ask again with /odds fight.")
+        raise Refusal(_("Someone has dropped out of that fight since. Ask again with /odds fight."))
     return LineUp(
         Battle(fighters, tried.at(tx), _order(tx, cast)),
         [who.name for who in cast],
@@ -206,9 +219,14 @@ def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], trie
     )
 
 
+def with_reasons(unfit: Iterable[tuple[str, Text]]) -> Text:
+    """Return names with the reasons why they cannot fight, as in `Ghost (no AP pool), Rat (K.O.)`."""
+    return joined(", ", *(layout("{0} ({1})", name, why) for name, why in unfit))
+
+
 def _dice_question(tx: Transaction, typed: list[str], character: str | None) -> DiceQuestion:
     actor = rights.actor(tx, character)
-    sheet = actor.attributes if actor else {}
+    sheet = throwing.sheet_now(tx, actor).values or {}
     used = {name: value for text in typed for name, value in notation.attributes_used(text, sheet).items()}
     first, *second = (notation.split_comment(text, sheet)[0].strip() for text in typed)
     return DiceQuestion(first, second[0] if second else None, used, _confidential(actor, bool(used)))
@@ -220,16 +238,20 @@ def _pool(who: Character | None, typed_ap: int | None) -> Pool | None:
 
 
 def _confidential(actor: Character | None, uses_attributes: bool) -> bool:
-    """Whether a public answer would give away an NPC, or its attributes."""
+    """Return whether a public answer would give away an NPC, or its attributes."""
     return actor is not None and (actor.hidden or (actor.npc and uses_attributes))
 
 
-def _unfit(who: Character, arts: Collection[int]) -> str:
-    return "no AP pool" if who.pool is None else "K.O." if who.ko else "" if who.number in arts else "no Art"
+def _why_unfit(who: Character, arts: Collection[int]) -> Text:
+    if who.pool is None:
+        return _("no AP pool")
+    if who.ko:
+        return _("K.O.")
+    return "" if who.number in arts else _("no Art")
 
 
 def _arts(tx: Transaction, cast: list[Character]) -> dict[int, Art]:
-    """The one that each last attacked with, or else their highest attribute that can be an Art."""
+    """Return the Art that each character last attacked with, or else their highest usable attribute."""
     attacks: dict[int | None, Roll] = {}
     played = log.involving(tx, None, 0, tables.END, newest_first=True)
     for entry in views.all_seen(Viewer(tx), islice(played, _LOOK_BACK)):
@@ -240,9 +262,12 @@ def _arts(tx: Transaction, cast: list[Character]) -> dict[int, Art]:
     for who in cast:
         usable = {name: value for name, value in who.attributes.items() if 1 <= value <= limits.ART}
         if attack := attacks.get(who.number):
-            found[who.number] = _art_of(attack, usable)
+            name, dice = _art_of(attack)
         elif usable:
-            found[who.number] = Art(*max(usable.items(), key=lambda pair: pair[1]))
+            name, dice = max(usable.items(), key=lambda pair: pair[1])
+        else:
+            continue
+        found[who.number] = Art(name, (name in usable and throwing.art_now(tx, who, name)) or dice)
     return found
 
 
@@ -251,19 +276,19 @@ def _is_attack(roll: Roll) -> bool:
     return harms and 1 <= len(roll.result.faces) <= limits.ART
 
 
+def _art_of(attack: Roll) -> tuple[str, int]:
+    """Return an attack's attribute and its dice. A number or a sum has no name."""
+    dice = len(attack.result.faces)
+    match list(attack.attributes.items()):
+        case [(name, value)] if value == dice:
+            return name, dice
+    return "", dice
+
+
 def _order(tx: Transaction, cast: list[Character]) -> list[int]:
-    """Places in `cast`, by the table's order of play if it has one. Whoever is not in it goes last."""
+    """Return places in `cast` by the table's order of play, if it has one. Anyone not in it goes last."""
     latest = next(log.of_kind(tx, Order, newest_first=True), None)
     ranks = {number: rank for rank, number in enumerate(latest.event.named if latest else ())}
     return (
         sorted(range(len(cast)), key=lambda place: ranks.get(cast[place].number, len(ranks))) if ranks else []
     )
-
-
-def _art_of(attack: Roll, sheet: dict[str, int]) -> Art:
-    """An attribute counts at its value today; a number or a sum, as it was rolled."""
-    dice = len(attack.result.faces)
-    match list(attack.attributes.items()):
-        case [(name, value)] if value == dice:
-            return Art(name, sheet.get(name, dice))
-    return Art("", dice)

@@ -17,6 +17,7 @@ import msgspec
 from msgspec import Raw, convert
 from msgspec.structs import asdict
 
+from bot import text
 from bot.core import features, log, tables
 from bot.core.entry import Entry
 from bot.core.events import Undo
@@ -26,14 +27,15 @@ from bot.worker.declaring import FILES, job
 from mechanics import limits, names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 FORMAT = "clatter-table"
 VERSION = 3
 _PARCEL = 100  # entries and changes in one transaction of an import
-_NOT_AN_EXPORT = (
+_NOT_AN_EXPORT = _(
     "That is not a table export. Use the JSON file from /table export; rosters go to /char import."
 )
-_AFRESH = "Nothing was imported. Export the table again, and send that file as it is."
+_AFRESH = _("Nothing was imported. Export the table again, and send that file as it is.")
 _AMOUNT_IS = {"refresh": "turn", "session_start": "session", "session_end": "session"} | dict.fromkeys(
     ("damage", "spend", "gain"), "amount"
 )
@@ -62,17 +64,22 @@ def read(content: bytes) -> tuple[Archive, list[bytes]]:
     envelope = _opened(_unpacked(content))
     if type(envelope.version) is int and envelope.version > VERSION:
         raise Refusal(
-            f"That file is from a newer Clatter: I read formats up to {VERSION}. Upgrade this one first."
+            _(
+                "That file is from a newer Clatter: I read formats up to {version}. Upgrade this one first.",
+                version=VERSION,
+            )
         )
     try:
         if envelope.version not in range(1, VERSION + 1) or envelope.sha256 != _digest(envelope.table):
-            raise Refusal("it has been edited, for its checksum does not match")
+            raise Refusal(_("it has been edited, for its checksum does not match"))
         old = envelope.version == 1
         archive = _read_format_1(envelope.table) if old else _decoded(envelope.table)
         check(archive)
     except (ValueError, msgspec.DecodeError, RecursionError) as fault:
-        cause = names.tidy(str(fault)[:300]).rstrip(".")
-        raise Refusal(f"That file is not a sound export: {cause}. {_AFRESH}") from None
+        cause = fault.message if isinstance(fault, Refusal) else names.tidy(str(fault)[:300]).rstrip(".")
+        raise Refusal(
+            text.sentences(_("That file is not a sound export: {cause}.", cause=cause), _AFRESH)
+        ) from None
     return dataclasses.replace(archive, entries=[]), _parcels(archive.entries)
 
 
@@ -96,15 +103,17 @@ def check(archive: Archive) -> None:
     _require_tidy(archive.records)
     for store in features.exported():
         keys = map(attrgetter(*store.key), archive[store])
-        _require_unique(keys, f"record of its {store.name.replace('_', ' ')}")
+        _require_unique(keys, _("one record of its {part} is there twice", part=store.name))
     pools: dict[int, Pool | None] = dict.fromkeys(who.number for who in archive[tables.CHARACTERS])
     for number, entry in enumerate(archive.entries, 1):
-        _require(entry.number == number, f"entry #{number} is missing or out of order")
+        _require(entry.number == number, _("entry #{number} is missing or out of order", number=number))
         _check_entry(entry, archive, pools)
         for change in entry.changes:
             _check_change(entry, change, pools)
     for who in archive[tables.CHARACTERS]:
-        _require(who.pool == pools[who.number], f"the AP of {who.name} are not the sum of the log")
+        _require(
+            who.pool == pools[who.number], _("the AP of {name} are not the sum of the log", name=who.name)
+        )
     for feature in features.INSTALLED:
         for fault in feature.faults(archive):
             raise Refusal(fault)
@@ -140,9 +149,16 @@ def _unpacked(content: bytes) -> bytes:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.UNPACKED_BYTES + 1)
         except (OSError, EOFError, zlib.error):
-            raise Refusal(f"That compressed file is cut short or damaged. {_AFRESH}") from None
+            raise Refusal(
+                text.sentences(_("That compressed file is cut short or damaged."), _AFRESH)
+            ) from None
     if len(content) > limits.UNPACKED_BYTES:
-        raise Refusal(f"That file unpacks to more than the limit of {limits.UNPACKED_BYTES >> 20} MiB.")
+        raise Refusal(
+            _(
+                "That file unpacks to more than the limit of {limit} MiB.",
+                limit=limits.UNPACKED_BYTES >> 20,
+            )
+        )
     return content
 
 
@@ -152,7 +168,9 @@ def _opened(content: bytes) -> _Envelope:
     except (ValueError, msgspec.DecodeError, RecursionError):
         if FORMAT.encode() not in content[:200].replace(b"\0", b""):
             raise Refusal(_NOT_AN_EXPORT) from None
-        raise Refusal(f"That file is cut short or damaged: it is not whole JSON. {_AFRESH}") from None
+        raise Refusal(
+            text.sentences(_("That file is cut short or damaged: it is not whole JSON."), _AFRESH)
+        ) from None
     if envelope.format != FORMAT:
         raise Refusal(_NOT_AN_EXPORT)
     return envelope
@@ -182,7 +200,7 @@ def _read_format_1(table: Raw) -> Archive:
             entries=[convert(_entry_of_format_1(msgspec.json.decode(old)), log.entry_type()) for old in raw],
         )
     except (KeyError, TypeError, AttributeError):
-        raise ValueError("an entry lacks one of its parts") from None
+        raise Refusal(_("an entry lacks one of its parts")) from None
 
 
 def _entry_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
@@ -228,15 +246,23 @@ def _roll_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
 def _check_cast(archive: Archive) -> None:
     numbers = [who.number for who in archive[tables.CHARACTERS]]
     living = [who for who in archive[tables.CHARACTERS] if not who.deleted]
-    _require(numbers == list(range(1, len(numbers) + 1)), "the characters are not numbered from 1")
-    _require(len(living) <= limits.CHARACTERS, f"it has more than {limits.CHARACTERS} characters")
-    _require_unique((names.fold(who.name) for who in living), "character")
-    _require(len(archive[tables.GMS]) <= _MOST_GMS, f"it has more than {_MOST_GMS:,} GMs")
+    _require(numbers == list(range(1, len(numbers) + 1)), _("the characters are not numbered from 1"))
+    _require(
+        len(living) <= limits.CHARACTERS,
+        _("it has more than {limit} characters", limit=limits.CHARACTERS),
+    )
+    _require_unique((names.fold(who.name) for who in living), _("one character is there twice"))
+    _require(len(archive[tables.GMS]) <= _MOST_GMS, _("it has more than {limit:,} GMs", limit=_MOST_GMS))
     for who in archive[tables.CHARACTERS]:
-        _require_unique(map(names.fold, who.attributes), f"attribute of {who.name}")
-        _require(who.npc or not who.hidden, f"{who.name} is hidden but is no NPC")
+        _require_unique(
+            map(names.fold, who.attributes), _("one attribute of {name} is there twice", name=who.name)
+        )
+        _require(who.npc or not who.hidden, _("{name} is hidden but is no NPC", name=who.name))
     for person in archive[tables.PEOPLE]:
-        _require(person.active is None or 1 <= person.active <= len(numbers), f"{person.name} plays nobody")
+        _require(
+            person.active is None or 1 <= person.active <= len(numbers),
+            _("{name} plays nobody", name=person.name),
+        )
     # Erasure finds a person's tables through this list, so nobody may be missing from it.
     mentioned = {entry.user_id for entry in archive.entries} | {
         who.owner_id for who in archive[tables.CHARACTERS]
@@ -246,54 +272,66 @@ def _check_cast(archive: Archive) -> None:
         if store.owner == "character":
             _require(
                 all(1 <= each.character <= len(numbers) for each in archive[store]),
-                f"its {store.name} name nobody",
+                _("its {name} name nobody", name=store.name),
             )
         elif store.owner and store is not tables.GMS:
             mentioned.update(map(attrgetter(store.owner), archive[store]))
     _require(
         mentioned <= {None, *(person.user_id for person in archive[tables.PEOPLE])},
-        "somebody is not among its people",
+        _("somebody is not among its people"),
     )
 
 
 def _check_entry(entry: Entry, archive: Archive, pools: dict[int, Pool | None]) -> None:
-    where = f"entry #{entry.number}"
     event = entry.event
     _require_tidy(entry)
-    _require_unique((change.character for change in entry.changes), f"character in {where}")
-    _require(all(number in pools for number in entry.involved), f"{where} names nobody")
-    _require(entry.parent is None or 1 <= entry.parent < entry.number, f"{where} follows no earlier entry")
+    _require_unique(
+        (change.character for change in entry.changes),
+        _("one character in entry #{number} is there twice", number=entry.number),
+    )
+    _require(
+        all(number in pools for number in entry.involved),
+        _("entry #{number} names nobody", number=entry.number),
+    )
+    _require(
+        entry.parent is None or 1 <= entry.parent < entry.number,
+        _("entry #{number} follows no earlier entry", number=entry.number),
+    )
     if fault := event.fault(entry):
-        raise Refusal(f"{where} {fault}")
+        raise Refusal(_("entry #{number} is not possible: {fault}", number=entry.number, fault=fault))
     if entry.undone_by is not None:
         undoes = entry.number < entry.undone_by <= len(archive.entries)
         _require(
             undoes and isinstance(archive.entries[entry.undone_by - 1].event, Undo),
-            f"{where} is undone by no undo",
+            _("entry #{number} is undone by no undo", number=entry.number),
         )
 
 
 def _check_change(entry: Entry, change: Change, pools: dict[int, Pool | None]) -> None:
     if change.reason is None:
         _require(
-            change.before is None and change.after is None, f"entry #{entry.number} moves AP for no reason"
+            change.before is None and change.after is None,
+            _("entry #{number} moves AP for no reason", number=entry.number),
         )
         return
     _require(
         change.before == pools[change.character],
-        f"the AP in entry #{entry.number} do not follow from the log",
+        _("the AP in entry #{number} do not follow from the log", number=entry.number),
     )
-    _require(change.after is None or change.after.sound, f"entry #{entry.number} leaves a pool out of bounds")
+    _require(
+        change.after is None or change.after.sound,
+        _("entry #{number} leaves a pool out of bounds", number=entry.number),
+    )
     pools[change.character] = change.after
 
 
-def _require(holds: bool, fault: str) -> None:
+def _require(holds: bool, fault: Text) -> None:
     if not holds:
         raise Refusal(fault)
 
 
-def _require_unique(keys: Iterable[Hashable], what: str) -> None:
-    _require(max(Counter(keys).values(), default=1) == 1, f"one {what} is there twice")
+def _require_unique(keys: Iterable[Hashable], fault: Text) -> None:
+    _require(max(Counter(keys).values(), default=1) == 1, fault)
 
 
 def _require_tidy(records: object) -> None:
@@ -301,8 +339,8 @@ def _require_tidy(records: object) -> None:
     parts = [msgspec.to_builtins(records)]
     while parts:
         match parts.pop():
-            case str(text) if text != names.tidy(text):
-                raise Refusal(f"{names.quoted(text)} has line breaks or hidden characters")
+            case str(words) if words != names.tidy(words):
+                raise Refusal(_("{words} has line breaks or hidden characters", words=names.quoted(words)))
             case dict(fields):
                 parts += [*fields, *fields.values()]
             case list(items) | tuple(items):

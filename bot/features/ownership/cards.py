@@ -27,31 +27,38 @@ from bot.text import unmarked
 from bot.worker.declaring import FILES, job
 from mechanics import limits
 from mechanics.errors import Refusal
+from mechanics.messages import ENGLISH, Language, Text, _
 
 _COLUMNS = (
     "entry time session kind player character target label result dice ap_change secret undone_by summary"
 )
 _MOST_PARTS = 10  # which is enough for any table within the default quota
-_WHOLE_TABLE = "This is the whole table, secret rolls and hidden NPCs included."
-TOO_LARGE = Card("This table is too large to export. Ask whoever hosts me for a backup.", private=True)
-_NO_WAY_BACK = "It is too large for /table import: only a backup of the whole database can bring it back."
+_WHOLE_TABLE = _("This is the whole table, secret rolls and hidden NPCs included.")
+TOO_LARGE = Card(_("This table is too large to export. Ask whoever hosts me for a backup."), private=True)
+_NO_WAY_BACK = _("It is too large for /table import: only a backup of the whole database can bring it back.")
 
 
-def export(database: Path, table_id: int, format: str, upload_limit: int) -> list[Card]:
+def export(
+    database: Path, table_id: int, format: str, upload_limit: int, language: Language = ENGLISH
+) -> list[Card]:
     """One card, or one for each part of a file that is too large to upload whole."""
     with closing(schema.connect(database, mode="ro")) as db:
         db.execute("BEGIN")
-        file, warning = as_file(db, table_id, format, upload_limit)
-    words = text.lines(_WHOLE_TABLE, warning and f"**{warning}**")
+        file, warning = as_file(db, table_id, format, upload_limit, language)
+    words = text.lines(_WHOLE_TABLE, warning and text.bold(warning))
     starts = range(0, len(file.content), upload_limit)
     if len(starts) == 1:
         return [Card(words, attachments=[file], private=True)]
     if len(starts) > _MOST_PARTS:
         return [TOO_LARGE]
-    how = f"Join the parts in order to get `{file.name}`, or open the first with 7-Zip."
+    how = _("Join the parts in order to get `{name}`, or open the first with 7-Zip.", name=file.name)
     return [
         Card(
-            text.lines(part == 1 and words, part == 1 and how, f"Part {part} of {len(starts)}"),
+            text.lines(
+                part == 1 and words,
+                part == 1 and how,
+                _("Part {part} of {count}", part=part, count=len(starts)),
+            ),
             attachments=[Attachment(f"{file.name}.{part:03}", file.content[start : start + upload_limit])],
             private=True,
         )
@@ -60,13 +67,22 @@ def export(database: Path, table_id: int, format: str, upload_limit: int) -> lis
 
 
 def as_file(
-    db: Connection, table_id: int, format: str, upload_limit: int = limits.UPLOAD_BYTES
-) -> tuple[Attachment, str]:
+    db: Connection,
+    table_id: int,
+    format: str,
+    upload_limit: int = limits.UPLOAD_BYTES,
+    language: Language = ENGLISH,
+) -> tuple[Attachment, Text]:
     """With a warning if it could not be imported."""
     if not (head := ownership.read_head(db, table_id)):
-        raise Refusal("This table has just been wiped.")
-    name, write = _FORMATS[format]
-    content = write(head, log.between(Scope(db, table_id)))
+        raise Refusal(_("This table has just been wiped."))
+    history = log.between(Scope(db, table_id))
+    if format == "json":
+        name, content = "table.json", archive.write(head, history)
+    elif format == "csv":
+        name, content = "log.csv", _as_csv(head, history, language.render)
+    else:
+        name, content = "transcript.md", _as_markdown(head, history, language.render)
     size = len(content)
     # Also past our own limit, or a server that allows larger uploads would get a file that we cannot import.
     if size > min(upload_limit, limits.UPLOAD_BYTES):
@@ -75,7 +91,7 @@ def as_file(
     return Attachment(name, content), _NO_WAY_BACK if too_large else ""
 
 
-def _as_csv(archive: Archive, history: Iterable[Entry]) -> bytes:
+def _as_csv(archive: Archive, history: Iterable[Entry], say: Callable[[Text], str]) -> bytes:
     view, sheet, session = _view(archive), io.StringIO(), ""
     starts = {session.first_entry: session.name for session in archive[sessions.SESSIONS]}
     rows = csv.writer(sheet)
@@ -95,49 +111,42 @@ def _as_csv(archive: Archive, history: Iterable[Entry]) -> bytes:
         words = [
             session,
             event.kind,
-            view.people[entry.user_id],
+            say(view.people[entry.user_id]),
             *cast,
             label,
-            unmarked(result),
+            unmarked(say(result)),
             dice,
             moved,
         ]
         secret = "yes" if entry.audience.secret or entry.audience.thread_id else ""
-        summary = guarded(unmarked(view.words(entry, in_full=True)))
+        summary = guarded(unmarked(say(view.words(entry, in_full=True))))
         rows.writerow([entry.number, _time(entry), *map(guarded, words), secret, entry.undone_by, summary])
         session = "" if isinstance(event, SessionEnd) else session
     return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
 
 
-def _as_markdown(archive: Archive, history: Iterable[Entry]) -> bytes:
+def _as_markdown(archive: Archive, history: Iterable[Entry], say: Callable[[Text], str]) -> bytes:
     view = _view(archive)
-    starts = {session.first_entry: session.name for session in archive[sessions.SESSIONS]}
-    page = ["# Table transcript", "", "Times are UTC.", "", "## Characters", ""]
+    starts = {session.first_entry: text.safe(session.name) for session in archive[sessions.SESSIONS]}
+    page = [say(_("# Table transcript")), "", say(_("Times are UTC.")), "", say(_("## Characters")), ""]
     for who in archive[tables.CHARACTERS]:
         if not who.deleted:
-            player = "NPC" if who.npc else text.safe(view.people[who.owner_id])
+            player = _("NPC") if who.npc else text.safe(view.people[who.owner_id])
             attributes = ", ".join(f"{text.safe(name)} {value}" for name, value in who.attributes.items())
-            pool = who.pool and f"{who.pool.ap}/{who.pool.maximum} AP"
-            page.append("- " + text.dotted(wording.named(who), player, pool, attributes))
-    page += [f"- {line}" for feature in features.INSTALLED for line in feature.transcript(archive)]
+            pool = who.pool and _("{ap}/{maximum} AP", ap=who.pool.ap, maximum=who.pool.maximum)
+            page.append("- " + say(text.dotted(wording.named(who), player, pool, attributes)))
+    page += ["- " + say(line) for feature in features.INSTALLED for line in feature.transcript(archive)]
     after_session = True
     for entry in history:
         if entry.number in starts or after_session:
-            page += ["", f"## {text.safe(starts.get(entry.number, 'Outside a session'))}", ""]
-        page.append(f"- {_time(entry)[:-3]} {history_cog.log_line(view, entry, in_full=True)}")
+            page += ["", "## " + say(starts.get(entry.number, _("Outside a session"))), ""]
+        page.append(f"- {_time(entry)[:-3]} {say(history_cog.log_line(view, entry, in_full=True))}")
         after_session = isinstance(entry.event, SessionEnd)
     return "\n".join([*page, ""]).encode()
 
 
-_FORMATS: dict[str, tuple[str, Callable[[Archive, Iterable[Entry]], bytes]]] = {
-    "json": ("table.json", archive.write),
-    "csv": ("log.csv", _as_csv),
-    "markdown": ("transcript.md", _as_markdown),
-}
-
-
 @job(FILES, deadline=120)
-def export_table() -> Callable[[Path, int, str, int], list[Card]]:
+def export_table() -> Callable[[Path, int, str, int, Language], list[Card]]:
     """Takes the database's path, the table's id, the format and the upload limit."""
     from bot.features.ownership.cards import export
 
@@ -145,7 +154,7 @@ def export_table() -> Callable[[Path, int, str, int], list[Card]]:
 
 
 def _view(archive: Archive) -> EntryView:
-    people: defaultdict[int | None, str] = defaultdict(lambda: "Someone")
+    people: defaultdict[int | None, Text] = defaultdict(lambda: _("Someone"))
     people.update((person.user_id, person.name) for person in archive[tables.PEOPLE])
     return EntryView(
         0, sessions.era(archive), [], {who.number: who for who in archive[tables.CHARACTERS]}, people

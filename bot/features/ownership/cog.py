@@ -5,58 +5,60 @@ from functools import partial
 from typing import Literal
 
 import discord
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle
 from discord.ext import commands
 
 from bot import text
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour
-from bot.chat.options import options
+from bot.chat.options import command, options
 from bot.chat.requests import download
 from bot.chat.responder import Responder
 from bot.core import erasure, tables
 from bot.core.records import Table
+from bot.core.rights import NotAllowed
 from bot.features.ownership import cards as ownership_cards
 from bot.features.ownership import rules as ownership
 from bot.features.ownership.archive import read_table
 from bot.worker.declaring import TooCostly
 from mechanics.errors import Refusal
+from mechanics.messages import _, ngettext
 
-_IMPORTING = "Importing. If I am restarted before it is done, nothing is imported: send the file again."
+_IMPORTING = _("Importing. If I am restarted before it is done, nothing is imported: send the file again.")
 log = logging.getLogger(__name__)
-_ERASING = "Erasing what I store about you. This will be finished even if I am restarted meanwhile."
-_POSTPONED = "I am restarting, and have not erased everything yet. I will finish as soon as I am back."
+_ERASING = _("Erasing what I store about you. This will be finished even if I am restarted meanwhile.")
+_POSTPONED = _("I am restarting, and have not erased everything yet. I will finish as soon as I am back.")
 
 
 class ExportCog(commands.GroupCog, name="table"):
-    @app_commands.command(description="GM: download the whole table")
-    @options(format="json: everything, for /table import. csv: the log. markdown: a transcript")
+    @command(_("GM: download the whole table"))
+    @options(format=_("json: everything, for /table import. csv: the log. markdown: a transcript"))
     async def export(
         self, interaction: Interaction, format: Literal["json", "csv", "markdown"] = "json"
     ) -> None:
         async with Responder(interaction, private=True) as reply:
-            table = await reply.read(ownership.may_export, "Only a GM can export the table.")
+            table = await reply.read(ownership.may_export, _("Only a GM can export the table."))
             await reply.send(*await _export(reply, table.id, format))
 
-    @app_commands.command(name="import", description="GM: load an exported table into this empty one")
-    @options(file="The JSON file from /table export")
+    @command(_("GM: load an exported table into this empty one"), name="import")
+    @options(file=_("The JSON file from /table export"))
     async def import_(self, interaction: Interaction, file: discord.Attachment) -> None:
         async with Responder(interaction, private=True) as reply:
             table = await reply.read(ownership.may_import)
             with reply.share():
                 await _import(reply, table.id, file)
 
-    @app_commands.command(description="GM: erase the whole table, after an export")
+    @command(_("GM: erase the whole table, after an export"))
     async def wipe(self, interaction: Interaction) -> None:
         async with Responder(interaction, private=True) as reply:
-            table = await reply.read(ownership.may_export, "Only a GM can wipe the table.")
+            table = await reply.read(ownership.may_export, _("Only a GM can wipe the table."))
             export = await _export(reply, table.id, "json")
             await reply.send(*export, wipe_card(table, exported=bool(export[0].attachments)))
 
 
 class ForgetCog(commands.Cog):
-    @app_commands.command(description="Erase what Clatter stores about you, at every table")
+    @command(_("Erase what Clatter stores about you, at every table"))
     async def forget(self, interaction: Interaction) -> None:
         async with Responder(interaction, private=True) as reply:
             await reply.send(forget_card(interaction.user.id))
@@ -70,8 +72,8 @@ class Wipe(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         old = await reply.write(ownership.wipe, self.last_entry, self.revision)
         try:
-            await reply.replace(Card("The table is wiped."))
-            await reply.send(Card(f"{text.safe(reply.caller.name)} wiped this table."))
+            await reply.replace(Card(_("The table is wiped.")))
+            await reply.send(Card(_("{name} wiped this table.", name=text.safe(reply.caller.name))))
         finally:
             await reply.bot.maintenance.purge(old)
 
@@ -82,7 +84,7 @@ class Forget(Action, frozen=True):
 
     async def run(self, reply: Responder) -> None:
         if reply.caller.user_id != self.user_id:
-            raise Refusal("This button is for the person who typed /forget.")
+            raise NotAllowed(_("This button is for the person who typed /forget."))
         # Not through the reply, which would begin a table in this channel.
         count = await reply.bot.db.write(partial(erasure.request_forgetting, user_id=self.user_id))
         await reply.replace(Card(_ERASING, private=True))
@@ -90,23 +92,29 @@ class Forget(Action, frozen=True):
             done = await reply.bot.maintenance.forget(self.user_id)
         except Exception:
             log.exception("An erasure failed")
-            words = "Something went wrong before everything was erased. Please tell whoever hosts me."
+            words = _("Something went wrong before everything was erased. Please tell whoever hosts me.")
         else:
-            tables = text.counted(count, "table")
+            tables = ngettext("{count:,} table", "{count:,} tables", count)
             words = (
-                f"You are forgotten, at {tables}. Using Clatter again starts afresh." if done else _POSTPONED
+                _("You are forgotten, at {tables}. Using Clatter again starts afresh.", tables=tables)
+                if done
+                else _POSTPONED
             )
         await reply.replace(Card(words, private=True))
 
 
 def wipe_card(table: Table, exported: bool) -> Card:
     """Apart from the export, so that the file stays when the question is answered."""
-    wipe = Wipe(table.id, table.last_entry, table.revision).button("Wipe this table", ButtonStyle.danger)
+    wipe = Wipe(table.id, table.last_entry, table.revision).button(_("Wipe this table"), ButtonStyle.danger)
     question = text.lines(
-        "**Wipe this table?**",
-        "Its characters, sessions, log, saved rolls, rules and GMs are erased for good, "
-        "in every channel that plays here.",
-        "Download the export above first." if exported else "**There is no export to bring them back from.**",
+        _("**Wipe this table?**"),
+        _(
+            "Its characters, sessions, log, saved rolls, rules and GMs are erased for good, in every "
+            "channel that plays here."
+        ),
+        _("Download the export above first.")
+        if exported
+        else _("**There is no export to bring them back from.**"),
     )
     return Card(question, Colour.BAD, [wipe], private=True)
 
@@ -114,12 +122,14 @@ def wipe_card(table: Table, exported: bool) -> Card:
 def forget_card(user_id: int) -> Card:
     return Card(
         text.lines(
-            "**Erase what Clatter stores about you?**",
-            "Your characters, saved rolls, labels, name and id go, at every table, for good. "
-            "Other people's pools and totals stay as they are, and so do messages already posted.",
+            _("**Erase what Clatter stores about you?**"),
+            _(
+                "Your characters, saved rolls, labels, name and id go, at every table, for good. Other "
+                "people's pools and totals stay as they are, and so do messages already posted."
+            ),
         ),
         Colour.BAD,
-        [Forget(0, user_id).button("Forget me", ButtonStyle.danger)],
+        [Forget(0, user_id).button(_("Forget me"), ButtonStyle.danger)],
         private=True,
     )
 
@@ -133,20 +143,24 @@ async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> 
         staged = await reply.prepare(ownership.begin_import, archive, str(bot.shard_ids))
         for parcel in parcels:
             if bot.closing:
-                raise Refusal("Clatter is restarting. Send the file again in a moment.")
+                raise Refusal(_("Clatter is restarting. Send the file again in a moment."))
             await bot.maintenance.step(partial(ownership.add_parcel, table_id=staged, parcel=parcel))
         replaced, now = await reply.write(ownership.finish_import, staged)
     except Exception as error:
-        cause = text.safe(str(error)) if isinstance(error, Refusal) else ""
-        await reply.replace(Card(text.lines("**The table was not imported.**", cause), private=True))
+        cause = text.safe(error.message) if isinstance(error, Refusal) else ""
+        await reply.replace(Card(text.lines(_("**The table was not imported.**"), cause), private=True))
         if staged:
             await bot.maintenance.abandon_import(staged)
         if not cause:
             raise
     else:
-        cast = text.counted(sum(not who.deleted for who in archive[tables.CHARACTERS]), "character")
-        log = text.counted(now.last_entry, "entry", "entries")
-        await reply.replace(Card(f"**Table imported:** {cast}, {log}.", private=True))
+        cast = ngettext(
+            "{count:,} character",
+            "{count:,} characters",
+            sum(not who.deleted for who in archive[tables.CHARACTERS]),
+        )
+        log = ngettext("{count:,} entry", "{count:,} entries", now.last_entry)
+        await reply.replace(Card(_("**Table imported:** {cast}, {log}.", cast=cast, log=log), private=True))
         await bot.maintenance.purge(replaced)
 
 
@@ -155,7 +169,7 @@ async def _export(reply: Responder, table_id: int, format: str) -> list[Card]:
         path, upload_limit = reply.bot.db.path.resolve(), reply.interaction.filesize_limit
         try:
             return await reply.bot.worker.run(
-                ownership_cards.export_table, path, table_id, format, upload_limit
+                ownership_cards.export_table, path, table_id, format, upload_limit, reply.bot.language
             )
         except TooCostly:
             return [ownership_cards.TOO_LARGE]  # not a refusal, so that such a table can still be wiped

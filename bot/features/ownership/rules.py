@@ -12,11 +12,12 @@ from bot.core.store import Scope
 from bot.core.transaction import Transaction
 from bot.features.sessions import rules as sessions
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 
-def may_export(tx: Transaction, refusal: str) -> Table:
+def may_export(tx: Transaction, refusal: Text) -> Table:
     if not tx.table.id:
-        raise Refusal("Nothing has been stored at this table yet.")
+        raise Refusal(_("Nothing has been stored at this table yet."))
     others = any(person.user_id != tx.caller.user_id for person in tables.PEOPLE.all(tx))
     if tx.gms or others or any(who.npc for who in tx.roster()) or has_blind_entries(tx.db, tx.table.id):
         rights.require_gm(tx, refusal)
@@ -25,9 +26,11 @@ def may_export(tx: Transaction, refusal: str) -> Table:
 
 def wipe(tx: Transaction, last_entry: int, revision: int) -> int:
     """Returns the id of the old table, which is now out of reach and waits to be purged."""
-    old = may_export(tx, "Only a GM can wipe the table.")
+    old = may_export(tx, _("Only a GM can wipe the table."))
     if (old.last_entry, old.revision) != (last_entry, revision):
-        raise Refusal("The table has changed since that export, so nothing was wiped. Run /table wipe again.")
+        raise Refusal(
+            _("The table has changed since that export, so nothing was wiped. Run /table wipe again.")
+        )
     _move_to(tx, tables.create(tx.db).id)
     return old.id
 
@@ -37,9 +40,12 @@ def may_import(tx: Transaction) -> Table:
         store.all(tx) for store in features.exported() if store not in tables.STORES
     ):
         raise Refusal(
-            "This table is not empty, so nothing was imported. Use a fresh channel, or /table wipe this one."
+            _(
+                "This table is not empty, so nothing was imported. Use a fresh channel, or /table wipe "
+                "this one."
+            )
         )
-    rights.require_gm_if_named(tx, "Only a GM can import a table.")
+    rights.require_gm_if_named(tx, _("Only a GM can import a table."))
     return tx.table
 
 
@@ -89,8 +95,10 @@ def keep_alive(db: Connection, table_id: int) -> None:
     query = "UPDATE tables SET detached_at = ? WHERE id = ? AND detached_at > 0"
     if not db.execute(query, (int(time.time()), table_id)).rowcount:
         raise Refusal(
-            "This import was called off: the table was wiped or filled meanwhile, or I was held up for too "
-            "long. Send the file again if you still want it."
+            _(
+                "This import was called off: the table was wiped or filled meanwhile, or I was held up "
+                "for too long. Send the file again if you still want it."
+            )
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Self
 
-from discord import ButtonStyle, app_commands
+from discord import ButtonStyle
 from discord.ext import commands
 from msgspec.structs import astuple, replace
 
@@ -15,7 +15,7 @@ from bot.chat import options as o
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour, Field, Form, Listing, Row, away, page_of, paged
-from bot.chat.options import options
+from bot.chat.options import command, options
 from bot.chat.responder import Responder
 from bot.core import rights
 from bot.core.entry import EntryView
@@ -25,44 +25,55 @@ from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET, Choices, Panel
 from mechanics import advice, combat, limits, wota
 from mechanics.ap import Pool
+from mechanics.messages import Text, _, layout, percent, signed
 
 _ALL_RHYTHMS_UP_TO = 10
 ORIGIN = "panel"
-_EFFECTS = {"damage": "Attack: deal damage", "heal": "Heal", "none": "No damage"}
+_EFFECTS = {"damage": _("Attack: deal damage"), "heal": _("Heal"), "none": _("No damage")}
 
 
-def heading(now: Panel) -> str:
+def heading(now: Panel) -> Text:
     actor = now.actor
     if actor is None and now.fallen:
-        return f"**{text.several([who.name for who in now.fallen])}**: K.O.'d, and cannot act."
+        return _("**{names}**: K.O.'d, and cannot act.", names=text.several([who.name for who in now.fallen]))
     if actor is None:
-        return "**Pick who acts.**" if now.actors else "You have no character here yet."
+        return _("**Pick who acts.**") if now.actors else _("You have no character here yet.")
     name = text.several([who.name for who in now.cast])
     pool = actor.pool if len(now.cast) == 1 else None
-    against = (
-        now.target
-        and now.art
-        and f"{'heals' if now.choices.effect == 'heal' else '→'} {text.safe(option(now.target))}"
+    attribute: Text = (
+        f"{text.safe(now.attribute)} {signed(actor.attributes[now.attribute])}" if now.attribute else ""
     )
+    if now.target and now.art:
+        target = text.safe(option(now.target))
+        attribute = (
+            _("{attribute} heals {target}", attribute=attribute, target=target)
+            if now.choices.effect == "heal"
+            else layout("{0} → {1}", attribute, target)
+        )
     return text.lines(
         text.dotted(
-            f"**{name}**", pool and text.gauge(pool), pool and text.condition(pool), actor.hidden and "hidden"
+            f"**{name}**",
+            pool and text.gauge(pool),
+            pool and text.condition(pool),
+            actor.hidden and _("hidden"),
         ),
-        now.attribute
-        and f"{text.safe(now.attribute)} {text.number(actor.attributes[now.attribute])} {against or ''}",
-        not actor.able and "No AP left, so no WotA action until the next turn.",
+        attribute,
+        not actor.able and _("No AP left, so no WotA action until the next turn."),
     )
 
 
-def option(who: Character) -> str:
+def option(who: Character) -> Text:
     pool = who.pool and f"{who.pool.ap}/{who.pool.maximum}"
-    return text.dotted(who.name, pool, text.unmarked(text.condition(who.pool)), who.hidden and "hidden")
+    return text.dotted(who.name, pool, text.unmarked(text.condition(who.pool)), who.hidden and _("hidden"))
 
 
-def actors(now: Panel) -> dict[str, str]:
+def actors(now: Panel) -> dict[str, Text]:
     """Each group stands before its first member."""
-    firsts = {members[0].number: f"All {stem} ×{len(members)}" for stem, members in now.groups.items()}
-    options = {}
+    firsts = {
+        members[0].number: _("All {stem} ×{count}", stem=stem, count=len(members))
+        for stem, members in now.groups.items()
+    }
+    options: dict[str, Text] = {}
     for who in now.actors:
         if who.number in firsts:
             options[f"{who.number}*"] = firsts[who.number]
@@ -74,38 +85,43 @@ def actor_value(now: Panel) -> str:
     return f"{now.cast[0].number}*" if now.choices.group else str(now.choices.character)
 
 
-def rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, str]]:
+def rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, Text]]:
     """Those that get a button, and for a large Art a menu of all."""
     if now.art <= _ALL_RHYTHMS_UP_TO:
         return range(1, now.art + 1), {}
     middle = max(best or advice.by_intensity_per_ap(now.art), 3)
-    labels = {}
+    labels: dict[str, Text] = {}
     for rhythm in range(1, now.art + 1):
         split = wota.split(now.art, rhythm)
-        labels[str(rhythm)] = (
-            f"Rhythm {rhythm} · {text.percent(split.success)} for {text.span(split.d6s, 2 * split.d6s)}"
+        labels[str(rhythm)] = _(
+            "Rhythm {rhythm} · {chance} for {span}",
+            rhythm=rhythm,
+            chance=percent(split.success),
+            span=text.span(split.d6s, 2 * split.d6s),
         )
     return range(middle - 2, min(middle + 2, now.art) + 1), labels
 
 
-def outlook(now: Panel, rhythm: int, best: int | None) -> str:
+def outlook(now: Panel, rhythm: int, best: int | None) -> Text:
     """What one Rhythm is likely to do, against the Evade that it is likely to meet."""
     target, effect = now.target, now.choices.effect
     pool = target.pool if target else None
     stance = target.stance if target and effect != "heal" else 0
     line = _outlook(now.art, rhythm, now.rules, pool, stance, effect if target else "none")
-    return f"**{line}** ★" if rhythm == best else line
+    return layout("**{0}** ★", line) if rhythm == best else line
 
 
-def key(now: Panel, best: int | None) -> str:
+def key(now: Panel, best: int | None) -> Text:
     costs = [round(wota.split(now.art, rhythm).mean_duration) for rhythm in (1, now.art)]
     evades = now.target and now.choices.effect != "heal" and now.rules.evade_cap and now.target.stance != 0
-    return "-# " + text.dotted(
-        "Each Rhythm's chance and Intensity",
-        evades and "after the likely Evade",
-        f"it costs about {text.span(*costs)} AP",
-        len(now.cast) > 1 and "for each of them",
-        best is not None and "★ recommended",
+    return text.small(
+        text.dotted(
+            _("Each Rhythm's chance and Intensity"),
+            evades and _("after the likely Evade"),
+            _("it costs about {span} AP", span=text.span(*costs)),
+            len(now.cast) > 1 and _("for each of them"),
+            best is not None and _("★ recommended"),
+        )
     )
 
 
@@ -128,13 +144,13 @@ def questions(now: Panel) -> Listing:
     for waiting, view in now.waiting:
         words, buttons = entry_cards.answers(waiting.kind, waiting, view)
         items.append(
-            [text.lines(not items and "**Waiting for you**", waiting.line, words), away(buttons, ORIGIN)]
+            [text.lines(not items and _("**Waiting for you**"), waiting.line, words), away(buttons, ORIGIN)]
         )
-    return Listing(items, "-# And more, once these are answered.")
+    return Listing(items, text.small(_("And more, once these are answered.")))
 
 
 class PanelCog(commands.Cog):
-    @app_commands.command(description="Your panel: what waits for you, then your next action by taps")
+    @command(_("Your panel: what waits for you, then your next action by taps"))
     @options(character=o.ACTORS)
     async def act(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
@@ -231,14 +247,14 @@ class FillIn(Action, frozen=True):
     character: int
 
     async def run(self, reply: Responder) -> None:
-        sheet = Field("Attributes", "Fighting 8, Daring 3", longest=2000)
+        sheet = Field(_("Attributes"), _("Fighting 8, Daring 3"), longest=2000)
         if not reply.filled and self.character:
-            return await reply.open(Form("Add attributes", self.id, [sheet]))
+            return await reply.open(Form(_("Add attributes"), self.id, [sheet]))
         if not reply.filled:
-            name = Field("Name", value=reply.caller.name, longest=limits.NAME)
-            pool = Field("Action Points, for WotA", "12", required=False, longest=4)
+            name = Field(_("Name"), value=reply.caller.name, longest=limits.NAME)
+            pool = Field(_("Action Points, for WotA"), "12", required=False, longest=4)
             return await reply.open(
-                Form("Your character", self.id, [name, dataclasses.replace(sheet, required=False), pool])
+                Form(_("Your character"), self.id, [name, dataclasses.replace(sheet, required=False), pool])
             )
         typed = ["", *reply.filled, ""] if self.character else reply.filled
         await reply.show(await reply.write(panel.fill_in, self.character, *typed))
@@ -268,7 +284,7 @@ async def show(
 
 
 def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: int) -> Card:
-    def menu(name: str, prompt: str, options: Mapping[str, str], chosen: object = None) -> list[Row]:
+    def menu(name: str, prompt: Text, options: Mapping[str, Text], chosen: object = None) -> list[Row]:
         return (
             [paged(prompt, Pick.on(now, drawn, name).id, options, str(chosen), pages.get(name))]
             if options
@@ -279,42 +295,47 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
     rows: list[Row | Listing] = [
         questions(now),
         heading(now),
-        Listing([[line] for line in now.lines], "-# /ap show has the rest."),
+        Listing([[line] for line in now.lines], text.small(_("/ap show has the rest."))),
     ]
     if len(now.actors) > bool(actor):
-        rows += menu("character", "Who acts?", actors(now), actor_value(now))
+        rows += menu("character", _("Who acts?"), actors(now), actor_value(now))
     if actor and now.attribute:
         sheet = {str(rights.key_of(name)): f"{name} {value}" for name, value in actor.attributes.items()}
-        rows += menu("attribute", "Attribute", sheet, choices.attribute)
+        rows += menu("attribute", _("Attribute"), sheet, choices.attribute)
     if now.art:
         targets = {str(who.number): option(who) for who in now.targets}
-        targets |= {"0": "No target"} if targets and choices.effect != "heal" else {}
-        rows += menu("target", "Pick a target", targets, 0 if choices.target < 0 else choices.target or None)
-        rows += menu("effect", "Effect", _EFFECTS, choices.effect)
+        targets |= {"0": _("No target")} if targets and choices.effect != "heal" else {}
+        rows += menu(
+            "target", _("Pick a target"), targets, 0 if choices.target < 0 else choices.target or None
+        )
+        rows += menu("effect", _("Effect"), _EFFECTS, choices.effect)
     if now.art and now.needs_target:
-        rows.append("Pick a target, and then a Rhythm.")
+        rows.append(_("Pick a target, and then a Rhythm."))
     elif now.art:
         shown, others = rhythms(now, best)
         rows.append(text.lines(*(outlook(now, rhythm, best) for rhythm in shown), key(now, best)))
         rows.append(
             [
                 PressRhythm.on(now, drawn, r).button(
-                    f"Rhythm {r}", ButtonStyle.primary if r == best else ButtonStyle.secondary
+                    _("Rhythm {rhythm}", rhythm=r),
+                    ButtonStyle.primary if r == best else ButtonStyle.secondary,
                 )
                 for r in shown
             ]
         )
-        rows += menu("rhythm", "Another Rhythm…", others)
-    rows += menu("saved", "A saved roll…", {str(rights.key_of(name)): name for name in now.saved})
-    buttons = [PressHilo.on(now, drawn).button("Hilo")] if now.attribute else []
+        rows += menu("rhythm", _("Another Rhythm…"), others)
+    rows += menu("saved", _("A saved roll…"), {str(rights.key_of(name)): name for name in now.saved})
+    buttons = [PressHilo.on(now, drawn).button(_("Hilo"))] if now.attribute else []
     if actor and not now.attribute:
-        buttons.append(FillIn(now.table_id, actor.number).button("Add attributes", ButtonStyle.primary))
+        buttons.append(FillIn(now.table_id, actor.number).button(_("Add attributes"), ButtonStyle.primary))
     if not now.actors:
-        buttons.append(FillIn(now.table_id, 0).button("Make a character"))
+        buttons.append(FillIn(now.table_id, 0).button(_("Make a character")))
     if now.finishing:
         as_picked = now.finishing == [who for who in now.cast if who.able]
         whom = text.unmarked(text.several([who.name for who in now.finishing]))
-        buttons.append(PressDone.on(now, drawn).button("Done" if as_picked else f"Done: {whom}"))
+        buttons.append(
+            PressDone.on(now, drawn).button(_("Done") if as_picked else _("Done: {whom}", whom=whom))
+        )
     return Card("", Colour.MIXED if now.waiting else Colour.PLAIN, buttons, rows=rows, private=True)
 
 
@@ -330,11 +351,16 @@ COGS = [PanelCog]
 @lru_cache(maxsize=4096)
 def _outlook(
     art: int, rhythm: int, rules: TableRules, pool: Pool | None, stance: int | str, effect: Effect
-) -> str:
+) -> Text:
     defences = wota.defences(wota.split(art, rhythm), rules, pool)
     ranked = defences if effect == "damage" else [combat.harmless(each) for each in defences]
     met = defences[combat.chosen(ranked, stance).evade]
     return text.dotted(
-        f"`{rhythm}` {text.percent(met.hit)} for {text.span(*met.damage)}",
-        effect == "damage" and met.ko and f"K.O. {text.percent(met.ko)}",
+        _(
+            "`{rhythm}` {chance} for {span}",
+            rhythm=rhythm,
+            chance=percent(met.hit),
+            span=text.span(*met.damage),
+        ),
+        effect == "damage" and met.ko and _("K.O. {chance}", chance=percent(met.ko)),
     )

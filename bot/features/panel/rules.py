@@ -18,6 +18,7 @@ from bot.core.visibility import Viewer
 from bot.core.waiting import Waiting
 from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
+from bot.features.dice import throwing
 from bot.features.dice.events import Effect
 from bot.features.dice.throwing import Request
 from bot.features.rolls import rules as rolls
@@ -25,13 +26,14 @@ from bot.features.saved import rules as saved
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import Turn
 from bot.worker.declaring import FIGURES, job
-from mechanics import hilo, limits, names, wota
+from mechanics import hilo, names, wota
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.games import Line
+from mechanics.messages import Text, _
 
 # A double tap presses one drawing of the panel twice, so the interaction that drew it is claimed.
-_DOUBLE_TAP = "That was a double tap: the first has been rolled, and this one has not."
+_DOUBLE_TAP = _("That was a double tap: the first has been rolled, and this one has not.")
 
 NO_TARGET = -1  # picked on purpose
 Race = tuple[int, Pool, Pool, TableRules, Stance]
@@ -64,25 +66,19 @@ class Panel:
     groups: dict[str, list[Character]]
     cast: list[Character]  # the one picked, or their group
     attribute: str | None
+    art: int  # The dice of a WotA action with that attribute, or 0 where none can be taken.
     targets: list[Character]
     target: Character | None
     saved: list[str]
     rules: TableRules
     finishing: list[Character]  # whom Done would finish
     fallen: list[Character]  # the caller's own who are K.O.'d
-    lines: list[str]  # from other features
+    lines: list[Text]  # from other features
 
     @property
     def actor(self) -> Character | None:
         """Of a group, the first who can act."""
         return next((who for who in self.cast if who.able), next(iter(self.cast), None))
-
-    @property
-    def art(self) -> int:
-        """The dice of a WotA action with the chosen attribute; 0 where none can be taken."""
-        actor = self.actor
-        value = actor.attributes[self.attribute] if actor and actor.able and self.attribute else 0
-        return value if 0 < value <= limits.ART else 0
 
     @property
     def needs_target(self) -> bool:
@@ -107,7 +103,7 @@ def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
     if character is not None:
         cast = groups.controlled(tx, character)
         if len(cast) > 1 and cast not in groups.among(rights.known(tx)).values():
-            raise Refusal("The panel takes one character, or one group like Goblin *. /wota takes a list.")
+            raise Refusal(_("The panel takes one character, or one group like Goblin *. /wota takes a list."))
         choices = replace(choices, character=cast[0].number, group=len(cast) > 1)
     elif turn.up and (turn.up.owner_id == tx.caller.user_id or (turn.up.npc and tx.is_gm)):
         same_group = choices.group and groups.stem(turn.up) == groups.stem(tx.character(choices.character))
@@ -146,14 +142,18 @@ def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> En
     receipts.claim(tx.db, drawn, "panel", _DOUBLE_TAP)
     who = rights.controlled(tx, rights.find(tx, choices.character))
     if not (attribute := rights.keyed(who.attributes, choices.attribute)):
-        raise Refusal(f"{who.name} no longer has that attribute. Press Act for a new panel.")
+        raise Refusal(_("{name} no longer has that attribute. Press Act for a new panel.", name=who.name))
     _remember(tx, choices)
     if rhythm is None:
         return rolls.roll(tx, Line(hilo.GAME, hilo.Options(attribute)), Request(_which(tx, choices)))
     for entry, declared in attacks.attacks_on(tx, [choices.target]):
         if who.number in declared.named[1:]:
             raise Refusal(
-                f"The last attack of {who.name} on them, #{entry.number}, still waits for its Evade."
+                _(
+                    "The last attack of {name} on them, #{number}, still waits for its Evade.",
+                    name=who.name,
+                    number=entry.number,
+                )
             )
     return rolls.roll(tx, Line(wota.GAME, wota.Options(attribute, rhythm)), _aimed(tx, choices))
 
@@ -161,7 +161,7 @@ def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> En
 def roll_saved(tx: Transaction, choices: Choices, drawn: int, key: int) -> EntryView:
     receipts.claim(tx.db, drawn, "panel", _DOUBLE_TAP)
     if not (name := rights.keyed(saved.listing(tx), key)):
-        raise Refusal("You no longer have that saved roll.")
+        raise Refusal(_("You no longer have that saved roll."))
     which = _which(tx, choices)
     takes_target = saved.expand(tx, name, which)[1].game.takes_target
     return rolls.roll_typed(tx, name, _aimed(tx, choices) if takes_target else Request(which))
@@ -184,7 +184,10 @@ def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -
         return characters.set_attributes(tx, sheet, character)
     if pool.strip() and not names.plain(pool).isdecimal():
         raise Refusal(
-            f"{names.quoted(pool)} is not a number of AP. Type a whole number, like 12, or nothing."
+            _(
+                "{pool} is not a number of AP. Type a whole number, like 12, or nothing.",
+                pool=names.quoted(pool),
+            )
         )
     size = int(names.plain(pool)) if pool.strip() else None
     return characters.create(tx, characters.NewCharacter(name, sheet.strip() or None, size))
@@ -235,6 +238,7 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
         mobs,
         cast,
         attribute,
+        throwing.art_now(tx, actor, attribute) if actor and actor.able and attribute else 0,
         [viewer.character(who.number) for who in targets],
         target and viewer.character(target.number),
         list(saved.listing(tx)),
@@ -248,10 +252,10 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
 def _aimed(tx: Transaction, choices: Choices) -> Request:
     now = _controls(tx, choices)
     if choices.target > 0 and not now.target:
-        raise Outdated("That target has fallen or gone. Pick another.")
+        raise Outdated(_("That target has fallen or gone. Pick another."))
     # A saved roll can be made from a panel that has no target menu.
     if now.needs_target and now.art:
-        raise Outdated("Pick a target first.")
+        raise Outdated(_("Pick a target first."))
     return Request(_which(tx, choices), target=max(choices.target, 0) or None, effect=choices.effect)
 
 

@@ -8,20 +8,22 @@ from bot import text
 from bot.core import editing, groups, rights, suggestions, views, wording
 from bot.core.entry import Entry, EntryView, Event, Plain
 from bot.core.records import Amount, Change, Character, Public, Reason, TableRules
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from mechanics import ap, limits
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, pgettext
 
 
 class PoolEvent(Plain, frozen=True):
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         return wording.some([self.line(view, change) for change in entry.changes], in_full, "; ")
 
-    def line(self, view: EntryView, change: Change) -> str:
+    def line(self, view: EntryView, change: Change) -> Text:
         return wording.change(view, change)
 
-    def lines(self, view: EntryView) -> list[str]:
+    def lines(self, view: EntryView) -> list[Text]:
         return [self.line(view, change) for change in view.entry.changes]
 
 
@@ -31,8 +33,11 @@ class Spend(PoolEvent, frozen=True, tag="spend"):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return pool.paid(self.amount) if pool and pool.ap >= self.amount else None
 
-    def line(self, view: EntryView, change: Change) -> str:
-        return f"{view.name(change.character)} spends {self.amount} · {wording.pool(change)}"
+    def line(self, view: EntryView, change: Change) -> Text:
+        return text.dotted(
+            _("{name} spends {amount}", name=view.name(change.character), amount=self.amount),
+            wording.pool(change),
+        )
 
 
 class Gain(PoolEvent, frozen=True, tag="gain"):
@@ -41,9 +46,11 @@ class Gain(PoolEvent, frozen=True, tag="gain"):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return pool and pool.gained(self.amount)
 
-    def line(self, view: EntryView, change: Change) -> str:
-        gains = f"{view.name(change.character)} gains {change.ap_delta}"
-        return text.dotted(gains, wording.pool(change), change.ap_delta < self.amount and "full")
+    def line(self, view: EntryView, change: Change) -> Text:
+        gains = _("{name} gains {ap_delta}", name=view.name(change.character), ap_delta=change.ap_delta)
+        return text.dotted(
+            gains, wording.pool(change), change.ap_delta < self.amount and pgettext("of a pool", "full")
+        )
 
 
 class SetPool(PoolEvent, frozen=True, tag="set"):
@@ -68,22 +75,24 @@ def set_pool(tx: Transaction, amount: int, maximum: int | None, character: right
 
 
 def spend(tx: Transaction, amount: int, character: rights.Which | None) -> EntryView:
-    limits.within("The amount", amount, 1, limits.AP)
+    limits.within(pgettext("subject", "The amount"), amount, 1, limits.AP)
     cast = [rights.required_actor(tx, character)]
     return _change(tx, Spend(amount), cast, lambda who: stepped_pool(who, -amount))
 
 
 def gain(tx: Transaction, amount: int, character: rights.Which | None) -> EntryView:
-    limits.within("The amount", amount, 1, limits.AP)
+    limits.within(pgettext("subject", "The amount"), amount, 1, limits.AP)
     cast = groups.controlled(tx, character)
     return _change(tx, Gain(amount), cast, lambda who: stepped_pool(who, amount))
 
 
 def refill(tx: Transaction, character: str) -> EntryView:
-    rights.require_gm_if_named(tx, "Only a GM can refresh AP.")
+    rights.require_gm_if_named(tx, _("Only a GM can refresh AP."))
     who = rights.required_actor(tx, character)
     if who.ko:
-        raise Refusal(f"{who.name} is K.O.'d, and a refresh does not revive. Use /ap gain or /ap set.")
+        raise Refusal(
+            _("{name} is K.O.'d, and a refresh does not revive. Use /ap gain or /ap set.", name=who.name)
+        )
     return _change(tx, Refill(), [who], lambda _: rights.pool_of(who).refreshed(tx.table.rules))
 
 
@@ -91,7 +100,9 @@ def stepped_pool(who: Character, step: int) -> Pool:
     """Return the pool after a gain, or after spending where `step` is negative."""
     pool = rights.pool_of(who)
     if -step > pool.ap:
-        raise Refusal(f"{who.name} has only {pool.ap} AP, so cannot spend {-step}.")
+        raise NotAllowed(
+            _("{name} has only {ap} AP, so cannot spend {amount}.", name=who.name, ap=pool.ap, amount=-step)
+        )
     return pool.gained(step) if step > 0 else pool.paid(-step)
 
 

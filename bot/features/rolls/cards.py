@@ -10,7 +10,7 @@ from bot import text
 from bot.chat import entry_cards
 from bot.chat.actions import EntryAction
 from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Colour, Field, Form
-from bot.chat.entry_cards import Faces
+from bot.chat.entry_cards import FaceEmoji
 from bot.chat.responder import Responder
 from bot.core import features, wording
 from bot.core.contacts import calling, whose
@@ -30,9 +30,10 @@ from bot.features.rolls import rules as rolls
 from bot.text import length, unmarked
 from mechanics import limits
 from mechanics.games import GAMES
+from mechanics.messages import Text, _, applied, joined, layout, ngettext, signed
 
-BLIND = "blind: only GMs can see the result"
-_SECRET = "secret: others see only that a roll was made"
+BLIND = _("blind: only GMs can see the result")
+_SECRET = _("secret: others see only that a roll was made")
 
 
 class RollAgain(EntryAction, frozen=True):
@@ -79,8 +80,8 @@ class NameCost(EntryAction, frozen=True):
         if reply.filled:
             return await reply.update(await reply.write(rolls.name_cost, self.ref, reply.filled[0]))
         ref, so_far = await reply.read(rolls.cost_to_name, self.ref)
-        field = Field("What does success cost?", "The rope frays", so_far, longest=limits.LABEL)
-        await reply.open(Form("Name the cost", NameCost(self.table, ref.number, ref.at).id, [field]))
+        field = Field(_("What does success cost?"), _("The rope frays"), so_far, longest=limits.LABEL)
+        await reply.open(Form(_("Name the cost"), NameCost(self.table, ref.number, ref.at).id, [field]))
 
 
 class ApplyDamage(EntryAction, frozen=True):
@@ -100,16 +101,16 @@ def answers(
         amount = sum(roll.damage - roll.dealt for roll in due)
         apply = ApplyDamage.on(view, on, amount)
         if due[0].effect == "heal":
-            buttons.append(apply.button("Revive", ButtonStyle.success))
+            buttons.append(apply.button(_("Revive"), ButtonStyle.success))
         else:
-            buttons.append(apply.button(f"Apply {amount} damage", ButtonStyle.danger))
+            buttons.append(apply.button(_("Apply {amount} damage", amount=amount), ButtonStyle.danger))
     if only == "damage" or not rolled or rolled[0][1].game not in GAMES:
         return buttons
     for place, (choice, offer) in enumerate(GAMES[rolled[0][1].game].follow_ups.items()):
         if any(choice in roll.result.offers for _, roll in rolled):
-            buttons.append(TakeFollowUp.on(view, on, place).button(str(offer.label), ButtonStyle.primary))
+            buttons.append(TakeFollowUp.on(view, on, place).button(offer.label, ButtonStyle.primary))
     if only is None and any(roll.has_cost for _, roll in rolled):
-        buttons.append(NameCost.on(view, on).button("Name the cost"))
+        buttons.append(NameCost.on(view, on).button(_("Name the cost")))
     return buttons
 
 
@@ -118,7 +119,7 @@ def again_buttons(view: EntryView, entry: Entry, event: Rolling) -> list[Button]
     buttons = (
         []
         if event.repeated or felled
-        else [RollAgain.on(view, entry, entry.audience.secret).button("Roll again")]
+        else [RollAgain.on(view, entry, entry.audience.secret).button(_("Roll again"))]
     )
     return (
         [*buttons, act_button(view.table_id)]
@@ -128,23 +129,26 @@ def again_buttons(view: EntryView, entry: Entry, event: Rolling) -> list[Button]
 
 
 def secrecy_buttons(view: EntryView, entry: Entry) -> list[Button]:
-    return [Reveal.on(view, entry).button("Reveal", ButtonStyle.primary)] if entry.audience.secret else []
+    return [Reveal.on(view, entry).button(_("Reveal"), ButtonStyle.primary)] if entry.audience.secret else []
 
 
 def blind_buttons(view: EntryView, entry: Entry) -> list[Button]:
-    return [Peek.on(view, entry).button("Peek"), Reveal.on(view, entry).button("Reveal")]
+    return [Peek.on(view, entry).button(_("Peek")), Reveal.on(view, entry).button(_("Reveal"))]
 
 
-def roll_card(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Card:
+def roll_card(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Card:
     drawing = dice_cards.draw(view, entry, roll, faces)
-    body = _body(view, entry, roll, drawing, drawing.working)
-    if faces and length(body) > TEXT_LIMIT:
+    whole = view.language.render(_body(view, entry, roll, drawing, drawing.working))
+    body: Text = whole
+    if faces and length(whole) > TEXT_LIMIT:
         return roll_card(view, entry, roll, {})
     attachments = []
-    if drawing.short and length(body) > TEXT_LIMIT:
-        whole = unmarked(body.replace("~~", "~"))
+    if drawing.short and length(whole) > TEXT_LIMIT:
+        whole = unmarked(whole.replace("~~", "~"))
         attachments.append(Attachment(f"roll-{entry.number}.txt", whole.encode("utf-8-sig")))
-        body = _body(view, entry, roll, drawing, text.lines("-# Every die is in the file.", drawing.short))
+        body = _body(
+            view, entry, roll, drawing, text.lines(text.small(_("Every die is in the file.")), drawing.short)
+        )
     rolled = [(entry, roll)]
     buttons = secrecy_buttons(view, entry) + answers(view, entry, rolled)
     buttons += again_buttons(view, entry, roll) if entry.number in facts(view).outcomes else []
@@ -153,34 +157,33 @@ def roll_card(view: EntryView, entry: Entry, roll: Roll, faces: Faces) -> Card:
 
 def blind_card(view: EntryView, withheld: Withheld) -> Card:
     entry = view.entry
-    cast = text.several([text.unmarked(view.who(each)) for each, _ in view.standing(WithheldRoll)])
+    rolled = tuple(text.unmarked(view.who(each)) for each, _ in view.standing(WithheldRoll))
+    cast = applied(text.several, rolled) if rolled else view.who(entry)
     lines = (
-        f"**{cast or view.who(entry)} rolled blind**",
+        _("**{cast} rolled blind**", cast=cast),
         text.safe(withheld.label),
-        f"-# #{entry.number} · {BLIND}",
+        text.small(text.dotted(f"#{entry.number}", BLIND)),
     )
     return Card(text.lines(*lines), buttons=blind_buttons(view, entry))
 
 
-def pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[str]:
+def pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
     """What the roll cost each side."""
     found = {}
     for change in entry.changes:
         if change.reason is Reason.COST:
             short, owed = roll.cost + change.ap_delta, change.after and change.after.debt
-            found[0] = text.dotted(
-                wording.pool(change), short and f"{short} AP {'owed' if owed else 'short'}"
-            )
+            lacking = _("{short} AP owed", short=short) if owed else _("{short} AP short", short=short)
+            found[0] = text.dotted(wording.pool(change), short and lacking)
         elif change.reason is Reason.EVADE:
-            found[1] = (
-                f"{view.name(change.character)} pays {-change.ap_delta} to Evade · {wording.pool(change)}"
-            )
+            pays = _("{name} pays {ap} to Evade", name=view.name(change.character), ap=-change.ap_delta)
+            found[1] = text.dotted(pays, wording.pool(change))
         if change.hidden:
-            found[2] = f"{view.name(change.character)} is now in view"
+            found[2] = _("{name} is now in view", name=view.name(change.character))
     return [line for _, line in sorted(found.items())]
 
 
-def aftermath(view: EntryView) -> list[str]:
+def aftermath(view: EntryView) -> list[Text]:
     """Return what a card's rolls did to their target, as one line, and whatever else came of them."""
     lines = [*(line for feature in features.INSTALLED for line in feature.roll(view)), text.safe(view.note)]
     landed = [(entry.changes[0], event) for entry, event in view.standing(Landing) if entry.changes]
@@ -196,40 +199,46 @@ def cost_of(view: EntryView, entry: Entry) -> str:
     return text.safe("".join(named[-1:]))
 
 
-def footer(entry: Entry, event: Rolling) -> str:
+def footer(entry: Entry, event: Rolling) -> Text:
     secrecy = BLIND if entry.audience.blind else entry.audience.secret and _SECRET
-    return "-# " + text.dotted(
-        f"#{entry.number}", event.again_of and f"again after #{event.again_of}", secrecy
+    return text.small(
+        text.dotted(
+            f"#{entry.number}",
+            event.again_of and _("again after #{again_of}", again_of=event.again_of),
+            secrecy,
+        )
     )
 
 
-def news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> str:
+def news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
     """What the table should hear of, if the card is only edited: whom it waits for, a K.O., a full clock."""
     on_old_card = rolled if view.entry.number < view.older else []
     new = [(entry, roll) for entry, roll in on_old_card if entry.number > view.older and not entry.undone_by]
-    gist = f"{view.who(new[0][0])} · {new[0][1].summary()}" if len(new) == 1 else ""
-    result = new and entry_cards.late_news(view, gist or f"{len(new)} attacks have been rolled")
+    gist = text.dotted(view.who(new[0][0]), new[0][1].summary()) if len(new) == 1 else ""
+    result = new and entry_cards.late_news(
+        view, gist or ngettext("{count} attack has been rolled", "{count} attacks have been rolled", len(new))
+    )
     return text.lines(result, entry_cards.milestones(view), calling(view.rules, _call(view, rolled)))
 
 
 def group_card(view: EntryView, declared: Declaration) -> Card:
     entry, rolled = view.entry, view.standing(Roll)
-    against = (
-        "" if declared.target is None else f" {declared.arrow} {wording.named(view.cast[declared.target])}"
-    )
+    who = declared.cast(view, entry)
+    if declared.target is not None:
+        who = declared.aimed(who, wording.named(view.cast[declared.target]))
     results = Counter(roll.worded(roll.result.id) for _, roll in rolled if roll.result.id)
-    tally = ", ".join(f"{count} {result}" for result, count in results.most_common())
+    tally = joined(", ", *(layout("{0} {1}", count, result) for result, count in results.most_common()))
     acted = {each.character for each, _ in rolled}
     idle = [view.cast[a.character].name for a in declared.actors if a.character and a.character not in acted]
     buttons = secrecy_buttons(view, entry) + answers(view, entry, rolled)
     buttons += again_buttons(view, entry, declared)
     return Card(
         text.lines(
-            f"**{tally or text.counted(len(rolled), 'roll')}**",
-            text.dotted(f"{declared.cast(view, entry)}{against}", text.safe(declared.label)),
+            text.bold(tally or ngettext("{count:,} roll", "{count:,} rolls", len(rolled))),
+            text.dotted(who, text.safe(declared.label)),
             *aftermath(view),
             *(roll_line(view, each, roll) for each, roll in rolled),
-            idle and f"Did not act: {text.several(idle)}",
+            idle and _("Did not act: {names}", names=text.several(idle)),
             footer(entry, declared),
         ),
         Colour.PLAIN,
@@ -238,37 +247,37 @@ def group_card(view: EntryView, declared: Declaration) -> Card:
     )
 
 
-def roll_line(view: EntryView, entry: Entry, roll: Roll) -> str:
+def roll_line(view: EntryView, entry: Entry, roll: Roll) -> Text:
     """One roll with every die, in two lines."""
     drawing = dice_cards.draw(view, entry, roll, {})
-    working = drawing.line or drawing.working.replace("\n", " · ")
+    working = drawing.line or applied(str.replace, drawing.working, "\n", " · ")
     cost, total = cost_of(view, entry), roll.result.numbers.get("Total")
     gist = (
-        drawing.heading.replace("**", "")
+        applied(str.replace, drawing.heading, "**", "")
         if total is None
-        else text.dotted(text.number(total), roll.worded(roll.result.id))
+        else text.dotted(signed(total), roll.worded(roll.result.id))
     )
     return text.lines(
-        text.dotted(f"**{view.who(entry)}**", gist),
-        "-# " + text.dotted(working, *pool_lines(view, entry, roll)),
-        cost and f"Cost: {cost}",
+        text.dotted(text.bold(view.who(entry)), gist),
+        text.small(text.dotted(working, *pool_lines(view, entry, roll))),
+        cost and _("Cost: {cost}", cost=cost),
     )
 
 
 @entry_cards.answers.register
-def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tuple[str, list[Button]]:
+def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
     asking = {entry.number for entry in waiting.view.entries}
     rolled = [(entry, roll) for entry, roll in view.standing(Roll) if entry.number in asking]
     return "", answers(view, rolled[0][0] if len(rolled) == 1 else view.entry, rolled, only=kind.id)
 
 
 @entry_cards.draw.register
-def _of_roll(event: Roll, view: EntryView, faces: Faces) -> Card:
+def _of_roll(event: Roll, view: EntryView, faces: FaceEmoji) -> Card:
     return roll_card(view, view.entry, event, faces)
 
 
 @entry_cards.draw.register
-def _of_declaration(event: Declaration, view: EntryView, faces: Faces) -> Card:
+def _of_declaration(event: Declaration, view: EntryView, faces: FaceEmoji) -> Card:
     if event.state != "rolled" or not (rolled := dice_cards.rolls_on(view)):
         is_open = event.waits and not view.entry.undone_by
         return attack_cards.declaration_card(view, event) if is_open else attack_cards.closed_card(view)
@@ -280,7 +289,7 @@ def _of_declaration(event: Declaration, view: EntryView, faces: Faces) -> Card:
 
 
 @entry_cards.draw.register
-def _of_withheld(event: Withheld, view: EntryView, faces: Faces) -> Card:
+def _of_withheld(event: Withheld, view: EntryView, faces: FaceEmoji) -> Card:
     return (
         blind_card(view, event)
         if view.entry.audience.blind
@@ -288,33 +297,43 @@ def _of_withheld(event: Withheld, view: EntryView, faces: Faces) -> Card:
     )
 
 
-def _call(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> str:
+def _call(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
     """Whom the card waits for, unless that is the person who has just acted."""
     due = [(entry, roll) for entry, roll in rolled if entry.number in facts(view).due]
     if not due or due[0][1].target is None:
         return ""
     target = view.cast[due[0][1].target]
     if due[0][1].effect == "heal":
-        return f"{view.who(due[0][0])} heals {text.safe(target.name)}. Revive? {whose([None])}"
+        return _(
+            "{who} heals {name}. Revive? {whose}",
+            who=view.who(due[0][0]),
+            name=text.safe(target.name),
+            whose=whose([None]),
+        )
     if view.is_readers(target):
         return ""
     damage = sum(roll.damage - roll.dealt for _, roll in due)
-    return f"{text.safe(target.name)} has {damage} damage to apply, {whose([target.owner_id])}"
+    return _(
+        "{name} has {damage} damage to apply, {whose}",
+        name=text.safe(target.name),
+        damage=damage,
+        whose=whose([target.owner_id]),
+    )
 
 
-def _body(view: EntryView, entry: Entry, roll: Roll, drawing: Drawing, working: str) -> str:
+def _body(view: EntryView, entry: Entry, roll: Roll, drawing: Drawing, working: Text) -> Text:
     who = view.who(entry) if entry.character is None else wording.named(view.cast[entry.character])
     if roll.target is not None:
-        who += f" {roll.arrow} {wording.named(view.cast[roll.target])}"
+        who = roll.aimed(who, wording.named(view.cast[roll.target]))
     cost = cost_of(view, entry)
     return text.lines(
         drawing.heading,
         text.dotted(who, text.safe(roll.label), drawing.about),
-        cost and f"Cost: {cost}",
+        cost and _("Cost: {cost}", cost=cost),
         working,
         *pool_lines(view, entry, roll),
         *aftermath(view),
-        *(f"-# {note}" for note in drawing.notes if note),
+        *map(text.small, drawing.notes),
         footer(entry, roll),
     )
 

@@ -1,11 +1,10 @@
 """`/hilo`, `/wota`, `/roll` and `/reveal`"""
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import options as o
 from bot.chat.base import Interaction
-from bot.chat.options import Option, options
+from bot.chat.options import Option, command, options
 from bot.chat.responder import Responder
 from bot.core import suggestions
 from bot.features.contests import rules as contests
@@ -16,13 +15,14 @@ from bot.features.dice.throwing import Request
 from bot.features.rolls import rules as rolls
 from mechanics import hilo, wota
 from mechanics.games import Line
+from mechanics.messages import _
 
 
 class RollCog(commands.Cog):
-    @app_commands.command(description="Roll Hilo: two exploding d6 plus a trait")
+    @command(_("Roll Hilo: two exploding d6 plus a trait"))
     @options(trait=dice_cog.TRAIT, character=o.ACTORS, label=dice_cog.LABEL, secret=dice_cog.SECRET_ROLL)
     @options(
-        against=Option("Who may oppose it with a roll of their own", dice_cog.targets, ["character"]),
+        against=Option(_("Who may oppose it with a roll of their own"), dice_cog.targets, ["character"]),
         blind=dice_cog.BLIND,
     )
     async def hilo(
@@ -42,10 +42,10 @@ class RollCog(commands.Cog):
             else:
                 await reply.show(await reply.write(contests.challenge, trait, request))
 
-    @app_commands.command(description="Take a WotA action, and pay its Duration in AP")
+    @command(_("Take a WotA action, and pay its Duration in AP"))
     @options(art=dice_cog.ART, rhythm=dice_cog.RHYTHM, evade=dice_cog.EVADE, target=dice_cog.TARGET)
     @options(character=o.characters(suggestions.able), label=dice_cog.LABEL, secret=dice_cog.SECRET_ROLL)
-    @options(effect="What a success does to the target: damage, if left out")
+    @options(effect=_("What a success does to the target: damage, if left out"))
     async def wota(
         self,
         interaction: Interaction,
@@ -64,9 +64,9 @@ class RollCog(commands.Cog):
                 await reply.write(rolls.roll, line, Request(character, label, secret, target, evade, effect))
             )
 
-    @app_commands.command(description="Roll any dice, a short form of either game, or a saved roll")
+    @command(_("Roll any dice, a short form of either game, or a saved roll"))
     @options(
-        dice=dice_cog.dice_option("Like 4d6kh3+2, hilo Daring+1, wota Fighting 3, or a saved roll's name")
+        dice=dice_cog.dice_option(_("Like 4d6kh3+2, hilo Daring+1, wota Fighting 3, or a saved roll's name"))
     )
     @options(
         target=dice_cog.TARGET,
@@ -94,8 +94,8 @@ class RollCog(commands.Cog):
                 )
             )
 
-    @app_commands.command(description="Post a secret or blind roll")
-    @options(entry=o.entry(rolls.revealable, "Its number, if not your latest"))
+    @command(_("Post a secret or blind roll"))
+    @options(entry=o.entry(rolls.revealable, _("Its number, if not your latest")))
     async def reveal(self, interaction: Interaction, entry: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(rolls.reveal, o.entry_number(entry)))

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bot.core import groups, log, rights, suggestions, views
 from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.records import Audience, Character
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Ambiguous, Outdated
 from bot.core.visibility import Viewer
@@ -25,8 +26,9 @@ from mechanics import limits, names
 from mechanics.errors import Refusal
 from mechanics.game import Evadable
 from mechanics.games import GAMES, Line
+from mechanics.messages import Text, _, layout, pgettext
 
-_NOT_BLIND = "This roll is secret, because a blind one would have shown the table a hidden NPC."
+_NOT_BLIND = _("This roll is secret, because a blind one would have shown the table a hidden NPC.")
 _LOOK_BACK = 1000  # entries, for a secret roll whose choice is to be undone
 
 
@@ -40,9 +42,10 @@ def roll(tx: Transaction, line: Line, request: Request) -> EntryView:
     if (request.target is not None and not game.takes_target) or (
         request.evade is not None and not isinstance(game, Evadable)
     ):
-        raise Refusal("target and evade go with attacks. Leave them out of this roll.")
+        raise Refusal(_("target and evade go with attacks. Leave them out of this roll."))
     cast = [rights.active(tx)] if request.character is None else [*groups.controlled(tx, request.character)]
-    plan, note = throwing.plan_of(tx, line, request), ""
+    plan = throwing.plan_of(tx, line, request)
+    note: Text = ""
     if request.blind and not tx.caller.place.private and any(who and who.hidden for who in cast):
         plan, note = dataclasses.replace(plan, readers="author"), _NOT_BLIND
     return views.of_card(tx, _begin(tx, plan, cast), note)
@@ -54,15 +57,25 @@ def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, Entr
     rights.require_roller(tx, entry)
     numbers = [actor.character for actor in old.actors] if isinstance(old, Declaration) else [entry.character]
     if numbers == [None] and entry.user_id != tx.caller.user_id:
-        raise Refusal(f"{tx.name_of(entry.user_id)} rolled that in their own name, so only they can again.")
+        raise NotAllowed(
+            _(
+                "{person} rolled that in their own name, so only they can again.",
+                person=tx.name_of(entry.user_id),
+            )
+        )
     if old.repeated:
-        raise Outdated(f"#{entry.number} has already been rolled again. Use the button on the newer card.")
+        raise Outdated(
+            _(
+                "#{number} has already been rolled again. Use the button on the newer card.",
+                number=entry.number,
+            )
+        )
     if not (asked := old.asked()):
-        raise Outdated(f"#{entry.number} has been erased, so it cannot be rolled again.")
+        raise Outdated(_("#{number} has been erased, so it cannot be rolled again.", number=entry.number))
     here = {who.number: who for who in rights.known(tx)}
     cast = [None if n is None else rights.controlled(tx, here[n]) for n in numbers if n is None or n in here]
     if not cast or (old.target is not None and old.target not in here):
-        raise Refusal("Somebody in that roll is no longer at the table. Make a new one.")
+        raise Refusal(_("Somebody in that roll is no longer at the table. Make a new one."))
     (game, options), target = asked, here.get(old.target or 0)
     options = (
         game.evaded(options, 0) if isinstance(game, Evadable) else options
@@ -78,12 +91,14 @@ def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, Entr
 
 def take_follow_up(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
     """Take the follow-up at that place in the game's list."""
-    entry, roll = _meant(tx, ref, lambda roll: bool(roll.result.offers), "Whose choice is it?")
+    entry, roll = _meant(tx, ref, lambda roll: bool(roll.result.offers), _("Whose choice is it?"))
     rights.require_roller(tx, entry)
     game, outcome = GAMES[roll.game], dice_events.replayed(roll)
     choice = list(game.follow_ups)[place]
     if choice not in roll.result.offers or outcome is None:
-        raise Outdated(f"That has been decided: {game.wording.get(roll.result.id, roll.result.id)!s}.")
+        raise Outdated(
+            _("That has been decided: {result}.", result=game.wording.get(roll.result.id, roll.result.id))
+        )
     dice = throwing.RecordedDice(tx.roll_die, roll.result.faces)
     result = dice.result(game.follow_up(outcome, choice, dice), [*roll.result.taken, choice])
     if entry.audience.secret:  # an entry would leave a gap in the log's numbers, telling of the choice
@@ -111,26 +126,26 @@ def take_back_secret_choice(tx: Transaction, since: int) -> EntryView | None:
         return None
     choice, entry, roll = max(found, key=lambda each: (each[0].after, each[0].revision))
     log.amend(tx, entry, event=replace(roll, result=choice.before, secret_choice=None))
-    return views.of_card(tx, entry, "Your choice is undone.")
+    return views.of_card(tx, entry, _("Your choice is undone."))
 
 
 def cost_to_name(tx: Transaction, ref: EntryRef) -> tuple[EntryRef, str]:
     """The roll that is meant, and its cost as it has been named so far."""
-    rights.require_gm_if_named(tx, "Only a GM can name the cost.")
-    entry, _ = _meant(tx, ref, lambda roll: roll.has_cost, "Whose cost?", own_first=False)
+    rights.require_gm_if_named(tx, _("Only a GM can name the cost."))
+    entry, _roll = _meant(tx, ref, lambda roll: roll.has_cost, _("Whose cost?"), own_first=False)
     named = [child.event.cost for child in log.children(tx, entry) if isinstance(child.event, CostNamed)]
     return entry.ref, "".join(named[-1:])
 
 
 def name_cost(tx: Transaction, ref: EntryRef, words: str) -> EntryView:
     entry = views.referred(tx, cost_to_name(tx, ref)[0])
-    cost = CostNamed(names.checked("A cost", words, limits.LABEL))
+    cost = CostNamed(names.checked(pgettext("subject", "A cost"), words, limits.LABEL))
     log.record(tx, cost, character=entry.character, parent=entry.number, audience=entry.audience)
     return views.of_card(tx, entry)
 
 
 def peek(tx: Transaction, ref: EntryRef) -> EntryView:
-    rights.require_gm(tx, "Only a GM can see a blind roll.")
+    rights.require_gm(tx, _("Only a GM can see a blind roll."))
     return views.of_card(tx, dice_events.pressed_roll(tx, ref)[0], peek=True)
 
 
@@ -139,15 +154,23 @@ def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
         own = log.by_user(tx, tx.caller.user_id, secret_only=True)
         entry = next((entry for entry in own if may_reveal(tx, entry)), None)
         if entry is None:
-            raise Refusal("You have no secret roll to reveal. For somebody else's, a GM gives its entry.")
+            raise Refusal(_("You have no secret roll to reveal. For somebody else's, a GM gives its entry."))
     else:
         entry = views.referred(tx, which) if isinstance(which, EntryRef) else views.numbered(tx, which)
     if entry.audience.blind or (isinstance(entry.event, Rolling) and entry.event.rolled_by_others):
-        rights.require_gm(tx, "Only a GM can reveal a blind roll.")
+        rights.require_gm(tx, _("Only a GM can reveal a blind roll."))
     if entry.user_id != tx.caller.user_id and not tx.is_gm:
-        raise Refusal(f"Only {tx.name_of(entry.user_id)} or a GM can reveal #{entry.number}.")
+        raise NotAllowed(
+            _(
+                "Only {person} or a GM can reveal #{number}.",
+                person=tx.name_of(entry.user_id),
+                number=entry.number,
+            )
+        )
     if not may_reveal(tx, views.not_undone(entry)):
-        raise Outdated(f"#{entry.number} is not a secret roll, or has already been revealed.")
+        raise Outdated(
+            _("#{number} is not a secret roll, or has already been revealed.", number=entry.number)
+        )
     family = log.family(tx, log.root(tx, entry))
     for each in family:
         event = each.event.revealed() if isinstance(each.event, Rolling) else each.event
@@ -188,7 +211,7 @@ def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Ent
         rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
         rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]
         if not rolling:
-            raise Refusal("None of them can act: each is spent or K.O.'d.")
+            raise Refusal(_("None of them can act: each is spent or K.O.'d."))
         return attacks.begin(
             tx, plan, [who for who in cast if who and (who in rolling or not who.hidden)], rolling
         )
@@ -200,12 +223,12 @@ def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Ent
 
 
 def _meant(
-    tx: Transaction, ref: EntryRef, fits: Callable[[Roll], bool], question: str, own_first: bool = True
+    tx: Transaction, ref: EntryRef, fits: Callable[[Roll], bool], question: Text, own_first: bool = True
 ) -> tuple[Entry, Roll]:
     """The roll that a button is about. On a card of several, the presser's own that fits."""
     entry, event = dice_events.pressed_roll(tx, ref)
     if entry.audience.blind:
-        raise Refusal("This roll is blind, so nothing can be done with it until a GM reveals it.")
+        raise Refusal(_("This roll is blind, so nothing can be done with it until a GM reveals it."))
     if isinstance(event, Roll):
         return entry, event
     found = [
@@ -216,11 +239,14 @@ def _meant(
     if len(meant := own or ([] if own_first and not tx.is_gm else found)) == 1:
         return meant[0]
     if not meant:
-        raise Refusal("No roll of yours on this card is waiting for that.")
+        raise Refusal(_("No roll of yours on this card is waiting for that."))
     names_of = views.of_entries(Viewer(tx), [each for each, _ in meant])
     raise Ambiguous(
         question,
-        {f"{unmarked(names_of.who(e))} #{e.number}": {"number": e.number, "at": e.at} for e, _ in meant},
+        {
+            layout("{0} #{1}", unmarked(names_of.who(e)), e.number): {"number": e.number, "at": e.at}
+            for e, _ in meant
+        },
     )
 
 

@@ -3,8 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from bot.text import sentences
 from mechanics import attributes, limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 NESTED = "{…}"  # This stands for a JSON object.
 _NOTHING = re.compile(r"-+|n/a")
@@ -21,19 +23,8 @@ _DATE_SERIALS = range(36_526, 73_051)
 _YES = "yes y true 1 x ✓ ✔ ✅ ☑ hidden ja oui sí sim tak да wahr vrai verdadero verdadeiro vero waar истина"
 _NO = "no n false 0 ☐ visible shown nein nee nej non não nie нет falsch faux falso onwaar ложь"
 _ANSWERS = dict.fromkeys(names.fold(_YES).split(), True) | dict.fromkeys(names.fold(_NO).split(), False)
-_POOL_BECAME_DATE = "Spreadsheets turn a pool such as 8/12 into a date: type it again as 8 of 12."
-# A spreadsheet that splits on semicolons or tabs ignores the quotes around a comma-separated cell.
-_CELL_BREAK = r"(?<=[;\t\r\n])"
-_FORMULA_AHEAD = r"""(?=(?:[^\S\t\r\n]|["'])*[-=+@－＝＋＠−])"""
-_TOTALS = {"total", "totals", "total:", "grand total", "sum"}
-_BOOLEANS = {"true", "false", "wahr", "falsch", "vrai", "faux", "verdadero", "verdadeiro", "falso", "vero"}
-_MONTHS = """
-    january february march april may june july august september october november december
-    januar februar marz mrz mai juni juli oktober dezember
-    janvier fevrier mars avril juin juillet aout septembre octobre novembre decembre
-    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
-"""
-_WORDS_OF_VALUES = {month[:end] for month in _MONTHS.split() for end in range(3, len(month) + 1)}
+# Translators: Keep "8 of 12" in English, which is how a pool must be typed.
+_POOL_BECAME_DATE = _("Spreadsheets turn a pool such as 8/12 into a date: type it again as 8 of 12.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +41,8 @@ class Row:
 @dataclass(frozen=True, slots=True)
 class Roster:
     rows: tuple[Row, ...]
-    notes: tuple[str, ...]  # These sentences, in plain text, say what was left out or interpreted.
+    notes: tuple[Text, ...]  # These sentences, in plain text, say what was left out or interpreted.
     code_page: int | None = None  # This is set where the file's encoding was a guess.
-
-
-_WORDS_OF_VALUES |= {"e", "t", "a", "p", "am", "pm", "年", "月", "日"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,11 +52,7 @@ class DateCell:
 
 @dataclass(frozen=True, slots=True)
 class BrokenFormula:
-    sentence: str  # This tells the sender why the formula has no usable result.
-
-
-class _Unguarded(str):
-    """Marks text whose apostrophe said that it means nothing special."""
+    sentence: Text  # This tells the sender why the formula has no usable result.
 
 
 Cell = str | DateCell | BrokenFormula
@@ -76,7 +60,7 @@ Cell = str | DateCell | BrokenFormula
 
 def formula_error(code: str) -> BrokenFormula:
     return BrokenFormula(
-        f"The cell shows the error {names.quoted(code)}. Mend its formula, or type the value."
+        _("The cell shows the error {code}. Mend its formula, or type the value.", code=names.quoted(code))
     )
 
 
@@ -85,7 +69,9 @@ def text_of(cell: Cell) -> str:
     if isinstance(cell, BrokenFormula):
         raise Refusal(cell.sentence)
     if isinstance(cell, DateCell):
-        raise Refusal(f"The cell holds a date or time ({cell.text}). Format it as text and type it again.")
+        raise Refusal(
+            _("The cell holds a date or time ({date}). Format it as text and type it again.", date=cell.text)
+        )
     return cell
 
 
@@ -121,7 +107,7 @@ def number_in(cell: Cell) -> int | None:
 def whole_number(cell: Cell) -> int:
     number = number_in(without_remark(cell))
     if number is None:
-        raise Refusal(f"{names.quoted(text_of(cell))} is not a whole number.")
+        raise Refusal(_("{cell} is not a whole number.", cell=names.quoted(text_of(cell))))
     return number
 
 
@@ -130,21 +116,27 @@ def yes_or_no(cell: Cell) -> bool:
     number = number_in(text)
     answer = _ANSWERS.get(names.fold(key_of(text)) if number is None else str(number))
     if answer is None:
-        raise Refusal(f"I can't tell whether {names.quoted(text)} means hidden. Type yes or no.")
+        raise Refusal(
+            # Translators: Keep "yes" and "no" in English, as only some languages' words are read.
+            _("I can't tell whether {cell} means hidden. Type yes or no.", cell=names.quoted(text))
+        )
     return answer
 
 
 def pool(cell: Cell) -> tuple[int, int | None]:
     """Return the AP, and the maximum if the cell has one too."""
     if isinstance(cell, DateCell):
-        raise Refusal(f"The cell holds a date ({cell.text}). {_POOL_BECAME_DATE}")
+        raise Refusal(sentences(_("The cell holds a date ({date}).", date=cell.text), _POOL_BECAME_DATE))
     text = text_of(cell)
     key = _REMARK.sub("", key_of(text))
     parts = [_amount(part.strip()) for part in re.split(r"[/⁄]|of", key.removesuffix("ap"))]
     if _DATE.fullmatch(key) or (len(parts) == 1 and (parts[0] or 0) in _DATE_SERIALS):
-        raise Refusal(f"{names.quoted(text)} looks like a date. {_POOL_BECAME_DATE}")
+        raise Refusal(sentences(_("{cell} looks like a date.", cell=names.quoted(text)), _POOL_BECAME_DATE))
     if len(parts) > 2 or None in parts:
-        raise Refusal(f"I can't read {names.quoted(text)} as AP. Type it like 12, 8/12 or 8 of 12.")
+        raise Refusal(
+            # Translators: Keep "8 of 12" in English, which is how a pool must be typed.
+            _("I can't read {cell} as AP. Type it like 12, 8/12 or 8 of 12.", cell=names.quoted(text))
+        )
     left, *most = (part for part in parts if part is not None)
     given = left, next(iter(most), None)
     attributes.checked_pool(given, None)
@@ -162,8 +154,52 @@ def is_pool(cell: Cell) -> bool:
 def maximum(cell: Cell) -> int:
     first, second = pool(cell)
     if second is not None:
-        raise Refusal("The maximum AP is one number, like 12. Put the AP left in a column headed “ap”.")
+        # Translators: Keep the heading “ap” in English.
+        raise Refusal(_("The maximum AP is one number, like 12. Put the AP left in a column headed “ap”."))
     return first
+
+
+def _whole(key: str) -> int | None:
+    bracketed = _BRACKETED.fullmatch(key)
+    whole = _WHOLE.fullmatch(bracketed[1] if bracketed else key)
+    return int(whole[1] + whole[2]) if whole else None
+
+
+def _amount(key: str) -> int | None:
+    grouped = _THOUSANDS.fullmatch(key)
+    if not grouped:
+        return _whole(key)
+    if (small := _whole(key)) is not None:
+        raise Refusal(
+            _(
+                "{cell} could be {small} or {large}. Type it in digits alone.",
+                cell=key,
+                small=small,
+                large=1000 * small,
+            )
+        )
+    return int(grouped[1] + grouped[3])
+
+
+# Guarding text that a spreadsheet would take for something else
+
+# A spreadsheet that splits on semicolons or tabs ignores the quotes around a comma-separated cell.
+_CELL_BREAK = r"(?<=[;\t\r\n])"
+_FORMULA_AHEAD = r"""(?=(?:[^\S\t\r\n]|["'])*[-=+@－＝＋＠−])"""
+_TOTALS = {"total", "totals", "total:", "grand total", "sum"}
+_BOOLEANS = {"true", "false", "wahr", "falsch", "vrai", "faux", "verdadero", "verdadeiro", "falso", "vero"}
+_MONTHS = """
+    january february march april may june july august september october november december
+    januar februar marz mrz mai juni juli oktober dezember
+    janvier fevrier mars avril juin juillet aout septembre octobre novembre decembre
+    enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre
+"""
+_WORDS_OF_VALUES = {month[:end] for month in _MONTHS.split() for end in range(3, len(month) + 1)}
+_WORDS_OF_VALUES |= {"e", "t", "a", "p", "am", "pm", "年", "月", "日"}
+
+
+class _Unguarded(str):
+    """Marks text whose apostrophe said that it means nothing special."""
 
 
 def guarded(text: str) -> str:
@@ -183,21 +219,6 @@ def unguarded(text: str) -> str:
 def may_label_totals(cell: Cell) -> bool:
     is_plain_text = isinstance(cell, str) and not isinstance(cell, _Unguarded)
     return is_plain_text and names.fold(text_of(cell)[: limits.LABEL]) in _TOTALS
-
-
-def _whole(key: str) -> int | None:
-    bracketed = _BRACKETED.fullmatch(key)
-    whole = _WHOLE.fullmatch(bracketed[1] if bracketed else key)
-    return int(whole[1] + whole[2]) if whole else None
-
-
-def _amount(key: str) -> int | None:
-    grouped = _THOUSANDS.fullmatch(key)
-    if not grouped:
-        return _whole(key)
-    if _whole(key) is not None:
-        raise Refusal(f"{key} could be {grouped[1]} or {grouped[1]}000. Type it in digits alone.")
-    return int(grouped[1] + grouped[3])
 
 
 def _needs_guard(text: str) -> bool:

@@ -7,8 +7,10 @@ from enum import Enum, auto
 from itertools import islice
 
 from bot.features.rosters.cells import Cell, number_in
+from bot.text import sentences
 from mechanics import attributes, limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, layout
 
 SHEET_TITLE = "Roster"
 NAME = "name"
@@ -19,8 +21,11 @@ IGNORED_MARK = "#"
 # No attribute's name holds a colon, so this mark cannot be mistaken for part of one.
 ATTRIBUTE_MARK = "attribute:"
 
-COPY_IT_OUT = "Copy just the roster into a new file, and import that."
-TOO_MUCH = f"This file holds far more than a roster of {limits.CHARACTERS} characters needs. {COPY_IT_OUT}"
+COPY_IT_OUT = _("Copy just the roster into a new file, and import that.")
+TOO_MUCH = sentences(
+    _("This file holds far more than a roster of {limit} characters needs.", limit=limits.CHARACTERS),
+    COPY_IT_OUT,
+)
 
 _HEADER_WITHIN = 50  # The headings must be among this many filled rows.
 _MOST_LINES = 10 * limits.CHARACTERS  # Not every line is a character.
@@ -95,15 +100,15 @@ class Grid:
         cell = self.header.cells.get(column)
         return cell if isinstance(cell, str) else ""
 
-    def label(self, column: int) -> str:
+    def label(self, column: int) -> Text:
         """Return the column's heading in quotes, or its letters if it has no heading."""
         heading = self.heading(column).removeprefix(ATTRIBUTE_MARK)
         return names.quoted(heading) if heading or self.is_json else letters(column)
 
-    def address(self, column: int) -> str:
-        """Return `B (“ap”)` for a spreadsheet's column, and the label alone where that says it all."""
-        label = self.label(column)
-        return label if self.is_json or label == letters(column) else f"{letters(column)} ({label})"
+    def address(self, column: int) -> Text:
+        """Return a column's letters and heading, as in `B (“ap”)`. A JSON key has no letters."""
+        label, place = self.label(column), letters(column)
+        return label if self.is_json or label == place else layout("{0} ({1})", place, label)
 
 
 def letters(column: int) -> str:
@@ -115,13 +120,8 @@ def heading_key(heading: Cell) -> str:
     return names.fold(heading[: limits.LABEL]).rstrip(": ") if isinstance(heading, str) else ""
 
 
-def _bare(heading: Cell) -> str:
-    """Return the heading without spaces, punctuation or a remark in brackets."""
-    return re.sub(r"(?<=.)\(.*\)$|[\s_.'?-]", "", heading_key(heading))
-
-
 def name_rank(heading: Cell, guess: bool = True) -> int | None:
-    """Return how surely this heading is that of the names. `name` itself is 0, and None means not at all."""
+    """Rank a heading as that of the names, from 0 for `name` itself. Any other heading gives None."""
     if heading_key(heading) == NAME:
         return 0
     bare = _bare(heading)
@@ -130,7 +130,7 @@ def name_rank(heading: Cell, guess: bool = True) -> int | None:
 
 
 def role_of(heading: Cell) -> ColumnRole:
-    """Return what the heading alone says. Which column has the names depends on the other headings too."""
+    """Return the role that a heading gives its column. Only `name` is sure to head the names."""
     if heading_key(heading) == NAME:
         return ColumnRole.NAME
     if part := attributes.pool_part(heading_key(heading)):
@@ -147,8 +147,16 @@ def is_other_measure(heading: Cell) -> bool:
     return bool(_OTHER_MEASURES.fullmatch(_bare(heading)))
 
 
+def _bare(heading: Cell) -> str:
+    """Return the heading without spaces, punctuation or a remark in brackets."""
+    return re.sub(r"(?<=.)\(.*\)$|[\s_.'?-]", "", heading_key(heading))
+
+
+# Finding the row of headings, and the lines under it
+
+
 def first_lines(lines: Iterable[GridLine]) -> Iterator[GridLine]:
-    """Yield the lines among which the headings must be. A line with `name` wins, so it is the last."""
+    """Yield the lines among which the headings must be. A line with `name` ends the search."""
     for line in _limited(islice(lines, _HEADER_WITHIN)):
         yield line
         if says_name(line):
@@ -179,16 +187,6 @@ def doubt(header: GridLine) -> int:
     return 0 if says_name(header) else 1 if is_known else 2
 
 
-def _has_numbers(line: GridLine) -> bool:
-    return any(number_in(cell) is not None for cell in line.cells.values())
-
-
-def _wide(lines: list[GridLine]) -> list[GridLine]:
-    """Return the lines that are over half as wide as the widest. A title is not among them."""
-    width = max((len(line.cells) for line in lines), default=0)
-    return [line for line in lines if 2 * len(line.cells) > width] if width > 1 else lines[:1]
-
-
 def find_header(top: list[GridLine]) -> GridLine | None:
     """Return the line with `name`, or else the widest with another heading for names, such as Monster."""
     if top and says_name(top[-1]):
@@ -204,11 +202,26 @@ def no_header(lines: list[GridLine]) -> Refusal:
     """Return the refusal for a file with no column of names. It shows the likeliest row of headings."""
     first = next(iter(_wide(lines)), GridLine(0, {}))
     seen = [names.quoted(cell) for cell in first.cells.values() if isinstance(cell, str)]
-    advice = "Put “name” above the characters' names, in a row of headings like: name, ap, Daring"
     if _has_numbers(first):
-        return Refusal(f"The row of headings is missing, so there is no column headed “name”. {advice}")
-    if not seen:
-        return Refusal(f"I found no column headed “name”. {advice}")
-    return Refusal(
-        f"I found no column headed “name”: row {first.number} has {names.listed(seen)!s}. {advice}"
-    )
+        problem = _("The row of headings is missing, so there is no column headed “name”.")
+    elif seen:
+        problem = _(
+            "I found no column headed “name”: row {row} has {headings}.",
+            row=first.number,
+            headings=names.listed(seen),
+        )
+    else:
+        problem = _("I found no column headed “name”.")
+    # Translators: Keep the headings “name” and "ap" in English.
+    advice = _("Put “name” above the characters' names, in a row of headings like: name, ap, Daring")
+    return Refusal(sentences(problem, advice))
+
+
+def _has_numbers(line: GridLine) -> bool:
+    return any(number_in(cell) is not None for cell in line.cells.values())
+
+
+def _wide(lines: list[GridLine]) -> list[GridLine]:
+    """Return the lines that are over half as wide as the widest. A title is not among them."""
+    width = max((len(line.cells) for line in lines), default=0)
+    return [line for line in lines if 2 * len(line.cells) > width] if width > 1 else lines[:1]

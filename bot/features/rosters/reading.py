@@ -1,4 +1,4 @@
-"""Reading an uploaded roster: CSV, Markdown, JSON or xlsx. Its content tells which, as extensions mislead."""
+"""Reading an uploaded roster: CSV, Markdown, JSON or xlsx. The content tells which, not the extension."""
 
 import csv
 import datetime
@@ -16,31 +16,29 @@ from typing import Any
 from bot.decoding import encoding_of
 from bot.features.rosters import cells, grid
 from bot.features.rosters.cells import Cell, Roster
-from bot.features.rosters.grid import (
-    COPY_IT_OUT,
-    SHEET_TITLE,
-    TOO_MUCH,
-    ColumnRole,
-    Grid,
-    GridLine,
-    heading_key,
-)
+from bot.features.rosters.grid import COPY_IT_OUT, TOO_MUCH, ColumnRole, Grid, GridLine, heading_key
 from bot.features.rosters.interpreting import CellFaults, roster_of
+from bot.text import sentences
 from mechanics import limits, names
 from mechanics.errors import Refusal
+from mechanics.messages import _
 
-_SAVE_AGAIN = "Save the roster as .xlsx or CSV, and import that."
+_SAVE_AGAIN = _("Save the roster as .xlsx or CSV, and import that.")
 _UNREADABLE_KINDS = {
-    rb"\xd0\xcf\x11\xe0": "This file is an old .xls workbook, or one with a password, which I can't read.",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|avif|mif)": (
+    rb"\xd0\xcf\x11\xe0": _("This file is an old .xls workbook, or one with a password, which I can't read."),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|....ftyp(?:hei|avif|mif)": _(
         "This file is a picture, which I can't read."
     ),
-    rb"%PDF-": "This file is a PDF, which I can't read.",
-    rb"\{\\rtf": "This file is a rich text document, which I can't read.",
-    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table|meta)": (
+    rb"%PDF-": _("This file is a PDF, which I can't read."),
+    rb"\{\\rtf": _("This file is a rich text document, which I can't read."),
+    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:\?xml|!doctype|html|table|meta)": _(
         "This file is a web page or XML, which I can't read."
     ),
 }
+_UNKNOWN_ENCODING = _(
+    "This file is damaged, or is not CSV, TSV or JSON in an encoding that I know. "
+    "Save it as “CSV UTF-8” or .xlsx, and import that."
+)
 # Excel saves plain CSV in the Windows code page of its owner's language, and the file does not say which.
 _LATIN_PAGES = {1250: "cs hr hu pl ro", 1254: "tr", 1257: "lt", 1258: "vi"}
 _OTHER_PAGES = {1251: "bg ru uk", 1253: "el", 874: "th", 932: "ja", 936: "zh-CN", 949: "ko", 950: "zh-TW"}
@@ -54,12 +52,13 @@ _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```", re.DOTALL)
 def read(filename: str, content: bytes, locale: str = "en-US") -> Roster:
     """Read a roster. `locale` is the sender's, and suggests a code page."""
     if len(content) > limits.UPLOAD_BYTES:
-        raise Refusal(f"A roster file can be {limits.UPLOAD_BYTES // 2**20} MiB at most. {COPY_IT_OUT}")
+        problem = _("A roster file can be {limit} MiB at most.", limit=limits.UPLOAD_BYTES // 2**20)
+        raise Refusal(sentences(problem, COPY_IT_OUT))
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return roster_of(_xlsx_grid(content))
     for signature, sentence in _UNREADABLE_KINDS.items():
         if re.match(signature, content[:200], re.DOTALL):
-            raise Refusal(f"{sentence} {_SAVE_AGAIN}")
+            raise Refusal(sentences(sentence, _SAVE_AGAIN))
     own_page = _PAGE_OF.get(locale, 1252)
     # chardet often takes Turkish or Polish names for Western ones, so a Latin code page gets no rival.
     pages = [own_page] if own_page in _LATIN_PAGES else [own_page, 1252]
@@ -69,10 +68,7 @@ def read(filename: str, content: bytes, locale: str = "en-US") -> Roster:
     try:
         text = content.decode(f"cp{code_page}" if code_page else encoding)
     except UnicodeDecodeError:
-        raise Refusal(
-            "This file is damaged, or is not CSV, TSV or JSON in an encoding that I know. "
-            "Save it as “CSV UTF-8” or .xlsx, and import that."
-        ) from None
+        raise Refusal(_UNKNOWN_ENCODING) from None
     return replace(roster_of(_text_grid(filename, text)), code_page=code_page)
 
 
@@ -81,9 +77,9 @@ def _text_grid(filename: str, text: str) -> Grid:
     if fenced := _CODE_FENCE.fullmatch(text.strip()):
         text = fenced[1]
     if not text.strip():
-        raise Refusal("This file is empty. Save the roster again, and import that.")
+        raise Refusal(_("This file is empty. Save the roster again, and import that."))
     if "\0" in text:
-        raise Refusal(f"This file is not CSV, TSV, xlsx or JSON. {_SAVE_AGAIN}")
+        raise Refusal(sentences(_("This file is not CSV, TSV, xlsx or JSON."), _SAVE_AGAIN))
     # A bracket alone does not make JSON, because a CSV file's title may be “[Draft] Our heroes”.
     opening = r"\s*[\[{/]" if filename.lower().endswith(".json") else r'\s*(?:\{\s*["}]|\[\s*[\[{\]])'
     return _json_grid(text) if re.match(opening, text) else _csv_grid(text)
@@ -97,7 +93,7 @@ _MARKDOWN_BAR = re.compile(r"(?<!\\)\|")
 _MARKUP = re.compile(r"(\*\*?|__?|`)(.{1,200}?)\1|\[(.{1,200}?)\]\([^)]*\)")
 _SEP_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t ]*(?:\r\n|\r|\n)', re.IGNORECASE)
 _FORMULA_ERRORS = {"#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#VALUE!", "#ERROR!"}
-_TOO_WIDE = (
+_TOO_WIDE = _(
     "This row has more cells than there are headings. "
     "Add the heading, or put quotes around any cell with the separator in it."
 )
@@ -140,7 +136,7 @@ def _markdown_as_csv(text: str) -> str:
         if is_header and row:
             headers.add(tuple(row))
     if len(headers) > 1:
-        raise Refusal(f"This file has several tables with different headings. {COPY_IT_OUT}")
+        raise Refusal(sentences(_("This file has several tables with different headings."), COPY_IT_OUT))
     return table.getvalue()
 
 
@@ -205,14 +201,14 @@ def _csv_lines(text: str, separator: str) -> Iterator[GridLine]:
             if any(fields) and (line := _csv_line(number, fields)).cells:
                 yield line
     except csv.Error as error:
-        if "limit" in str(error):
-            raise Refusal(
-                f"Row {number + 1} has a cell that is far too long. Shorten it, or close its quotes."
-            ) from None
-        raise Refusal(
-            f'Row {number + 1} has a cell that opens with a quote (") but does not end with one. '
-            "Close or remove the quote."
-        ) from None
+        row = number + 1
+        too_long = _("Row {row} has a cell that is far too long. Shorten it, or close its quotes.", row=row)
+        unclosed = _(
+            'Row {row} has a cell that opens with a quote (") but does not end with one. '
+            "Close or remove the quote.",
+            row=row,
+        )
+        raise Refusal(too_long if "limit" in str(error) else unclosed) from None
 
 
 def _csv_line(number: int, fields: list[str]) -> GridLine:
@@ -241,10 +237,25 @@ _GROUPS_OF_ATTRIBUTES = re.compile(
     r"attributes|stats|statistics|characteristics|abilities|(?:ability[ _-]?)?scores|skills|traits"
 )
 _WRAPPERS = ("system", "data")  # Virtual tabletops keep the whole sheet under one of these.
-_SHAPE = (
-    'A JSON roster is a list of characters, like: [{"name": "Kenji", "ap": "8/12", "Daring": 3}]. '
-    "A whole table's export goes to /table import."
+_JSON_ADVICE = _(
+    "A JSON roster is a list of characters, like: {example}. A whole table's export goes to /table import.",
+    example='[{"name": "Kenji", "ap": "8/12", "Daring": 3}]',
 )
+# The json module gives its reasons only in English.
+_JSON_REASONS = {
+    "Expecting value": _("Expecting value"),
+    "Expecting ',' delimiter": _("Expecting ',' delimiter"),
+    "Expecting ':' delimiter": _("Expecting ':' delimiter"),
+    "Expecting property name enclosed in double quotes": _(
+        "Expecting property name enclosed in double quotes"
+    ),
+    "Illegal trailing comma before end of array": _("Illegal trailing comma before end of array"),
+    "Illegal trailing comma before end of object": _("Illegal trailing comma before end of object"),
+    "Unterminated string starting at": _("Unterminated string starting at"),
+    r"Invalid \escape": _(r"Invalid \escape"),
+    r"Invalid \uXXXX escape": _(r"Invalid \uXXXX escape"),
+    "Extra data": _("Extra data"),
+}
 
 
 def _json_grid(text: str) -> Grid:
@@ -252,12 +263,11 @@ def _json_grid(text: str) -> Grid:
     characters = enumerate(_characters(_parsed(text)), start=1)
     header = GridLine(0, {})
     lines = grid.lines_under(header, (_json_line(number, each, columns) for number, each in characters))
-    header.cells.update({column: heading for (_, heading), column in columns.items()})
-    if lines and not columns:
-        raise Refusal(f"No character here has a name. {_SHAPE}")
+    header.cells.update({column: heading for (_group, heading), column in columns.items()})
     if lines and not _has_name(header.cells.values(), guess=True):
-        keys = names.listed([names.quoted(heading) for _, heading in columns])
-        raise Refusal(f"No character here has a name. The keys that I found are: {keys!s}. {_SHAPE}")
+        keys = names.listed([names.quoted(heading) for _group, heading in columns])
+        found = keys and _("The keys that I found are: {keys}.", keys=keys)
+        raise Refusal(sentences(_("No character here has a name."), found, _JSON_ADVICE))
     return Grid(header, lines, is_json=True)
 
 
@@ -280,11 +290,16 @@ def _parsed(text: str) -> object:
         )
     except json.JSONDecodeError as error:
         raise Refusal(
-            f"This JSON breaks at line {error.lineno}, column {error.colno} ({error.msg}). "
-            "Check the commas, quotes and brackets there."
+            _(
+                "This JSON breaks at line {line}, column {column} ({reason}). "
+                "Check the commas, quotes and brackets there.",
+                line=error.lineno,
+                column=error.colno,
+                reason=_JSON_REASONS.get(error.msg, error.msg),
+            )
         ) from None
     except RecursionError:
-        raise Refusal(f"This JSON is nested too deeply. {_SHAPE}") from None
+        raise Refusal(sentences(_("This JSON is nested too deeply."), _JSON_ADVICE)) from None
 
 
 def _json_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
@@ -292,7 +307,10 @@ def _json_object(pairs: list[tuple[str, object]]) -> dict[str, object]:
     for key, value in pairs:
         if key in found:
             raise Refusal(
-                f"The key {names.quoted(key)} comes twice in one JSON object. Delete one of the two."
+                _(
+                    "The key {key} comes twice in one JSON object. Delete one of the two.",
+                    key=names.quoted(key),
+                )
             )
         found[key] = value
     return found
@@ -311,24 +329,27 @@ def _characters(document: object) -> list[object]:
             return [document]
         if len(lists) == 1:
             return lists.popitem()[1]
-    raise Refusal(f"I found no roster in this JSON. {_SHAPE}")
+    raise Refusal(sentences(_("I found no roster in this JSON."), _JSON_ADVICE))
 
 
 def _json_line(number: int, character: object, columns: dict[tuple[str, str], int]) -> GridLine:
     """Return one character's cells. `columns` gains any heading not met before."""
     if not isinstance(character, dict):
-        raise Refusal(f"Character {number} is not a JSON object. {_SHAPE}")
+        raise Refusal(sentences(_("Character {row} is not a JSON object.", row=number), _JSON_ADVICE))
     filled: dict[int, Cell] = {}
     for group, heading, value in _entries(character):
         if isinstance(value, list | dict) and grid.role_of(heading) is not ColumnRole.ATTRIBUTE:
-            raise Refusal(f"Character {number}, key {names.quoted(heading)}: Give one value. {_SHAPE}")
+            problem = _(
+                "Character {row}, key {column}: Give one value.", row=number, column=names.quoted(heading)
+            )
+            raise Refusal(sentences(problem, _JSON_ADVICE))
         if text := _json_text(value):
             filled[columns.setdefault((group, heading), len(columns))] = text
     return GridLine(number, filled)
 
 
 def _entries(character: dict[str, object], wrapper: str = "") -> Iterator[tuple[str, str, object]]:
-    """Yield each value with its heading, after the keys that it is nested under, if any."""
+    """Yield each value as its group, its heading and itself. The group is the keys that it is under."""
     for key, value in character.items():
         if isinstance(value, dict) and not wrapper and heading_key(key) in _WRAPPERS:
             yield from _entries(value, key)
@@ -365,9 +386,11 @@ def _json_text(value: object) -> str:
 _MOST_TAGS = 600_000
 _MOST_PLACES = 8_000_000
 
-_DAMAGED = "This workbook is damaged or cut short. Open it, save it again as .xlsx or CSV, and import that."
+_DAMAGED = _(
+    "This workbook is damaged or cut short. Open it, save it again as .xlsx or CSV, and import that."
+)
 _NOT_CALCULATED = cells.BrokenFormula(
-    "The formula here has no saved result. Open the file in a spreadsheet and save it, or type the value."
+    _("The formula here has no saved result. Open the file in a spreadsheet and save it, or type the value.")
 )
 
 
@@ -387,14 +410,13 @@ def _unpacked(content: bytes) -> bytes:
     with zipfile.ZipFile(io.BytesIO(content)) as archive, zipfile.ZipFile(copy, "w") as plain:
         members = archive.infolist()
         if sum(member.file_size for member in members) > limits.UNPACKED_BYTES:
-            raise Refusal(
-                f"This file unpacks to more than {limits.UNPACKED_BYTES // 2**20} MiB. {COPY_IT_OUT}"
-            )
+            problem = _("This file unpacks to more than {limit} MiB.", limit=limits.UNPACKED_BYTES // 2**20)
+            raise Refusal(sentences(problem, COPY_IT_OUT))
         if not any(re.fullmatch(r"xl/workbook\d*\.xml", member.filename) for member in members):
-            raise Refusal(
-                "This is not an .xlsx workbook: I can't read .ods, .xlsb, Numbers, Word or zip files. "
-                f"{_SAVE_AGAIN}"
+            problem = _(
+                "This is not an .xlsx workbook: I can't read .ods, .xlsb, Numbers, Word or zip files."
             )
+            raise Refusal(sentences(problem, _SAVE_AGAIN))
         tags = 0
         for member in members:
             if not member.filename.endswith((".xml", ".rels")):
@@ -444,7 +466,7 @@ def _visible_sheets(content: bytes) -> dict[str, Iterator[GridLine]]:
 
 def _roster_sheet(sheets: dict[str, Iterator[GridLine]]) -> Grid:
     """Choose the sheet called Roster, or else the only one with the surest heading for names."""
-    called_roster = [title for title in sheets if names.fold(title) == names.fold(SHEET_TITLE)]
+    called_roster = [title for title in sheets if names.fold(title) == names.fold(grid.SHEET_TITLE)]
     tops: dict[str, list[GridLine]] = {}
     headers: dict[str, GridLine] = {}
     for title in dict.fromkeys([*called_roster, *sheets]):
@@ -459,8 +481,12 @@ def _roster_sheet(sheets: dict[str, Iterator[GridLine]]) -> Grid:
     title, *others = (title for title, header in headers.items() if grid.doubt(header) == least)
     if others:
         raise Refusal(
-            f"The sheets {names.listed([*map(names.quoted, [title, *others])])!s} each have a name column. "
-            f"Rename the one to import “{SHEET_TITLE}”, or save it alone as CSV."
+            _(
+                "The sheets {sheets} each have a name column. "
+                "Rename the one to import “{title}”, or save it alone as CSV.",
+                sheets=names.listed([*map(names.quoted, [title, *others])]),
+                title=grid.SHEET_TITLE,
+            )
         )
     lines = grid.lines_under(headers[title], chain(tops[title], sheets[title]))
     return Grid(headers[title], lines, exported_pool=r"\d+/\d+")

@@ -12,6 +12,7 @@ from bot.core.transaction import Transaction
 from mechanics import games, limits, names, ordinary
 from mechanics.errors import Refusal
 from mechanics.games import Line
+from mechanics.messages import Text, _, pgettext
 
 
 class SavedRoll(Record, frozen=True):
@@ -26,12 +27,12 @@ SAVED = Store("saved_rolls", SavedRoll, key=["user_id", "name"], exported=True, 
 def expand(tx: Transaction, typed: str, character: rights.Which | None) -> tuple[str, Line]:
     """The saved roll's name, if one is meant, and what to roll."""
     own = listing(tx)
-    typed = names.checked("A dice expression", typed, limits.EXPRESSION)
+    typed = names.checked(pgettext("subject", "A dice expression"), typed, limits.EXPRESSION)
     values = _values(tx, character) if own else {}
     exact = any(names.fold(name) == names.fold(typed) for name in own)
     written = typed if exact else games.with_saved(typed, own, values)
     if exact or (written == typed and own and _is_part_of_a_name(typed, own, values)):
-        name = names.pick("saved roll", typed, own)
+        name = names.pick(_("There is no saved roll called {typed}.", typed=names.quoted(typed)), typed, own)
         return name, games.read(games.with_saved(own[name], own, values))
     return "", games.read(written)
 
@@ -39,7 +40,9 @@ def expand(tx: Transaction, typed: str, character: rights.Which | None) -> tuple
 def expand_for_anyone(tx: Transaction, typed: str) -> Line:
     """For a call, where a word that is not one of the caller's saved rolls is each roller's attribute."""
     return games.read(
-        games.with_saved(names.checked("A dice expression", typed, limits.EXPRESSION), listing(tx), {})
+        games.with_saved(
+            names.checked(pgettext("subject", "A dice expression"), typed, limits.EXPRESSION), listing(tx), {}
+        )
     )
 
 
@@ -49,21 +52,30 @@ def listing(tx: Transaction) -> dict[str, str]:
 
 def save(tx: Transaction, name: str, text: str) -> tuple[SavedRoll, str | None]:
     """The roll as saved, and what it replaced."""
-    name = names.checked("A saved roll's name", name)
+    name = names.checked(pgettext("subject", "A saved roll's name"), name)
     if ordinary.is_bare(name):
-        raise Refusal(f"{names.quoted(name)} already means a roll. Name it with a word, like Fireball.")
+        raise Refusal(
+            _("{name} already means a roll. Name it with a word, like Fireball.", name=names.quoted(name))
+        )
     own, values = listing(tx), _values(tx, None)
     others = {other: roll for other, roll in own.items() if names.fold(other) != names.fold(name)}
     games.check(
         games.with_saved(
-            names.checked("A dice expression", text, limits.EXPRESSION), others | {name: text}, values
+            names.checked(pgettext("subject", "A dice expression"), text, limits.EXPRESSION),
+            others | {name: text},
+            values,
         )
     )
     old = next((other for other in own if names.fold(other) == names.fold(name)), None)
     if old:
         SAVED.remove(tx, user_id=tx.caller.user_id, name=old)
     elif len(own) >= limits.SAVED_ROLLS:
-        raise Refusal(f"You can keep {limits.SAVED_ROLLS} rolls at a table. /saved remove makes room.")
+        raise Refusal(
+            _(
+                "You can keep {limit} rolls at a table. /saved remove makes room.",
+                limit=limits.SAVED_ROLLS,
+            )
+        )
     tx.introduce()
     new = SavedRoll(tx.caller.user_id, name, names.tidy(text))
     SAVED.save(tx, new)
@@ -72,7 +84,12 @@ def save(tx: Transaction, name: str, text: str) -> tuple[SavedRoll, str | None]:
 
 def remove(tx: Transaction, typed: str) -> SavedRoll:
     own = listing(tx)
-    name = names.pick("saved roll", typed, own, "/saved add keeps one.")
+    name = names.pick(
+        _("There is no saved roll called {typed}.", typed=names.quoted(typed)),
+        typed,
+        own,
+        _("/saved add keeps one."),
+    )
     SAVED.remove(tx, user_id=tx.caller.user_id, name=name)
     return SavedRoll(tx.caller.user_id, name, own[name])
 
@@ -81,12 +98,12 @@ def suggest(tx: Transaction, typed: str) -> Suggestions:
     return suggestions.matching(typed, listing(tx))
 
 
-def faults(archive: Archive) -> Iterator[str]:
+def faults(archive: Archive) -> Iterator[Text]:
     saved = archive[SAVED]
     if len({(each.user_id, names.fold(each.name)) for each in saved}) < len(saved):
-        yield "one saved roll is there twice"
+        yield _("one saved roll is there twice")
     if max(Counter(each.user_id for each in saved).values(), default=0) > limits.SAVED_ROLLS:
-        yield f"somebody has more than {limits.SAVED_ROLLS} saved rolls"
+        yield _("somebody has more than {limit} saved rolls", limit=limits.SAVED_ROLLS)
 
 
 def _values(tx: Transaction, character: rights.Which | None) -> Mapping[str, int]:

@@ -2,14 +2,13 @@
 
 from itertools import pairwise
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot import text
 from bot.charts import MOST_LANES, PoolChart, PoolLine
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour
-from bot.chat.options import Option, options
+from bot.chat.options import Option, command, options, translatable
 from bot.chat.pictures import send_with_charts
 from bot.chat.responder import Responder
 from bot.core.contacts import calling
@@ -21,11 +20,12 @@ from bot.features.sessions.rules import Session, Started
 from bot.features.turns import cards as turn_cards
 from mechanics import limits
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, joined, layout, ngettext, pgettext
 
 _MOST_CHARTS = 3
 _MOST_STEPS = 2000  # on one line of the chart: more than it has pixels
 _WARN_FROM = 80  # percent of the quota
-SESSION = Option("Which session, by name or number", sessions.suggest)
+SESSION = Option(_("Which session, by name or number"), sessions.suggest)
 
 
 def start_card(started: Started) -> Card:
@@ -33,9 +33,9 @@ def start_card(started: Started) -> Card:
     gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
     return Card(
         text.lines(
-            f"**{text.safe(started.session.name)}** begins · Turn 1",
-            ended and f"{text.safe(ended.name)} has ended.",
-            gauges and ("Everyone is refilled." if started.refilled else "Pools are as they were."),
+            _("**{name}** begins · Turn 1", name=text.safe(started.session.name)),
+            ended and _("{name} has ended.", name=text.safe(ended.name)),
+            gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
             call,
             gauges,
             fullness_warning(started.fullness),
@@ -52,27 +52,30 @@ def list_card(sessions: list[Session]) -> Card:
         text.dotted(
             f"`#{session.number}` **{text.safe(session.name)}**",
             f"<t:{session.started_at}:d>",
-            "open"
+            pgettext("of a session", "open")
             if session.last_entry is None
-            else f"entries #{session.first_entry} to #{session.last_entry}",
+            else _(
+                "entries #{first_entry} to #{last_entry}",
+                first_entry=session.first_entry,
+                last_entry=session.last_entry,
+            ),
         )
         for session in sessions
     ]
-    return Card(text.lines(*rows) or "There has been no session here yet. /session start begins one.")
+    return Card(text.lines(*rows) or _("There has been no session here yet. /session start begins one."))
 
 
 def recap_card(recap: Recap) -> Card:
-    state = "so far" if recap.session.last_entry is None else "ended"
-    turns = text.counted(max(recap.turns.values()), "turn")
-    body = (
-        text.paragraphs(*(_line(line) for line in recap.lines if line.eventful))
-        or "No rolls, and no AP spent."
+    state = _("so far") if recap.session.last_entry is None else _("ended")
+    turns = ngettext("{count:,} turn", "{count:,} turns", max(recap.turns.values()))
+    body = text.paragraphs(*(_line(line) for line in recap.lines if line.eventful)) or _(
+        "No rolls, and no AP spent."
     )
-    heading = f"**Recap: {text.safe(recap.session.name)}** · {turns} · {state}"
+    heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.name)), turns, state)
     return Card(text.paragraphs(text.lines(heading, *recap.remarks), body, _costs(recap)))
 
 
-def recap_charts(recap: Recap) -> list[tuple[PoolChart, str]]:
+def recap_charts(recap: Recap) -> list[tuple[PoolChart, Text]]:
     """Each with its alt text. None if no pool moved; the last one counts anyone for whom there is no room."""
     pooled = [line for line in recap.lines if line.steps][: limits.CHARACTERS]
     if all(len({ap for _, ap in line.steps}) == 1 for line in pooled):
@@ -81,16 +84,17 @@ def recap_charts(recap: Recap) -> list[tuple[PoolChart, str]]:
     return [_chart(recap, pooled[start:end]) for start, end in pairwise([*starts, len(pooled)])]
 
 
-def fullness_warning(percent: int) -> str:
-    warning = (
-        f"**This table's log is {min(percent, 100)}% full.** Play stops at 100%, unless its host allows more."
+def fullness_warning(percent: int) -> Text:
+    warning = _(
+        "**This table's log is {percent}% full.** Play stops at 100%, unless its host allows more.",
+        percent=min(percent, 100),
     )
     return warning if percent >= _WARN_FROM else ""
 
 
-class SessionCog(commands.GroupCog, name="session", description="Sessions of play"):
-    @app_commands.command(description="GM: start a session, and refill, heal and revive everyone")
-    @options(name="What to call it", refill="False leaves every pool as it is")
+class SessionCog(commands.GroupCog, name="session", description=translatable(_("Sessions of play"))):
+    @command(_("GM: start a session, and refill, heal and revive everyone"))
+    @options(name=_("What to call it"), refill=_("False leaves every pool as it is"))
     async def start(self, interaction: Interaction, name: str | None = None, refill: bool = True) -> None:
         async with Responder(interaction) as reply:
             started = await reply.write(sessions.start, name, refill)
@@ -98,12 +102,12 @@ class SessionCog(commands.GroupCog, name="session", description="Sessions of pla
             if started.ended:
                 await _sum_up(reply, started.ended)
 
-    @app_commands.command(description="GM: end the session and post its recap")
+    @command(_("GM: end the session and post its recap"))
     async def end(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
             await _sum_up(reply, await reply.write(sessions.end))
 
-    @app_commands.command(description="Sum up a session by character")
+    @command(_("Sum up a session by character"))
     @options(session=SESSION)
     async def recap(self, interaction: Interaction, session: str | None = None) -> None:
         async with Responder(interaction) as reply:
@@ -111,7 +115,7 @@ class SessionCog(commands.GroupCog, name="session", description="Sessions of pla
                 summary = await reply.scan(recap.recap_of, session)
             await _send_recap(reply, summary)
 
-    @app_commands.command(name="list", description="Show this table's sessions")
+    @command(_("Show this table's sessions"), name="list")
     async def list_(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
             await reply.send(list_card(await reply.read(sessions.listing)))
@@ -120,7 +124,7 @@ class SessionCog(commands.GroupCog, name="session", description="Sessions of pla
 COGS = [SessionCog]
 
 
-def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, str]:
+def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
     thinned = [
         PoolLine(
             line.name,
@@ -129,41 +133,53 @@ def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, str]:
         )
         for line in lines
     ]
-    ends = "; ".join(f"{line.name} from {line.steps[0][1]} to {line.steps[-1][1]}" for line in lines)
-    chart = PoolChart(f"AP over {recap.session.name}", thinned, recap.turns, recap.last_entry)
-    return chart, f"AP over the session: {ends}."
+    ends = joined(
+        "; ",
+        *(
+            _("{name} from {first} to {last}", name=line.name, first=line.steps[0][1], last=line.steps[-1][1])
+            for line in lines
+        ),
+    )
+    chart = PoolChart(_("AP over {name}", name=recap.session.name), thinned, recap.turns, recap.last_entry)
+    return chart, _("AP over the session: {ends}.", ends=ends)
 
 
-def _line(line: RecapLine) -> str:
-    results = [f"{count} {result}" for result, count in line.results.most_common() if result]
+def _line(line: RecapLine) -> Text:
+    results = [layout("{0} {1}", count, result) for result, count in line.results.most_common() if result]
     if line.secret_rolls:
-        results.append(f"{line.secret_rolls} secret")
+        results.append(_("{secret_rolls} secret", secret_rolls=line.secret_rolls))
     if results and line.results[""]:
-        results.append(f"{line.results['']} plain")
-    rolls = text.counted(line.rolls, "roll") + (f": {', '.join(results)}" if results else "")
+        results.append(_("{count} plain", count=line.results[""]))
+    rolls = joined(": ", ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", *results))
     return text.lines(
         text.dotted(
-            f"**{text.safe(line.name)}**",
+            text.bold(text.safe(line.name)),
             text.condition(line.pool),
-            line.fallen and f"{line.fallen} K.O.'d",
+            line.fallen and _("{fallen} K.O.'d", fallen=line.fallen),
             line.rolls and rolls,
         ),
-        text.dotted(line.spent and f"{line.spent} AP spent", line.regained and f"{line.regained} regained"),
-        text.dotted(line.dealt and f"{line.dealt} damage dealt", line.taken and f"{line.taken} damage taken"),
+        text.dotted(
+            line.spent and _("{spent} AP spent", spent=line.spent),
+            line.regained and _("{regained} regained", regained=line.regained),
+        ),
+        text.dotted(
+            line.dealt and _("{dealt} damage dealt", dealt=line.dealt),
+            line.taken and _("{taken} damage taken", taken=line.taken),
+        ),
     )
 
 
-def _costs(recap: Recap) -> str:
-    paid = [f"{text.safe(who)}: {text.safe(cost) or 'not named'}" for who, cost in recap.costs]
-    return text.lines("**Costs paid**", *paid) if paid else ""
+def _costs(recap: Recap) -> Text:
+    paid = [joined(": ", text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]
+    return text.lines(_("**Costs paid**"), *paid) if paid else ""
 
 
 async def _sum_up(reply: Responder, ended: Session) -> None:
     try:
         summary = await reply.scan(recap.summarise, ended)
     except Refusal:  # whose words would suggest that the session is still open
-        advice = "I could not sum it up just now: try /session recap."
-        await reply.send(Card(f"**{text.safe(ended.name)}** has ended. {advice}"))
+        advice = _("I could not sum it up just now: try /session recap.")
+        await reply.send(Card(text.sentences(_("**{name}** has ended.", name=text.safe(ended.name)), advice)))
     else:
         await _send_recap(reply, summary)
 

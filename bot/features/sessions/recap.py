@@ -18,17 +18,18 @@ from bot.features.turns.rules import Refresh
 from mechanics import names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 _SUMMED = ("rolls", "secret_rolls", "spent", "regained", "dealt", "taken")
 
 
 @dataclass(slots=True)
 class RecapLine:
-    name: str
+    name: Text
     pool: Pool | None = None  # as the session left it
     rolls: int = 0
     secret_rolls: int = 0
-    results: Counter[str] = field(default_factory=Counter)  # in words; "" for a roll with only a total
+    results: Counter[Text] = field(default_factory=Counter)  # in words; "" for a roll with only a total
     spent: int = 0
     regained: int = 0
     dealt: int = 0
@@ -49,14 +50,16 @@ class Recap:
     last_entry: int
     lines: list[RecapLine]  # the busiest first
     turns: dict[int, int]  # entry -> the turn that began there
-    remarks: list[str]  # the lines of other features
-    costs: list[tuple[str, str]]  # who paid each, and what it was
+    remarks: list[Text]  # the lines of other features
+    costs: list[tuple[Text, Text]]  # who paid each, and what it was
 
 
 def recap_of(tx: Transaction, typed: str | None) -> Recap:
     session = sessions.latest(tx) if typed is None else sessions.find(tx, typed)
     if session is None:
-        raise Refusal("There has been no session here yet. /session start begins one; /log shows all rolls.")
+        raise Refusal(
+            _("There has been no session here yet. /session start begins one; /log shows all rolls.")
+        )
     return summarise(tx, session)
 
 
@@ -84,7 +87,7 @@ class _Counter:
         self._attackers: dict[int, RecapLine] = {}  # by the roll's number
         self.lines: dict[tuple[int | None, int | None], RecapLine] = {}
         self.turns = {first: 1}
-        self.costs: dict[int, tuple[str, str]] = {}  # by the roll's number
+        self.costs: dict[int, tuple[Text, Text]] = {}  # by the roll's number
         # Somebody who rolled in their own name and then got a character of that name is one line, not two.
         self._namesakes = {
             who.owner_id: who.number
@@ -103,7 +106,10 @@ class _Counter:
             if isinstance(event, Roll):
                 line.results[event.worded(event.result.id)] += 1
                 if event.cost_paid:
-                    self.costs[entry.number] = line.name, event.label and f"not named ({event.label})"
+                    self.costs[entry.number] = (
+                        line.name,
+                        event.label and _("not named ({label})", label=event.label),
+                    )
             else:
                 line.secret_rolls += 1
         elif isinstance(event, CostNamed) and entry.parent in self.costs:

@@ -23,6 +23,7 @@ from bot.features.turns.rules import Turn
 from mechanics import names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, pgettext
 
 
 class Session(Record, frozen=True):
@@ -58,24 +59,30 @@ class SessionStart(SessionEvent, frozen=True, tag="session_start"):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return pool and pool.restored()
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         raise Refusal(
-            f"#{entry.number} cannot be undone: it is the start of a session. /session end closes it."
+            _(
+                "#{number} cannot be undone: it is the start of a session. /session end closes it.",
+                number=entry.number,
+            )
         )
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"**{text.safe(self.name) or 'A session'}** starts"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return _("**{name}** starts", name=text.safe(self.name)) if self.name else _("**A session** starts")
 
 
 class SessionEnd(SessionEvent, frozen=True, tag="session_end"):
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         raise Refusal(
-            f"#{entry.number} cannot be undone: it is the end of a session. "
-            "/session start refill:False opens another."
+            _(
+                "#{number} cannot be undone: it is the end of a session. /session start refill:False "
+                "opens another.",
+                number=entry.number,
+            )
         )
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"**{text.safe(self.name) or 'A session'}** ends"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return _("**{name}** ends", name=text.safe(self.name)) if self.name else _("**A session** ends")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,11 +96,15 @@ class Started:
 
 
 def start(tx: Transaction, name: str | None, refill: bool) -> Started:
-    rights.require_or_become_gm(tx, "Only a GM can start a session.")
+    rights.require_or_become_gm(tx, _("Only a GM can start a session."))
     ended = end(tx) if running(tx) else None
     last = latest(tx)
     number = last.number + 1 if last else 1
-    name = f"Session {number}" if name is None else names.checked("A session's name", name)
+    name = (
+        tx.caller.language.render(_("Session {number}", number=number))
+        if name is None
+        else names.checked(pgettext("subject", "A session's name"), name)
+    )
     updates = [
         Update(who, replace(who, pool=who.pool.restored()), Reason.REFILL)
         for who in tx.roster()
@@ -109,8 +120,8 @@ def start(tx: Transaction, name: str | None, refill: bool) -> Started:
 def end(tx: Transaction) -> Session:
     session = running(tx)
     if session is None:
-        raise Refusal("No session is open. /session start begins one.")
-    rights.require_or_become_gm(tx, "Only a GM can end a session.")
+        raise Refusal(_("No session is open. /session start begins one."))
+    rights.require_or_become_gm(tx, _("Only a GM can end a session."))
     entry = log.record(tx, SessionEnd(session.number, session.name))
     session = replace(session, last_entry=entry.number)
     SESSIONS.save(tx, session)
@@ -134,7 +145,14 @@ def find(tx: Transaction, typed: str) -> Session:
             if session.number == int(number[1] or number[2]):
                 return session
     by_name = {session.name: session for session in reversed(known)}  # of namesakes, the latest
-    return by_name[names.pick("session", typed, by_name, "/session start begins one.")]
+    return by_name[
+        names.pick(
+            _("There is no session called {typed}.", typed=names.quoted(typed)),
+            typed,
+            by_name,
+            _("/session start begins one."),
+        )
+    ]
 
 
 def suggest(tx: Transaction, typed: str) -> Suggestions:
@@ -157,15 +175,15 @@ def era(archive: Archive) -> int:
     return max((session.last_entry or session.first_entry for session in archive[SESSIONS]), default=0)
 
 
-def faults(archive: Archive) -> Iterator[str]:
+def faults(archive: Archive) -> Iterator[Text]:
     end = len(archive.entries)
     for number, session in enumerate(archive[SESSIONS], 1):
         last = end if session.last_entry is None else session.last_entry
         if session.number != number or not 1 <= session.first_entry <= last <= end:
-            yield f"session {number} is astray"
+            yield _("session {number} is astray", number=number)
     for earlier, later in pairwise(archive[SESSIONS]):
         if (earlier.last_entry or end) >= later.first_entry:
-            yield f"session {later.number} overlaps another"
+            yield _("session {number} overlaps another", number=later.number)
 
 
 def _new_era(tx: Transaction, entry: int) -> None:

@@ -13,7 +13,7 @@ from bot.chat.base import BaseBot, Interaction
 from bot.chat.callers import Channel, person_of, place_of
 from bot.chat.card import Card, Colour
 from bot.chat.mentions import ServerRole, role_warning
-from bot.chat.options import Ap, options
+from bot.chat.options import Ap, command, options, translatable
 from bot.chat.responder import Responder, explain
 from bot.core.contacts import mark
 from bot.core.records import DamageRule, Gm, PingsRule
@@ -24,19 +24,26 @@ from bot.features.tables.rules import Setup
 from mechanics import limits
 from mechanics.ap import KoRule, OverspendRule, WoundsRule
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _, layout, ngettext
 
 _NOT_TABLES = (ChannelType.category, ChannelType.forum, ChannelType.media)
+
+_THIS_TABLE = _("This table")
 _MEANINGS = {
     "damage": {
-        "ask": "a button applies it",
-        "npcs": "dealt at once to NPCs; players press a button",
-        "auto": "dealt at once",
-        "off": "only by hand",
+        "ask": _("a button applies it"),
+        "npcs": _("dealt at once to NPCs; players press a button"),
+        "auto": _("dealt at once"),
+        "off": _("only by hand"),
     },
-    "wounds": {"session": "damage outlasts a refresh", "turn": "a refresh heals everything"},
-    "ko": {"empty": "by damage that leaves 0 AP", "wounds": "by damage that reaches the maximum"},
-    "overspend": {"forgive": "a shortfall is forgotten", "debt": "it comes off the next refill"},
-    "pings": {"waiting": "whoever play waits for", "turns": "also everyone at a new turn", "off": "nobody"},
+    "wounds": {"session": _("damage outlasts a refresh"), "turn": _("a refresh heals everything")},
+    "ko": {"empty": _("by damage that leaves 0 AP"), "wounds": _("by damage that reaches the maximum")},
+    "overspend": {"forgive": _("a shortfall is forgotten"), "debt": _("it comes off the next refill")},
+    "pings": {
+        "waiting": _("whoever play waits for"),
+        "turns": _("also everyone at a new turn"),
+        "off": _("nobody"),
+    },
 }
 
 
@@ -56,19 +63,21 @@ class _TableChannel(app_commands.Transformer[BaseBot]):
         return value
 
 
-class TableCog(commands.GroupCog, name="table", description="This table's set-up and data"):
-    @app_commands.command(description="Show the table's GMs, rules and session")
+class TableCog(commands.GroupCog, name="table", description=translatable(_("This table's set-up and data"))):
+    @command(_("Show the table's GMs, rules and session"))
     async def show(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
             await _show(reply, await reply.read(tables.show))
 
-    @app_commands.command(description="GM: change the table's rules")
-    @options(evade_cap="The most dice that a defender may Evade", evade_cost="AP for each die evaded")
-    @options(damage="ask: a button applies it. npcs: at once for NPCs only. auto: at once. off: only by hand")
-    @options(wounds="session: damage outlasts a refresh. turn: a refresh heals it")
-    @options(ko="empty: damage that leaves 0 AP is a K.O. wounds: only damage that reaches the maximum is")
-    @options(overspend="forgive: a shortfall is forgotten. debt: it comes off the next refill")
-    @options(pings="waiting: call whoever play waits for. turns: also everyone at a new turn. off: nobody")
+    @command(_("GM: change the table's rules"))
+    @options(evade_cap=_("The most dice that a defender may Evade"), evade_cost=_("AP for each die evaded"))
+    @options(
+        damage=_("ask: a button applies it. npcs: at once for NPCs only. auto: at once. off: only by hand")
+    )
+    @options(wounds=_("session: damage outlasts a refresh. turn: a refresh heals it"))
+    @options(ko=_("empty: damage that leaves 0 AP is a K.O. wounds: only damage that reaches the maximum is"))
+    @options(overspend=_("forgive: a shortfall is forgotten. debt: it comes off the next refill"))
+    @options(pings=_("waiting: call whoever play waits for. turns: also everyone at a new turn. off: nobody"))
     async def rules(
         self,
         interaction: Interaction,
@@ -90,12 +99,12 @@ class TableCog(commands.GroupCog, name="table", description="This table's set-up
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:
-                await _show(reply, await reply.write(tables.set_rules, wanted), "Rules changed")
+                await _show(reply, await reply.write(tables.set_rules, wanted), _("Rules changed"))
             else:
                 await _show(reply, await reply.read(tables.show))
 
-    @app_commands.command(description="Name a member or a role as GM")
-    @options(who="A member or a role", remove="True takes it away again")
+    @command(_("Name a member or a role as GM"))
+    @options(who=_("A member or a role"), remove=_("True takes it away again"))
     async def gm(
         self,
         interaction: Interaction,
@@ -106,27 +115,27 @@ class TableCog(commands.GroupCog, name="table", description="This table's set-up
             person = None if isinstance(who, discord.Role) else person_of(who)
             gm = Gm(who.id, is_role=person is None)
             if remove:
-                await _show(reply, await reply.write(tables.remove_gm, gm), "GM removed")
+                await _show(reply, await reply.write(tables.remove_gm, gm), _("GM removed"))
             else:
-                await _show(reply, await reply.write(tables.name_gm, gm, person), "GM named")
+                await _show(reply, await reply.write(tables.name_gm, gm, person), _("GM named"))
 
-    @app_commands.command(description="GM: play here at another channel's table")
-    @options(channel="A channel where you are GM too")
+    @command(_("GM: play here at another channel's table"))
+    @options(channel=_("A channel where you are GM too"))
     async def link(self, interaction: Interaction, channel: Transform[Channel, _TableChannel]) -> None:
         async with Responder(interaction) as reply:
             if channel.type in _NOT_TABLES or not channel.permissions.view_channel:
                 raise Refusal(
-                    "That is not a table that you can see. Pick a channel, a thread or a forum post."
+                    _("That is not a table that you can see. Pick a channel, a thread or a forum post.")
                 )
             other = place_of(channel, interaction.guild)
             await _show(
-                reply, await reply.write(tables.link, other, channel.permissions.manage_channels), "Linked"
+                reply, await reply.write(tables.link, other, channel.permissions.manage_channels), _("Linked")
             )
 
-    @app_commands.command(description="GM: go back to this channel's own table")
+    @command(_("GM: go back to this channel's own table"))
     async def unlink(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await _show(reply, await reply.write(tables.unlink), "Now at this channel's own table")
+            await _show(reply, await reply.write(tables.unlink), _("Now at this channel's own table"))
 
 
 class ConfirmGm(Action, frozen=True):
@@ -138,27 +147,34 @@ class ConfirmGm(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         gm = Gm(self.gm_id, self.is_role)
         await reply.write(tables.consent, gm, self.asker_id)
-        agreed = f"{mark(gm)} is now this table's GM, as {text.safe(reply.caller.name)} agreed."
-        advice = role_warning([gm], reply.roles), "If a command was waiting for this, type it again."
+        agreed = _(
+            "{gm} is now this table's GM, as {name} agreed.", gm=mark(gm), name=text.safe(reply.caller.name)
+        )
+        advice = role_warning([gm], reply.roles), _("If a command was waiting for this, type it again.")
         await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
 
 
-def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: str) -> Card:
+def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: Text) -> Card:
     rules = table.rules
-    gms = ", ".join(map(mark, table.gms)) or "none named yet"
-    session = text.safe(table.session.name) if table.session else "No open session"
+    gms = ", ".join(map(mark, table.gms)) or _("none named yet")
+    session = text.safe(table.session.name) if table.session else _("No open session")
     return Card(
         text.lines(
-            text.dotted(f"**{heading}**", ", ".join(f"`{rule}`" for rule in table.changed)),
-            table.home_channel and f"Plays at the table of <#{table.home_channel}>",
-            f"GM: {gms} (and anyone with Manage Channels)",
+            text.dotted(text.bold(heading), ", ".join(f"`{rule}`" for rule in table.changed)),
+            table.home_channel
+            and _("Plays at the table of <#{home_channel}>", home_channel=table.home_channel),
+            _("GM: {gms} (and anyone with Manage Channels)", gms=gms),
             rules.pings != "off" and role_warning(table.gms, roles),
-            text.dotted(session, f"Turn {table.turn}", text.counted(table.characters, "character")),
+            text.dotted(
+                session,
+                _("Turn {turn}", turn=table.turn),
+                ngettext("{count:,} character", "{count:,} characters", table.characters),
+            ),
             session_cog.fullness_warning(table.fullness),
             f"`evade_cap` **{rules.evade_cap}**",
-            f"`evade_cost` **{rules.evade_cost}** AP a die",
+            _("`evade_cost` **{evade_cost}** AP a die", evade_cost=rules.evade_cost),
             *(
-                f"`{rule}` **{(value := getattr(rules, rule))}**: {meanings[value]}"
+                layout("`{0}` **{1}**: {2}", rule, value := getattr(rules, rule), meanings[value])
                 for rule, meanings in _MEANINGS.items()
             ),
         )
@@ -172,19 +188,29 @@ def _ask_for_consent(error: NeedsConsent, reply: Responder) -> tuple[str, Card |
 
 def consent_card(request: NeedsConsent, asker_id: int, asker: str) -> Card:
     gm = request.gm
-    wish = "to be this table's GM" if gm.id == asker_id else f"to make {mark(gm)} this table's GM"
-    agree = ConfirmGm(request.table_id, gm.id, gm.is_role, asker_id).button("Confirm GM", ButtonStyle.primary)
+    name = text.safe(asker)
+    wish = (
+        _("**{name}** asks to be this table's GM.", name=name)
+        if gm.id == asker_id
+        else _("**{name}** asks to make {gm} this table's GM.", name=name, gm=mark(gm))
+    )
+    agree = ConfirmGm(request.table_id, gm.id, gm.is_role, asker_id).button(
+        _("Confirm GM"), ButtonStyle.primary
+    )
     return Card(
         text.lines(
-            f"**{text.safe(asker)}** asks {wish}.",
-            "A GM can act for every character and see every secret roll, so another player here must agree.",
+            wish,
+            _(
+                "A GM can act for every character and see every secret roll, so another player here "
+                "must agree."
+            ),
         ),
         Colour.MIXED,
         [agree],
     )
 
 
-async def _show(reply: Responder, table: tables.Setup, heading: str = "This table") -> None:
+async def _show(reply: Responder, table: tables.Setup, heading: Text = _THIS_TABLE) -> None:
     await reply.send(setup_card(table, reply.roles, heading))
 
 

@@ -7,7 +7,7 @@ from discord import ButtonStyle
 from bot import text
 from bot.chat import entry_cards
 from bot.chat.card import Card
-from bot.chat.entry_cards import Faces
+from bot.chat.entry_cards import FaceEmoji
 from bot.core.contacts import calling, whose
 from bot.core.entry import EntryView
 from bot.core.records import Character, TableRules
@@ -15,6 +15,7 @@ from bot.core.waiting import MOST_IN_PUBLIC, Waiting
 from bot.features.characters.cards import act_button
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import NewTurn, Order, Turn
+from mechanics.messages import Text, _, signed
 
 
 def new_turn_card(begun: NewTurn) -> Card:
@@ -22,7 +23,7 @@ def new_turn_card(begun: NewTurn) -> Card:
     call = opening_call(turn, rules)
     return Card(
         text.lines(
-            f"**Turn {turn.number}** · AP refreshed",
+            _("**Turn {number}** · AP refreshed", number=turn.number),
             call,
             gauges(turn.cast),
             *waiting_lines([each for each in begun.waiting if each.kind.holds_up_others]),
@@ -33,35 +34,39 @@ def new_turn_card(begun: NewTurn) -> Card:
     )
 
 
-def opening_call(turn: Turn, rules: TableRules) -> str:
+def opening_call(turn: Turn, rules: TableRules) -> Text:
     """Whom a new turn calls: whoever is up, and under `pings:turns` everyone."""
     players = [who.owner_id for who in turn.to_act if not who.npc and rules.pings == "turns"]
     up = turn.up
     # A GM has just begun the turn, and need not be called for an NPC.
-    call = up and (f"**{text.safe(up.name)}** is up" if up.npc else turns.move_call(turn))
-    return text.lines(call, players and f"A new turn, {whose(players)}")
+    call = up and (_("**{name}** is up", name=text.safe(up.name)) if up.npc else turns.move_call(turn))
+    return text.lines(call, players and _("A new turn, {whose}", whose=whose(players)))
 
 
-def gauges(cast: Sequence[Character]) -> str:
+def gauges(cast: Sequence[Character]) -> Text:
     return text.lines(*(text.gauge(who.pool, text.safe(who.name)) for who in cast if who.pool))
 
 
-def waiting_lines(found: list[Waiting]) -> list[str]:
+def waiting_lines(found: list[Waiting]) -> list[Text]:
     shown, more = found[:MOST_IN_PUBLIC], found[MOST_IN_PUBLIC:]
-    lines = [f"{each.line} · {whose(each.owners)}" for each in shown]
-    return ["**Waiting**", *lines, "and more: press Act for yours" * bool(more)] if found else []
+    lines = [text.dotted(each.line, whose(each.owners)) for each in shown]
+    return [_("**Waiting**"), *lines, _("and more: press Act for yours") if more else ""] if found else []
 
 
 @entry_cards.draw.register
-def _order_card(order: Order, view: EntryView, faces: Faces) -> Card:
+def _order_card(order: Order, view: EntryView, faces: FaceEmoji) -> Card:
     places = []
     for rank, place in enumerate(order.places, 1):
-        score = place.score is not None and f"**{text.number(place.score)}**"
+        score = place.score is not None and f"**{signed(place.score)}**"
         dice = " ".join(str(face) for _, face in place.faces)
-        places.append(text.dotted(f"`{rank}` {view.name(place.character)}", score, dice and f"dice {dice}"))
-    heading = text.dotted("**Order of play**", text.safe(order.by)) if places else view.words(view.entry)
+        places.append(
+            text.dotted(f"`{rank}` {view.name(place.character)}", score, dice and _("dice {dice}", dice=dice))
+        )
+    heading = text.dotted(_("**Order of play**"), text.safe(order.by)) if places else view.words(view.entry)
     return Card(
         text.lines(
-            heading, *places, "-# " + text.dotted(f"#{view.entry.number}", places and "anyone else goes last")
+            heading,
+            *places,
+            text.small(text.dotted(f"#{view.entry.number}", places and _("anyone else goes last"))),
         )
     )

@@ -1,29 +1,29 @@
 """`/turn` and `/ap refresh`"""
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot.chat import options as o
 from bot.chat.base import Interaction
-from bot.chat.options import Option, options
+from bot.chat.options import Option, command, options, translatable
 from bot.chat.responder import Responder
 from bot.features.dice import cog as dice_cog
 from bot.features.pools import rules as pools
 from bot.features.turns import rules as turns
 from bot.features.turns.cards import new_turn_card
+from mechanics.messages import _
 
 
-class TurnCog(commands.GroupCog, name="turn", description="Whose move it is"):
-    @app_commands.command(description="Finish your turn")
+class TurnCog(commands.GroupCog, name="turn", description=translatable(_("Whose move it is"))):
+    @command(_("Finish your turn"))
     @options(character=o.ACTORS)
     async def done(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(turns.finish, character))
 
-    @app_commands.command(description="GM: set an order of play")
+    @command(_("GM: set an order of play"))
     @options(
         by=Option(
-            "An attribute, dice like d20+Wits, or names like Kenji, all goblins, Sable",
+            _("An attribute, dice like d20+Wits, or names like Kenji, all goblins, Sable"),
             dice_cog.table_attributes,
         )
     )
@@ -31,15 +31,15 @@ class TurnCog(commands.GroupCog, name="turn", description="Whose move it is"):
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(turns.set_order, by))
 
-    @app_commands.command(description="GM: end the order of play, so that anyone may act")
+    @command(_("GM: end the order of play, so that anyone may act"))
     async def free(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(turns.free))
 
 
 class RefreshCog(commands.GroupCog, name="ap"):
-    @app_commands.command(description="Begin the next turn for everyone, or refill one pool")
-    @options(character=o.character(pools.refillable, "Refill only this character"))
+    @command(_("Begin the next turn for everyone, or refill one pool"))
+    @options(character=o.character(pools.refillable, _("Refill only this character")))
     async def refresh(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             if character is None:

@@ -20,14 +20,15 @@ from bot.core.waiting import Waiting
 from bot.features.attacks import rules as attacks
 from bot.features.attacks.rules import Declaration
 from bot.features.dice import throwing
-from bot.features.dice.events import Faces, Number
+from bot.features.dice.events import Number, StoredFaces
 from mechanics import attributes, games, limits, names, ordinary
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
 from mechanics.game import Sheet
 from mechanics.games import Line
+from mechanics.messages import Text, _, ngettext
 
-_FOR_GMS = "Only a GM can set the order of play."
+_FOR_GMS = _("Only a GM can set the order of play.")
 _LOOK_BACK = 2000  # entries, for who has acted in this turn
 _MOST_DICE = 20  # for each character's place
 
@@ -47,16 +48,20 @@ class Refresh(TableEvent, frozen=True, tag="refresh"):
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         return pool and pool.refreshed(rules)
 
-    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> str | None:
+    def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         old, new = (self.turn - 1, self.turn) if redo else (self.turn, self.turn - 1)
         if tx.table.turn != old or entry.number < tx.table.era:
             starts = (kind for kind in features.events() if kind.starts_turn)
-            raise InTheWay("Its turn is over.", log.later(tx, entry, *starts))
+            raise InTheWay(_("Its turn is over."), log.later(tx, entry, *starts))
         tx.save_table(turn=max(new, 1))
-        return f"On to turn {tx.table.turn}" if redo else f"Back to turn {tx.table.turn}"
+        return (
+            _("On to turn {turn}", turn=tx.table.turn)
+            if redo
+            else _("Back to turn {turn}", turn=tx.table.turn)
+        )
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"**Turn {self.turn}** begins"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return _("**Turn {turn}** begins", turn=self.turn)
 
 
 class Done(Plain, frozen=True, tag="done"):
@@ -70,15 +75,15 @@ class Done(Plain, frozen=True, tag="done"):
         seen = [number for number in self.characters if not viewer.hides(number, entry.number)]
         return replace(self, characters=seen) if seen else None
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         cast = wording.some([view.name(number) for number in self.characters], in_full)
-        return f"{cast} are done" if self.characters[1:] else f"{cast} is done"
+        return ngettext("{names} is done", "{names} are done", len(self.characters), names=cast)
 
 
 class Rank(Record, frozen=True):
     character: Public[Count]
     score: Public[Number | None] = None
-    faces: Public[Faces] = []
+    faces: Public[StoredFaces] = []
     from_sheet: Public[bool] = False  # the score holds one of their attributes
 
 
@@ -104,10 +109,13 @@ class Order(Plain, frozen=True, tag="order"):
     def erased(self, person: Forgotten, entry: Entry) -> Self:
         return replace(self, by="") if person.owns(entry) else self
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         if not self.places:
-            return "No order of play: anyone may act"
-        return "Order of play: " + wording.some([view.name(number) for number in self.named], in_full)
+            return _("No order of play: anyone may act")
+        return _(
+            "Order of play: {names}",
+            names=wording.some([view.name(number) for number in self.named], in_full),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -167,15 +175,15 @@ def moved_on(tx: Transaction) -> Turn | None:
     return turn if (turn.up or (takes_turns and not to_act)) and not tx.is_gm else None
 
 
-def news(tx: Transaction) -> list[str]:
+def news(tx: Transaction) -> list[Text]:
     turn = moved_on(tx)
     return [move_call(turn)] if turn and tx.table.rules.pings != "off" else []
 
 
-def move_call(turn: Turn) -> str:
+def move_call(turn: Turn) -> Text:
     if turn.up:
-        return f"**{text.safe(turn.up.name)}** is up, {whose([turn.up.owner_id])}"
-    return f"Everyone has finished turn {turn.number}, {whose([None])}"
+        return _("**{name}** is up, {whose}", name=text.safe(turn.up.name), whose=whose([turn.up.owner_id]))
+    return _("Everyone has finished turn {number}, {whose}", number=turn.number, whose=whose([None]))
 
 
 def finish_in(tx: Transaction, era: int, number: int, up: int) -> EntryView:
@@ -193,7 +201,9 @@ def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> E
 def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
     left = [who.number for who in cast if who.number not in turn.done and who.able]
     if not left:
-        raise Refusal(f"The turn is already over for {names.listed([who.name for who in cast])!s}.")
+        raise Refusal(
+            _("The turn is already over for {names}.", names=names.listed([who.name for who in cast]))
+        )
     tx.board_outdated = True
     return views.of_change(tx, log.record(tx, Done(left), character=left[0] if len(left) == 1 else None))
 
@@ -218,20 +228,20 @@ def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character
 def require_current(tx: Transaction, era: int, number: int) -> None:
     """For a button that was drawn in that turn."""
     if (era, number) != (tx.table.era, tx.table.turn):
-        raise views.Outdated(f"That turn is over: it is now turn {tx.table.turn}.")
+        raise views.Outdated(_("That turn is over: it is now turn {turn}.", turn=tx.table.turn))
 
 
 def set_order(tx: Transaction, by: str) -> EntryView:
     rights.require_gm_if_named(tx, _FOR_GMS)
     cast = [who for who in rights.known(tx) if _takes_turns(who)] or rights.known(tx)
     if not cast:
-        raise Refusal("There are no characters here to put in order. Make one with /char create.")
+        raise Refusal(_("There are no characters here to put in order. Make one with /char create."))
     if _is_a_list(tx, by, cast):
         order = Order([Rank(who.number) for who in groups.find(tx, by)])
     else:
         line = games.read(by)
         if line.game.spends_ap:
-            raise Refusal("An order of play costs no AP. Use an attribute, or dice like d20+Wits.")
+            raise Refusal(_("An order of play costs no AP. Use an attribute, or dice like d20+Wits."))
         known = {name: 0 for who in cast for name in who.attributes}
         effort = throwing.Effort(throwing.Plan(line.game, line.options))
         ranks = [_rank(tx, who, line, known, effort) for who in cast]
@@ -242,13 +252,13 @@ def set_order(tx: Transaction, by: str) -> EntryView:
 def free(tx: Transaction) -> EntryView:
     rights.require_gm_if_named(tx, _FOR_GMS)
     if not current(tx).ordered:
-        raise Refusal("There is no order of play here. /turn order sets one.")
+        raise Refusal(_("There is no order of play here. /turn order sets one."))
     return _record(tx, Order())
 
 
 def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
     """`of` is the era and the turn that a button was drawn in."""
-    rights.require_gm_if_named(tx, "Only a GM can refresh AP.")
+    rights.require_gm_if_named(tx, _("Only a GM can refresh AP."))
     if of:
         require_current(tx, *of)
     updates = [
@@ -286,7 +296,7 @@ def _callers(tx: Transaction, turn: Turn, up: int) -> list[Character]:
     if tx.is_gm and (npcs := [who for who in turn.to_act if who.npc]):
         return npcs
     if tx.is_gm and not rights.active(tx):
-        raise Refusal("No NPC is left to act. /turn done character: finishes a player's turn for them.")
+        raise Refusal(_("No NPC is left to act. /turn done character: finishes a player's turn for them."))
     return groups.controlled(tx, None)
 
 
@@ -310,8 +320,13 @@ def _rank(
     except attributes.Unknown:
         own = set(map(names.fold, values))
         values = {name: 0 for name in known if names.fold(name) not in own} | values
-    result = dice.result(outcome := line.game.roll(line.options, Sheet(values), dice))
+    result = dice.result(outcome := line.game.roll(line.options, throwing.sheet_now(tx, who, values), dice))
     if len(result.faces) > _MOST_DICE or "Total" not in result.numbers:
-        raise Refusal(f"An order of play takes one total of {_MOST_DICE} dice at most, like d20+Wits.")
+        raise Refusal(
+            _(
+                "An order of play takes one total of {limit} dice at most, like d20+Wits.",
+                limit=_MOST_DICE,
+            )
+        )
     effort.count(result)
     return Rank(who.number, result.numbers["Total"], result.faces, bool(outcome.attributes))

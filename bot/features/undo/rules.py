@@ -13,6 +13,7 @@ from bot.core.events import AboutEntries, Undo, Withheld
 from bot.core.features import Wait
 from bot.core.records import Public
 from bot.core.reversal import Reversal
+from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction
 from bot.core.views import Outdated, is_backstage
 from bot.core.visibility import Viewer
@@ -21,6 +22,7 @@ from bot.features.dice.events import Roll
 from bot.features.rolls import rules as rolls
 from bot.features.sessions.rules import SessionEnd, SessionStart
 from mechanics.errors import Refusal
+from mechanics.messages import Text, _
 
 _LOOK_BACK = 500  # of the caller's own entries, for one that still stands
 
@@ -42,8 +44,8 @@ class UndoRequest(AboutEntries, frozen=True, tag="undo_request"):
     def has_live_card(self) -> bool:
         return True
 
-    def words(self, view: EntryView, entry: Entry, in_full: bool) -> str:
-        return f"{view.who(entry)} asks to undo {self.numbers}"
+    def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
+        return _("{who} asks to undo {numbers}", who=view.who(entry), numbers=self.numbers)
 
 
 class ApprovalDue(Wait):
@@ -60,7 +62,7 @@ class ApprovalDue(Wait):
     def owners(self, tx: Transaction, entry: Entry) -> list[int | None]:
         return [None]
 
-    def words(self, tx: Transaction, view: EntryView) -> str:
+    def words(self, tx: Transaction, view: EntryView) -> Text:
         return view.words(view.entry)
 
 
@@ -76,7 +78,7 @@ def _with_what_it_asks_about(event: UndoRequest, tx: Transaction, root: Entry) -
 @dataclass(frozen=True, slots=True)
 class Undone:
     view: EntryView  # the entry that records it, then those that it took back or restored
-    notes: list[str]
+    notes: list[Text]
     rest: EntryRef | None  # a roll that stands, though what came of it is gone
     asks_again: EntryView  # the attacks that wait for their answer once more
 
@@ -85,7 +87,7 @@ class NeedsConfirming(Refusal):
     """A bare `/undo` reached something drastic that the caller may not have meant."""
 
     def __init__(self, undone: Undone) -> None:
-        super().__init__("That would take back more than you may expect.")
+        super().__init__(_("That would take back more than you may expect."))
         self.undone = undone  # as it would be
 
 
@@ -96,10 +98,13 @@ def undo(tx: Transaction, which: int | EntryRef | None = None) -> Undone | Entry
         if card := rolls.take_back_secret_choice(tx, since=asked[-1].number if asked else 0):
             return card
         if not asked:
-            raise Refusal("You have no entry here to undo. /log lists everyone's.")
+            raise Refusal(_("You have no entry here to undo. /log lists everyone's."))
         if isinstance(kept := asked[0].event, UndoRequest):
             raise Refusal(
-                f"You last kept #{kept.entries[0]}, which changed nothing. /undo entry: picks an entry."
+                _(
+                    "You last kept #{number}, which changed nothing. /undo entry: picks an entry.",
+                    number=kept.entries[0],
+                )
             )
     else:
         named = views.referred(tx, which) if isinstance(which, EntryRef) else views.numbered(tx, which)
@@ -125,14 +130,14 @@ def answer(
     """Allow or decline a player's undo. Gives the request's card, and what was undone."""
     entry = views.not_undone(views.referred(tx, ref))
     if allow or entry.user_id != tx.caller.user_id:
-        rights.require_gm(tx, "Only a GM can answer this request.")
+        rights.require_gm(tx, _("Only a GM can answer this request."))
     if not isinstance(request := entry.event, UndoRequest):
         # A request from the first release is no entry, and is known only by its message.
-        answered_before = "That request has been answered, and the entry stands. /undo asks again."
+        answered_before = _("That request has been answered, and the entry stands. /undo asks again.")
         receipts.claim(tx.db, message_id, refusal=answered_before)
         return None, _told(tx, reversal.reverse(tx, [entry])) if allow else None
     if request.answer:
-        raise Outdated("That request has been answered.")
+        raise Outdated(_("That request has been answered."))
     asked = [views.not_undone(log.get(tx, number)) for number in request.entries]
     answered = replace(request, answer="allowed" if allow else "kept")
     log.amend(tx, entry, event=answered, pressed_by=tx.introduce().user_id)
@@ -144,16 +149,27 @@ def require_right(tx: Transaction, entry: Entry) -> None:
     if tx.is_gm:
         return
     if tx.caller.user_id not in (entry.user_id, entry.pressed_by):
-        raise Refusal(f"#{entry.number} is {tx.name_of(entry.user_id)}'s. Only they or a GM can undo it.")
+        raise NotAllowed(
+            _(
+                "#{number} is {person}'s. Only they or a GM can undo it.",
+                number=entry.number,
+                person=tx.name_of(entry.user_id),
+            )
+        )
     if isinstance(entry.event, Undo):
         for number in entry.event.entries:
             require_right(tx, log.get(tx, number))
     elif entry.event.undo_is_for_gms:
-        rights.require_gm_if_named(tx, f"Only a GM can undo #{entry.number}.")
+        rights.require_gm_if_named(tx, _("Only a GM can undo #{number}.", number=entry.number))
     elif not (entry.parent or entry.pressed_by):
         cast = [entry.character] if entry.character else [change.character for change in entry.changes]
         if not all(tx.may_act_for(tx.character(number)) for number in cast):
-            raise Refusal(f"#{entry.number} is about a character who is not yours. Only a GM can undo it.")
+            raise NotAllowed(
+                _(
+                    "#{number} is about a character who is not yours. Only a GM can undo it.",
+                    number=entry.number,
+                )
+            )
 
 
 def known_by(tx: Transaction, root: Entry) -> list[Entry]:
@@ -240,7 +256,7 @@ def _is_drastic(done: Reversal) -> bool:
 def _ask(tx: Transaction, asked: list[Entry]) -> EntryView:
     request = UndoRequest([entry.number for entry in asked])
     if any(other.event == request for other in log.waiting(tx, APPROVAL, tx.table.era)):
-        raise Refusal("You have already asked for that undo, and it waits for a GM.")
+        raise Refusal(_("You have already asked for that undo, and it waits for a GM."))
     return views.of_card(tx, log.record(tx, request))
 
 
@@ -258,7 +274,7 @@ def _told(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
         change.ap_delta for entry in views.all_seen(viewer, done.moved) for change in entry.changes
     )
     if moved_pools and not any(change.reason for change in done.entry.changes):
-        notes.append("No pool changes, because of a later refill or set.")
+        notes.append(_("No pool changes, because of a later refill or set."))
     parent = log.get(tx, done.roots[0].parent) if done.roots[0].parent else None
     stands = parent and isinstance(parent.event, Roll) and log.get(tx, done.roots[0].number).undone_by
     rest = parent.ref if parent and stands else None

@@ -7,15 +7,12 @@ import pytest
 from bot.core import groups, waiting
 from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
-from bot.features.dice import damage, throwing
+from bot.features.dice import damage
 from bot.features.dice.events import Roll
 from bot.features.pools import rules as pools
 from bot.features.rolls import rules as rolls
 from bot.features.sessions import recap
-from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
-from mechanics import games
-from mechanics.ap import Pool
 from tests.playing import ref
 
 STAB = (4, 1, 6, 6)  # 2d4 + 2d6: Intensity 4, Duration 1
@@ -123,46 +120,9 @@ def test_a_stance_answers_what_already_waits(fight):
     assert (ref(answered), len(answered.standing(Roll))) == (ref(declared), 1)
 
 
-def test_healing_gives_back_damage_and_never_what_was_spent(fight):
-    fight.ben(pools.spend, 4, None)
-    fight.ben(damage.by_hand, 3, "Sable")
-    fight.ana.roll("wota 4 2", *STAB, target="Sable", effect="heal")
-    assert fight.pool("Sable") == Pool(6, 10)
-    assert "needs a target" in fight.ana.refused(
-        rolls.roll, games.read("wota 4 2"), throwing.Request(effect="heal")
-    )
-
-
-def test_one_may_heal_oneself(fight):
-    fight.ana(damage.by_hand, 6, "Kenji")
-    fight.ana.roll("wota 4 2", *STAB, target="Kenji", effect="heal")
-    assert fight.pool("Kenji") == Pool(9, 12, 2)
-
-
-def test_reviving_waits_for_a_gm(fight):
-    fight.rules(damage="auto")
-    fight.gm(damage.by_hand, 10, "Sable")
-    card = fight.ana.roll("wota 4 2", *STAB, target="Sable", effect="heal")
-    assert "Only a GM" in fight.ben.refused(damage.apply, ref(card))
-    fight.gm(damage.apply, ref(card))
-    assert fight.pool("Sable") == Pool(4, 10, 6)
-
-
 def test_an_action_without_effect_may_be_evaded_and_deals_nothing(fight):
     fight.rules(damage="auto")
     declared = fight.ana.roll("wota 4 2", target="Sable", effect="none")
     fight.dice.load(*STAB)
     fight.ben(attacks.defend, ref(declared), 0)
     assert fight.ap("Kenji", "Sable") == (11, 10)
-
-
-def test_the_house_rules(fight):
-    fight.rules(ko="wounds", overspend="debt")
-    fight.ana(pools.spend, 11, None)
-    fight.hit()
-    fight.gm(damage.by_hand, 3, "Kenji")
-    assert fight.pool("Kenji") == Pool(0, 12, 3, ko=False, debt=3)
-    fight.gm(turns.next_turn)
-    assert fight.pool("Kenji") == Pool(6, 12, 3)
-    fight.gm(damage.by_hand, 9, "Kenji")
-    assert fight.pool("Kenji").ko

@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot import text
 from bot.core import groups, rights, views
 from bot.core.entry import Forgotten
 from bot.core.records import Person
@@ -19,7 +20,7 @@ from bot.features.pools.rules import Gain, Spend
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from mechanics.ap import Pool
-from tests.playing import ref
+from tests.playing import fields, ref, refused
 
 
 def sheet(table, name="Kenji"):
@@ -39,9 +40,12 @@ def test_a_step_changes_each_characters_own_value(fight):
 
 
 def test_a_step_needs_a_value_and_keeps_to_the_limit(fight):
-    assert "Sable" in fight.gm.refused(set_attributes, "Daring+=1", "Kenji, Sable")
-    assert "9,999" in fight.ana.refused(set_attributes, "Daring+=9997", None)
-    fight.cleo.refused(characters.create, NewCharacter("Pip", "Wits+=1"))
+    with refused(name="Sable", attribute="Daring"):
+        fight.gm(set_attributes, "Daring+=1", "Kenji, Sable")
+    with refused(high=9999, value=10_000):
+        fight.ana(set_attributes, "Daring+=9997", None)
+    with refused(name="Wits"):
+        fight.cleo(characters.create, NewCharacter("Pip", "Wits+=1"))
     assert sheet(fight) == {"Fighting": 8, "Daring": 3}
 
 
@@ -82,8 +86,9 @@ def test_signed_ap_are_replayed_as_amounts(fight, more):
 
 def test_spending_that_could_not_have_happened_blocks_an_undo(fight):
     raised = fight.ana(pools.set_pool, 20, None, None)
-    fight.ana(set_attributes, "AP -15, Daring 4", None)
-    fight.ana.refused(undo.undo, ref(raised))
+    spent = fight.ana(set_attributes, "AP -15, Daring 4", None)
+    with refused(entries=f"#{spent.entry.number}"):
+        fight.ana(undo.undo, ref(raised))
 
 
 def test_one_undo_takes_back_attributes_and_ap_together(fight):
@@ -136,9 +141,9 @@ def test_adding_instead_is_over_once_the_edit_no_longer_holds(fight, since):
 
 def test_adding_instead_is_for_whoever_may_change_the_sheet(fight):
     edit = fight.ana(set_attributes, "Daring +1", None)
-    assert "Ana" in fight.ben.refused(add_instead, ref(edit))
+    fight.ben.must_leave_to(fight.ana, add_instead, ref(edit), whose="Ana")
     fight.ana(characters.assign, "Kenji", Person(fight.cleo.id, "Cleo"))
-    assert "Cleo" in fight.ana.refused(add_instead, ref(edit))
+    fight.ana.must_leave_to(fight.cleo, add_instead, ref(edit), whose="Cleo")
     fight.gm(add_instead, ref(edit))
     assert sheet(fight)["Daring"] == 4
 
@@ -152,14 +157,14 @@ def test_an_offer_neither_shows_an_npcs_sheet_nor_outlives_a_forgotten_player(fi
 @pytest.mark.parametrize("name", ["PA", "HP"])
 def test_another_word_for_a_pool_makes_an_attribute_and_says_how_to_make_a_pool(table, name):
     for view in (table.ana.create("Pip", f"{name} 12"), table.ben(set_attributes, f"{name} 12", None)):
-        assert "AP 12" in view.note
+        assert fields(view.note) == {"name": name, "size": 12}
     assert (sheet(table, "Pip"), table.pool("Pip")) == ({name: 12}, None)
     assert table.ana(set_attributes, f"{name} 11", None).note == ""
     assert table.cleo.create("Iris", f"{name} 12", 5).note == ""
 
 
 def test_a_bracket_that_was_not_read_is_named(table):
-    assert "(+3)" in table.ana.create("Pip", "Str 16 (+3)").note
+    assert fields(table.ana.create("Pip", "Str 16 (+3)").note) == {"names": "(+3)"}
 
 
 def test_a_large_attribute_serves_in_dice_and_orders_but_is_no_trait_or_art(fight):
@@ -167,20 +172,21 @@ def test_a_large_attribute_serves_in_dice_and_orders_but_is_no_trait_or_art(figh
     ana(set_attributes, "XP 9999", None)
     assert ana.roll("d6+XP", 2).entry.event.result.numbers["Total"] == 10_001
     assert ana.roll("hilo XP-9990").entry.event.result.numbers["Trait"] == 9
-    for line, limit in (
-        ("hilo XP", "99"),
-        ("wota XP 3", "50"),
-        ("(XP)d6", "1,000"),
-        ("d6*XP*XP*XP*XP", "1,000,000,000,000"),
-    ):
-        assert limit in ana.refused_roll(line)
+    for line, high in (("hilo XP", 99), ("wota XP 3", 50), ("(XP)d6", 1000)):
+        with refused(high=high, value=9999):
+            ana.roll(line)
+    with refused(limit=10**12):
+        ana.roll("d6*XP*XP*XP*XP")
     assert fight.gm(turns.set_order, "XP").entry.event.places[0].score == 9999
     call = fight.gm(calls.call, "XP", None, "Kenji, Sable", Request())
-    assert "99" in ana.refused(calls.answer, ref(call))
-    assert "99" in fight.ben.refused(calls.answer, ref(call), 0, ["120"])
+    with refused(high=99, value=9999):
+        ana(calls.answer, ref(call))
+    with refused(high=99, value=120):
+        fight.ben(calls.answer, ref(call), 0, ["120"])
     choices = Choices(1, attribute=rights.key_of("XP"))
     assert ana(panel.show, choices).art == 0
-    assert "99" in ana.refused(panel.act, choices, 1, None)
+    with refused(high=99, value=9999):
+        ana(panel.act, choices, 1, None)
 
 
 @pytest.fixture
@@ -196,7 +202,7 @@ def kennel(table):
     ("typed", "meant"),
     [
         ("gob1", ["Goblin 1"]),
-        ("gob1,gob10、Fly (spent), fly", ["Goblin 1", "Goblin 10", "Fly"]),
+        (f"gob1,gob10、Fly ({text.SPENT!s}), fly", ["Goblin 1", "Goblin 10", "Fly"]),
         ("rex, jr", ["Rex, Jr"]),
         ('"Rex, Jr"', ["Rex, Jr"]),
         ("“Rex, Jr”, Fly", ["Rex, Jr", "Fly"]),
@@ -226,21 +232,28 @@ def test_a_list_names_a_full_table_and_a_longer_one_is_refused(table):
     table.gm.create("x" * 46, count=200)
     everyone = [f"{'x' * 46} {number}" for number in range(1, 201)]
     assert named(table.gm, ", ".join(everyone)) == everyone
-    assert "200" in table.gm.refused(groups.find, ", ".join([*everyone, "nobody"]))
+    with refused(limit=200, count=201):
+        table.gm(groups.find, ", ".join([*everyone, "nobody"]))
 
 
 @pytest.mark.parametrize(
     ("typed", "told"),
-    [("AP 5", "AP 5/12 keeps it"), ("Fight 9", "beside Fighting"), ("AP 5/12", ""), ("Max AP 5", "")],
+    [
+        ("AP 5", {"ap": 5, "maximum": 12}),
+        ("Fight 9", {"name": "Fight", "longer": "Fighting"}),
+        ("AP 5/12", {}),
+        ("Max AP 5", {}),
+    ],
 )
 def test_what_may_have_been_meant_otherwise_is_pointed_out(fight, typed, told):
     note = fight.ana(characters.set_attributes, typed, None).note
-    assert told in note and bool(note) == bool(told)
+    assert (fields(note), bool(note)) == (told, bool(told))
 
 
 def test_a_minus_typed_against_the_name_is_pointed_out_and_can_be_subtracted_instead(fight):
     fight.ana(characters.set_attributes, "HP 20", None)
     replaced = fight.ana(characters.set_attributes, "HP-5", None)
-    assert (fight.character("Kenji").attributes["HP"], "replaced" in replaced.note) == (-5, True)
+    assert (sheet(fight)["HP"], replaced.entry.event.signed) == (-5, {1: {"HP": -5}})
+    assert replaced.note
     fight.ana(characters.add_instead, ref(replaced))
     assert fight.character("Kenji").attributes["HP"] == 15

@@ -4,12 +4,14 @@ import pytest
 
 from bot.core import rights
 from bot.core.records import Person
+from bot.core.rights import NotAllowed
 from bot.features.characters import rules as characters
 from bot.features.characters.rules import NewCharacter
 from bot.features.dice import damage
 from bot.features.pools import rules as pools
+from bot.features.undo import rules as undo
 from mechanics.ap import Pool
-from tests.playing import card
+from tests.playing import fields, refused
 
 
 def found(seat, typed):
@@ -35,19 +37,6 @@ def test_setting_ap_or_attributes_creates_a_namesake(table):
     ]
 
 
-def test_pools_keep_their_bounds(fight):
-    ana = fight.ana
-    assert "only 12 AP" in ana.refused(pools.spend, 13, None)
-    assert "more than the maximum" in ana.refused(pools.set_pool, 5, 4, None)
-    ana(pools.set_pool, 5, None, None)
-    assert fight.pool("Kenji") == Pool(5, 12)
-    assert ana(pools.gain, 99, None).entry.changes[0].ap_delta == 7
-    ana(pools.set_pool, 20, None, None)
-    assert fight.pool("Kenji") == Pool(20, 20)
-    fight.cleo.create("Pip")
-    assert "no AP pool" in fight.cleo.refused(pools.spend, 1, None)
-
-
 def test_names_are_unique_and_found_as_typed(table):
     ana = table.ana
     typed = {"d’arc": "Jeanne D'Arc", "zoe\u0308": "Zoë", "KEN": "Ken", "kenj": "Kenji", "武": "武蔵"}
@@ -55,17 +44,25 @@ def test_names_are_unique_and_found_as_typed(table):
     for name in typed.values():
         ana.create(name)
     assert {words: found(ana, words) for words in typed} == typed
-    assert "already a character called Zoë" in table.ben.refused(characters.create, NewCharacter("ZOE"))
-    assert "Ken or Kenji" in ana.refused(rights.find, "ke")
-    assert "50 characters" in ana.refused(characters.create, NewCharacter("x" * 51))
-    assert "blank" in ana.refused(characters.create, NewCharacter("\u200b\u3164"))
+    with refused(name="Zoë"):
+        table.ben(characters.create, NewCharacter("ZOE"))
+    with refused(typed="ke", names="Ken Kenji"):
+        ana(rights.find, "ke")
+    with refused(limit=50, length=51):
+        ana(characters.create, NewCharacter("x" * 51))
+    with refused():
+        ana(characters.create, NewCharacter("\u200b\u3164"))
+    assert ana.create("\u200bPip\u3164").entry.changes
     ana(characters.rename, "ZOË", "Zoë")
     assert found(ana, "zoe") == "ZOË"
 
 
-@pytest.mark.parametrize("label", ["Ogre (spent)", "Ogre (K.O.)"])
-def test_a_recalled_label_works_after_the_condition_has_passed(fight, label):
-    assert found(fight.ana, label) == "Ogre"
+@pytest.mark.parametrize("deed", [pools.spend, damage.by_hand])
+def test_a_recalled_label_works_after_the_condition_has_passed(fight, deed):
+    fight.gm(deed, 17, "Ogre")
+    label = str(rights.labelled(fight.character("Ogre")))
+    fight.gm(undo.undo)
+    assert label != "Ogre" == found(fight.ana, label)
 
 
 @pytest.mark.parametrize(
@@ -82,22 +79,28 @@ def test_a_recalled_label_works_after_the_condition_has_passed(fight, label):
     ],
 )
 def test_players_act_for_their_own_and_gms_for_any(fight, deed):
-    assert "Only Ben or a GM" in fight.ana.refused(*deed("Sable"))
-    assert "Only a GM" in fight.ana.refused(*deed("Ogre"))
+    with refused(NotAllowed, whose="Ben", name="Sable"):
+        fight.ana(*deed("Sable"))
+    with refused(NotAllowed, name="Ogre"):
+        fight.ana(*deed("Ogre"))
     assert [change.character for change in fight.gm(*deed("Sable")).entry.changes] == [2]
 
 
 def test_players_use_their_own_and_gms_any(fight):
-    assert "Only Ben or a GM" in fight.ana.refused(characters.use, "Sable")
-    assert "Only a GM" in fight.ana.refused(characters.use, "Ogre")
+    with refused(NotAllowed, whose="Ben", name="Sable"):
+        fight.ana(characters.use, "Sable")
+    with refused(NotAllowed, name="Ogre"):
+        fight.ana(characters.use, "Ogre")
     fight.gm(characters.use, "Sable")
     assert active(fight.gm) == "Sable"
 
 
 def test_handing_a_character_over(fight):
-    assert "Only a GM" in fight.ana.refused(characters.assign, "Kenji", None)
+    fight.ana.must_leave_to(fight.gm, characters.assign, "Kenji", None)
     fight.ana(characters.assign, "Kenji", person(fight.cleo))
-    assert "no active character" in fight.ana.refused(pools.spend, 1, None)
+    with refused():
+        fight.ana(pools.spend, 1, None)
+    assert fight.ana(rights.active) is None
     fight.gm.create("Pip", player=person(fight.ana))
     assert (active(fight.cleo), active(fight.ana)) == ("Kenji", "Pip")
 
@@ -110,7 +113,7 @@ def test_a_gift_does_not_displace_the_gms_active_npc(fight):
 
 def test_five_goblins_and_clearing_them_away(fight):
     gm = fight.gm
-    assert "Only a GM" in fight.ana.refused(characters.create, NewCharacter("Goblin", count=5))
+    fight.ana.must_leave_to(gm, characters.create, NewCharacter("Goblin", count=5))
     assert gm.create("Goblin", ap=3, count=5).private
     gm.create("Goblin", count=2)
     gm(damage.by_hand, 30, "Goblin 2, Kenji")
@@ -119,7 +122,8 @@ def test_five_goblins_and_clearing_them_away(fight):
         *("Kenji", "Sable", "Ogre"),
         *(f"Goblin {number}" for number in (1, 3, 4, 5, 6, 7)),
     ]
-    assert "only NPCs" in gm.refused(characters.hide, "Kenji", True)
+    with refused(player="Kenji"):
+        gm(characters.hide, "Kenji", True)
     assert gm(rights.active) is None
 
 
@@ -138,14 +142,15 @@ def test_sheets_as_people_type_them(table, typed, attributes, pool):
 
 
 def test_two_different_pools_are_refused(table):
-    assert "both 12 and 9" in table.ana.refused(characters.create, NewCharacter("Kenji", "AP 12", 9))
+    with refused(listed=12, ap=9):
+        table.ana(characters.create, NewCharacter("Kenji", "AP 12", 9))
 
 
-def test_a_word_of_an_attribute_changes_it_and_the_card_says_which_were_added(table):
+def test_a_word_of_an_attribute_changes_it_and_part_of_a_word_adds_another(table):
     table.ana.create("Kenji", "Art of Fighting 8, Control 2")
-    told = card(table.ana(characters.set_attributes, "Fighting 9, Con 1", None)).text
+    (change,) = table.ana(characters.set_attributes, "Fighting 9, Con 1", None).entry.changes
     assert table.character("Kenji").attributes == {"Art of Fighting": 9, "Control": 2, "Con": 1}
-    assert "Art of Fighting 8 → 9, Con 1 added" in told
+    assert change.attributes == {"Art of Fighting": (8, 9), "Con": (None, 1)}
 
 
 def test_an_attribute_is_found_without_its_umlaut(table):
@@ -155,11 +160,6 @@ def test_an_attribute_is_found_without_its_umlaut(table):
 
 def test_a_second_character_is_announced_as_active_and_a_refusal_names_the_sheet(fight):
     assert fight.cleo.create("Iris").note == ""
-    assert "Pip is now the active character" in fight.ana.create("Pip", "Wits 1").note
-    assert "sheet of Pip" in fight.ana.refused_roll("hilo Daring")
-
-
-def test_the_fallen_are_advised_only_what_the_caller_can_do(fight):
-    fight.gm(damage.by_hand, 12, "Kenji")
-    assert fight.ana.refused_roll("wota 8 3").endswith("cannot act. Ask a GM to revive them.")
-    assert "/ap gain" in fight.gm.refused_roll("wota 8 3", character="Kenji")
+    assert fields(fight.ana.create("Pip", "Wits 1").note) == {"name": "Pip", "player": "Ana"}
+    with refused(name="Pip", typed="Daring"):
+        fight.ana.roll("hilo Daring")

@@ -8,7 +8,7 @@ from bot.features.rolls import rules as rolls
 from bot.features.sessions import recap
 from bot.features.sessions import rules as sessions
 from bot.features.undo import rules as undo
-from tests.playing import PRIVATE_THREAD, card, ref
+from tests.playing import PRIVATE_THREAD, card, ref, refused
 
 
 def values(seat):
@@ -19,7 +19,8 @@ def test_a_clock_stays_between_0_and_its_size_through_turns_and_sessions(fight):
     gm = fight.gm
     gm(clocks.add, "Danger", 6)
     gm(clocks.tick, "dang", 9)
-    assert "would change nothing" in gm.refused(clocks.tick, "Danger")
+    with refused(name="Danger", value=6, size=6):
+        gm(clocks.tick, "Danger")
     gm(clocks.tick, "Danger", -2)
     gm(sessions.start, None, True)
     assert values(fight.ana) == {"Danger": 4}
@@ -35,19 +36,23 @@ def test_only_gms_once_one_is_named(table):
         (clocks.tick, ("Danger",)),
         (clocks.remove, ("Danger",)),
     ):
-        assert "Only a GM" in table.ana.refused(play, *arguments)
+        table.ana.must_leave_to(table.gm, play, *arguments)
 
 
 def test_limits_and_names(fight):
     gm = fight.gm
-    assert "1 to 99" in gm.refused(clocks.add, "Danger", 100)
+    with refused(low=1, high=99, value=100):
+        gm(clocks.add, "Danger", 100)
     for number in range(25):
         gm(clocks.add, f"Clock {number}", 3)
-    assert "25 clocks" in gm.refused(clocks.add, "Danger", 6)
+    with refused(limit=25):
+        gm(clocks.add, "Danger", 6)
     removed = gm(clocks.remove, "Clock 0")
-    assert "taken" in gm.refused(clocks.add, "CLOCK 1", 6)
+    with refused(name="CLOCK 1"):
+        gm(clocks.add, "CLOCK 1", 6)
     gm(clocks.add, "Clock 0", 6)
-    assert "clocks at most" in gm.refused(undo.undo, ref(removed))
+    with refused(limit=25):
+        gm(undo.undo, ref(removed))
 
 
 def test_an_undone_tick_leaves_what_the_others_give(fight):
@@ -104,4 +109,4 @@ def test_a_hidden_clock_is_shown_to_its_gm_alone_in_a_private_thread_too(fight):
     gm = fight.gm.at(PRIVATE_THREAD)
     for view in (gm(clocks.add, "Doom", 6, hidden=True), gm(clocks.tick, "Doom"), gm(clocks.remove, "Doom")):
         assert view.private
-        assert "Doom" in card(view).text
+        assert "Doom" in card(view).words

@@ -6,6 +6,7 @@ from bot.features.calls import rules as calls
 from bot.features.dice.events import Roll
 from bot.features.dice.throwing import Request
 from bot.features.turns import rules as turns
+from tests.playing import refused
 
 
 @pytest.fixture
@@ -22,11 +23,16 @@ def test_what_play_needs_rolls_for_a_full_table(horde, line):
 @pytest.mark.parametrize("line", ["1000d6", "20x 4d6", "+".join(["1"] * 60) + "+d6"])
 def test_too_much_is_refused_before_any_of_the_tables_dice_is_thrown(horde, line):
     horde.dice.load(1)
-    assert "too much to roll" in horde.gm.refused_roll(line, character="all goblins")
-    assert "too much to roll" in horde.gm.refused(calls.call, None, line, "all goblins", Request())
+    with refused():
+        horde.gm.roll(line, character="all goblins")
+    with refused():
+        horde.gm(calls.call, None, line, "all goblins", Request())
     assert (len(horde.log), list(horde.dice.loaded)) == (1, [1])
     assert horde.gm.roll(line, character="Goblin 1").standing(Roll)
+    assert horde.gm(calls.call, None, line, "Goblin 1", Request()).entry.event.waits
 
 
 def test_an_order_of_play_is_limited_too(horde):
-    assert "too much to roll" in horde.gm.refused(turns.set_order, "+".join(["1"] * 60) + "+d6")
+    with refused():
+        horde.gm(turns.set_order, "+".join(["1"] * 60) + "+d6")
+    assert horde.gm(turns.set_order, "1+d6").entry.event.places

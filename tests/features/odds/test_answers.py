@@ -3,22 +3,26 @@ from itertools import product
 
 import pytest
 
-from bot import text
+from bot import charts, text
 from bot.features.odds import answers
 from bot.features.odds.answers import PHONE_WIDTH
 from mechanics import advice
 from mechanics.advice import survey
 from mechanics.ap import Pool, Rules
+from mechanics.messages import ENGLISH
 from mechanics.race import Matchup
 
 RULES = [Rules(), Rules(evade_cap=3, evade_cost=2, ko="wounds", overspend="debt")]
 
 
-def check_fit(answer):
+def fitting(answer):
+    """Return the answer in English, having checked that it fits a phone."""
+    answer = charts.in_language(answer, ENGLISH)
     assert len(answer.text) < 520 and "```" not in answer.text
     assert len(answer.details) < 4000
     blocks = answer.details.split("```")[1::2]
     assert max(len(line) for block in blocks for line in block.splitlines()) <= PHONE_WIDTH
+    return answer
 
 
 @pytest.mark.parametrize(("art", "rules"), list(product((1, 2, 8), RULES)))
@@ -26,12 +30,12 @@ def test_text_and_chart_give_the_same_chances(art, rules):
     pools = [None, Pool(0, 0), Pool(5, 12, wounds=3)]
     for attacker, target, stance in product(pools, pools, ("ask", "safest", 1)):
         comparison = advice.compare(Matchup(art, attacker, target, rules, stance))
-        check_fit(every := answers.for_splits(comparison))
+        every = fitting(answers.for_splits(comparison))
         deciding = every.chart.measures[0]
         assert f"**Rhythm {every.chart.rows[deciding.best]}** is best" in every.text
         assert art == 1 or f"**{deciding.texts[deciding.best]}**" in every.text
         for rhythm in {0, art // 2, art}:
-            check_fit(one := answers.for_one_split(comparison, rhythm))
+            one = fitting(answers.for_one_split(comparison, rhythm))
             for panel in one.chart.panels:
                 if panel.marked:
                     share = sum(panel.chances[value] for value in panel.marked)
@@ -43,15 +47,15 @@ def test_text_and_chart_give_the_same_chances(art, rules):
 @pytest.mark.parametrize(("art", "rules"), list(product((1, 9, 10, 50), RULES)))
 def test_every_art_fits_a_phone(art, rules):
     comparison = advice.compare(Matchup(art, Pool(9999, 9999), Pool(art, 9999), rules))
-    check_fit(answers.for_splits(comparison))
-    check_fit(answers.for_one_split(comparison, comparison.best))
-    check_fit(answers.for_pool_sizes(survey(art, comparison.best, rules)))
+    fitting(answers.for_splits(comparison))
+    fitting(answers.for_one_split(comparison, comparison.best))
+    fitting(answers.for_pool_sizes(survey(art, comparison.best, rules)))
 
 
 @pytest.mark.parametrize("trait", [-99, -20, -10, 0, 14, 30, 99])
 def test_every_trait_fits_a_phone(trait):
-    check_fit(answers.for_hilo(trait))
-    check_fit(opposed := answers.for_opposed_hilo(trait, 3))
+    fitting(answers.for_hilo(trait))
+    opposed = fitting(answers.for_opposed_hilo(trait, 3))
     assert (
         opposed.chart.panels[0].marked_as.removeprefix("Win ") in text.unmarked(opposed.text).splitlines()[0]
     )

@@ -167,11 +167,11 @@ async def test_an_export_too_large_for_one_upload_comes_in_parts(played, monkeyp
 
 
 async def test_an_export_that_could_not_come_back_says_so(played, monkeypatch):
-    assert "too large" not in ownership_cards.export(played.path, table_id(played), "json", 2**30)[0].text
+    assert "too large" not in ownership_cards.export(played.path, table_id(played), "json", 2**30)[0].words
     monkeypatch.setattr("mechanics.limits.UNPACKED_BYTES", 1000)
     assert (
         "too large for /table import"
-        in ownership_cards.export(played.path, table_id(played), "json", 2**30)[0].text
+        in ownership_cards.export(played.path, table_id(played), "json", 2**30)[0].words
     )
 
 

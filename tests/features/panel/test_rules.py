@@ -4,12 +4,15 @@ import pytest
 from msgspec.structs import replace
 
 from bot.core import receipts
+from bot.core.views import Outdated
+from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
 from bot.features.dice import damage
 from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET
 from bot.features.turns import rules as turns
 from tests.dice import DESIGNERS_DICE
+from tests.playing import ref, refused
 
 
 def pick(seat, **choices):
@@ -25,7 +28,8 @@ def ogre(fight):
 def test_where_there_are_foes_a_rhythm_waits_for_a_target_or_for_no_target(fight):
     first = fight.ana(panel.open_for)
     assert first.needs_target
-    assert "Pick a target" in fight.ana.refused(panel.act, first.choices, 1, 2)
+    with refused(Outdated):
+        fight.ana(panel.act, first.choices, 1, 2)
     fight.dice.load(*DESIGNERS_DICE)
     rolled = fight.ana(panel.act, pick(fight.ana, target=NO_TARGET).choices, 2, 2)
     assert (rolled.entry.event.target, fight.ap("Kenji")) == (None, 8)
@@ -37,12 +41,15 @@ def test_with_no_foe_nothing_is_asked(fight):
     assert not fight.ana(panel.open_for).needs_target
 
 
-def test_a_fallen_target_is_not_swapped_for_nobody(fight, ogre):
-    fight.gm.create("Troll", ap=9, npc=True)
+@pytest.mark.parametrize("another_foe", [True, False])
+def test_a_fallen_target_is_not_swapped_for_nobody(fight, ogre, another_foe):
+    fight.gm.create("Troll", ap=9, npc=True, hidden=not another_foe)
     drawn = pick(fight.ana, target=ogre)
+    fight.ana.could(panel.act, drawn.choices, 1, 2)
     fight.gm(damage.by_hand, 99, "Ogre")
-    assert "fallen" in fight.ana.refused(panel.act, drawn.choices, 1, 2)
-    assert (fight.ana(panel.open_for).needs_target, fight.ap("Kenji")) == (True, 12)
+    with refused(Outdated):
+        fight.ana(panel.act, drawn.choices, 1, 2)
+    assert (fight.ana(panel.open_for).needs_target, fight.ap("Kenji")) == (another_foe, 12)
 
 
 def test_a_new_effect_drops_a_target_from_the_wrong_side(fight, ogre):
@@ -63,10 +70,14 @@ def test_picking_a_foe_after_a_heal_attacks_but_a_foe_can_be_healed_on_purpose(f
 def test_a_double_tap_acts_once_even_across_a_sweep_of_receipts(fight, ogre, monkeypatch):
     monkeypatch.setattr(receipts, "_SWEEP_CHANCE", 1)
     choices = pick(fight.ana, target=ogre).choices
-    fight.ana(panel.act, choices, 1000, 3)
+    declared = fight.ana(panel.act, choices, 1000, 3)
     fight.ben(lambda tx: receipts.claim(tx.db, 2**62))
-    assert "double tap" in fight.ana.refused(panel.act, choices, 1000, 3)
-    assert "still waits" in fight.ana.refused(panel.act, choices, 1001, 3)
+    with refused(name="Kenji", number=declared.entry.number):
+        fight.ana(panel.act, choices, 1001, 3)
+    fight.ana(attacks.withdraw, ref(declared))
+    with refused():
+        fight.ana(panel.act, choices, 1000, 3)
+    assert fight.ana(panel.act, choices, 1001, 3).entry.event.waits == "evade"
 
 
 @pytest.mark.parametrize("pressed_on", [None, "Goblin 1", "all goblins"])

@@ -1,20 +1,17 @@
 """Stat tables as they are published: other headings, separators, remarks, counts and nesting."""
 
-import io
 import json
 
 import pytest
-from openpyxl import Workbook
 
-from bot.features.rosters.cells import Row
-from bot.features.rosters.reading import read
-from tests.features.rosters.saving import refusal, roster
+from bot.features.rosters.cells import Roster, Row
+from tests.features.rosters.saving import fields, left_out, refusal, roster, workbook
 
 PAIR = (Row("Wren", None, None, {"Nerve": 2}), Row("Pike", None, None, {"Nerve": -1}))
 
 
-def said(text):
-    return " ".join(roster(text).notes)
+def noted(text):
+    return list(map(fields, roster(text).notes))
 
 
 @pytest.mark.parametrize(
@@ -26,12 +23,12 @@ def test_a_likely_heading_gives_the_names_and_the_reply_says_which(heading):
         json.dumps([{heading: row.name, **row.attributes} for row in PAIR]),
     ):
         assert roster(text).rows == PAIR
-        assert heading in said(text)
+        assert noted(text) == [{"column": f"“{heading}”"}]
 
 
 def test_two_likely_headings_are_a_question():
     asked = refusal("Given Name,Title,Nerve\nWren,Captain,2")
-    assert "Given Name" in asked and "Title" in asked
+    assert fields(asked) == {"columns": "“Given Name” or “Title”"}
 
 
 @pytest.mark.parametrize(
@@ -48,7 +45,7 @@ def test_a_known_heading_beats_a_likely_one(text):
 
 @pytest.mark.parametrize("title", ["", "# our crew\n"])
 def test_missing_headings_are_not_blamed_on_a_row_of_data(title):
-    why = refusal(f"{title}Wren,2\nPike,-1")
+    why = str(refusal(f"{title}Wren,2\nPike,-1"))
     assert "headings is missing" in why and "Wren" not in why
 
 
@@ -68,8 +65,9 @@ def test_bars_and_markdown(text):
 
 
 def test_markdown_faults():
-    assert refusal("Crew\n\n|name|ap|\n|-|-|\n|Wren|lots|").startswith("Row 5, column B")
-    assert "several tables" in refusal("|name|Nerve|\n|-|-|\n|Wren|2|\n\n|name|Luck|\n|-|-|\n|Pike|1|")
+    found = fields(refusal("Crew\n\n|name|ap|\n|-|-|\n|Wren|lots|"))
+    assert (found["row"], found["column"]) == (5, "B (“ap”)")
+    assert "several tables" in str(refusal("|name|Nerve|\n|-|-|\n|Wren|2|\n\n|name|Luck|\n|-|-|\n|Pike|1|"))
 
 
 def test_the_number_before_a_bracket_is_taken_and_the_reply_says_so():
@@ -78,7 +76,7 @@ def test_the_number_before_a_bracket_is_taken_and_the_reply_says_so():
         Row("Wren", 7, 7, {"Str": 16, "Armour": 12, "Nerve": 1}),
         Row("Pike", 8, 30, {"Str": 8, "Armour": 15, "Nerve": 2}),
     )
-    assert [label in said(text) for label in ("“ap”", "Str", "Armour", "Nerve")] == [True, True, True, False]
+    assert noted(text) == [{"columns": "“ap”, “Str” and “Armour”"}]
 
 
 def test_large_attributes_are_read():
@@ -95,20 +93,22 @@ def test_a_virtual_tabletops_nested_sheet():
     }
     found = roster(json.dumps({"name": "Wren", "sort": 0, "system": system}))
     assert found.rows == (Row("Wren", 4, 6, {"nerve": 14, "luck": 3}),)
-    assert all(key in " ".join(found.notes) for key in ("sort", "health", "purse"))
-    assert "nested" in next(note for note in found.notes if "purse" in note)
+    assert found.notes[:3] == (
+        left_out("ids", "sort"),
+        left_out("fractions", "health"),
+        left_out("nested", "purse"),
+    )
 
 
 def test_a_rating_is_left_out_and_not_offered_as_the_pool():
     text = "name,Rang,Nerve\nWren,1/4,2\nPike,1/2,-1"
-    assert roster(text).rows == PAIR
-    assert "Rang" in said(text) and "“ap”" not in said(text)
+    assert roster(text) == Roster(PAIR, (left_out("fractions", "Rang"),))
 
 
 def test_small_hit_points_are_an_attribute_and_the_reply_says_how_to_make_them_the_pool():
     assert roster("name,HP\nWren,6").rows == (Row("Wren", None, None, {"HP": 6}),)
-    assert "“ap”" in said("name,HP\nWren,6")
-    assert said("name,HP,ap\nWren,6,3") == ""
+    assert "change its heading to “ap”" in str(*roster("name,HP\nWren,6").notes)
+    assert noted("name,HP,ap\nWren,6,3") == []
 
 
 @pytest.mark.parametrize("total", ["", "\nTotal,,4,6"])
@@ -123,30 +123,29 @@ def test_a_count_makes_that_many(total):
 
 
 @pytest.mark.parametrize(
-    ("rows", "words"),
+    ("rows", "expected"),
     [
-        ("Rat,-1", "attribute: count"),
-        ("Rat,150\nEel,51", "200 characters"),
-        ("Rat,2\nRat 2,1", "also the name"),
-        ("x" * 49 + ",2", "with its number"),
+        ("Rat,-1", {"row": 2, "low": 0, "high": 200, "value": -1}),
+        ("Rat,150\nEel,51", {"row": 3, "limit": 200}),
+        ("Rat,2\nRat 2,1", {"row": 3, "name": "“Rat 2”", "other": 2}),
+        ("x" * 49 + ",2", {"what": "A name, with its number,", "limit": 50, "length": 51}),
     ],
 )
-def test_counts_that_are_refused(rows, words):
-    assert words in refusal(f"name,count\n{rows}")
+def test_counts_that_are_refused(rows, expected):
+    why = refusal(f"name,count\n{rows}")
+    assert expected.items() <= fields(why).items()
+    assert ("attribute: count" in str(why)) == ("value" in expected)
 
 
 def test_an_earlier_export_keeps_its_attribute_called_count():
-    workbook, xlsx = Workbook(), io.BytesIO()
-    for row in (["name", "ap", "count"], ["Wren", "8/12", 3], ["Pike", None, -1]):
-        workbook.active.append(row)
-    workbook.save(xlsx)
+    xlsx = workbook(One=[["name", "ap", "count"], ["Wren", "8/12", 3], ["Pike", None, -1]])
     listed = [
         {"name": "Wren", "ap": "8/12", "attributes": {"count": 3}},
         {"name": "Pike", "ap": None, "attributes": {"count": -1}},
     ]
     csv = "\ufeffname,ap,count\r\nWren,8 of 12,3\r\nPike,,-1\r\n"
-    for content in (csv.encode(), xlsx.getvalue(), json.dumps(listed).encode()):
-        rows = read("roster", content).rows
+    for content in (csv, xlsx, json.dumps(listed)):
+        rows = roster(content).rows
         assert rows == (Row("Wren", 8, 12, {"count": 3}), Row("Pike", None, None, {"count": -1}))
-    assert "count" in said(csv)
+    assert noted(csv) == [{"column": "“count”"}]
     assert len(roster("name,count,ap\nWren,3,8 of 12").rows) == 3

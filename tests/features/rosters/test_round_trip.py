@@ -6,13 +6,14 @@ import sys
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
-from openpyxl import Workbook, load_workbook
+from openpyxl import load_workbook
 
 from bot.features.rosters.cells import Roster, Row, guarded, unguarded
 from bot.features.rosters.reading import read
 from bot.features.rosters.writing import write
 from mechanics import attributes, names
 from mechanics.errors import Refusal
+from tests.features.rosters.saving import workbook
 
 FORMATS = ["csv", "xlsx", "json"]
 CONVERTED = ["=1+1", "+1", "-3", "-", "@x", "007", "1e5", "8/12", "May 5", "50%", "TRUE", "#N/A", "＝1"]
@@ -150,11 +151,8 @@ def test_xlsx_holds_names_and_pools_as_text_and_attributes_as_numbers():
 
 def test_a_csv_export_saved_as_xlsx_reads_back():
     rows = (Row("=1+1", 8, 12, {"@x": 3}), Row("007", 1, 1, {}))
-    workbook, content = Workbook(), io.BytesIO()
-    for fields in csv.reader(write(rows, "csv").decode("utf-8-sig").splitlines()):
-        workbook.active.append(fields)
-    workbook.save(content)
-    assert read("roster.xlsx", content.getvalue()).rows == rows
+    content = workbook(One=csv.reader(write(rows, "csv").decode("utf-8-sig").splitlines()))
+    assert read("roster.xlsx", content).rows == rows
 
 
 def test_the_records_load_without_the_readers():

@@ -18,7 +18,7 @@ def known(seat):
 
 def test_a_hidden_npc_stays_hidden_through_an_export_and_import(fight):
     fight.gm.create("Dragon", "Fire 9", 30, hidden=True)
-    roster = reading.read("roster.csv", writing.write(fight.gm(rosters.rows), "csv"))
+    roster = reading.read("roster.csv", writing.write(fight.gm(rosters.export)[0], "csv"))
     gm, ana = (seat.at(Place(200)) for seat in (fight.gm, fight.ana))
     gm(rosters.take_in, roster)
     assert (known(gm), known(ana)) == (["Kenji", "Sable", "Ogre", "Dragon"], ["Kenji", "Sable", "Ogre"])
@@ -36,7 +36,7 @@ def test_the_option_hides_only_new_npcs_and_is_for_gms(fight):
 def test_the_reply_and_the_log_give_counts_and_every_change_of_ap(fight):
     fight.gm(damage.by_hand, 17, "Ogre")
     imported = fight.gm(rosters.take_in, sheet("name,ap", "Ogre,17", "Kenji,12", "Troll,9"))
-    reply, logged = import_card(imported).text, fight.gm.read_log().split("\n\n")[1]
+    reply, logged = import_card(imported).words, fight.gm.read_log().split("\n\n")[1]
     assert "Created (1): Troll\nUpdated (1): Ogre\nUnchanged (1): Kenji" in reply
     assert "1 created" in logged and "1 updated" in logged
     for told in (reply, logged):
@@ -48,7 +48,7 @@ def test_a_column_sets_the_attribute_that_it_is_a_word_of_and_the_reply_says_so(
     imported = table.ana(rosters.take_in, sheet("name,Fighting,Con,Bow,long bow", "Kenji,9,1,4,5"))
     expected = {"Art of Fighting": 9, "Control": 2, "Long Bow": 5, "Con": 1, "Bow": 4}
     assert table.character("Kenji").attributes == expected
-    assert "Art of Fighting" in import_card(imported).text
+    assert "Art of Fighting" in import_card(imported).words
 
 
 def test_a_counted_row_makes_a_group_that_a_second_import_updates(table):

@@ -2,23 +2,14 @@ import json
 
 import pytest
 
-from bot.features.rosters.cells import Roster, Row
-from bot.features.rosters.reading import read
+from bot.features.rosters.cells import _POOL_BECAME_DATE, Roster, Row
+from bot.features.rosters.grid import TOO_MUCH
+from bot.features.rosters.reading import _TOO_WIDE
 from mechanics import limits
-from mechanics.errors import Refusal
+from tests.features.rosters.saving import fields, left_out, refusal, roster
 
 SAMPLE = "name,ap,Daring,Wits\nZoë,8/12,3,-1\nKenji,12,,2\n"
 ROWS = (Row("Zoë", 8, 12, {"Daring": 3, "Wits": -1}), Row("Kenji", 12, 12, {"Wits": 2}))
-
-
-def roster(content, filename="roster.csv"):
-    return read(filename, content if isinstance(content, bytes) else content.encode())
-
-
-def refusal(content, filename="roster.csv"):
-    with pytest.raises(Refusal) as caught:
-        roster(content, filename)
-    return str(caught.value)
 
 
 @pytest.mark.parametrize("separator", ",;\t")
@@ -61,12 +52,13 @@ def test_an_apostrophe_of_the_names_own_stays():
 def test_row_numbers_and_remarks_without_a_heading_are_left_out():
     found = roster(",name,\n0,Ana,late\n,,a remark")
     assert found.rows == (Row("Ana", None, None, {}),)
-    assert found.notes == ("I left out columns A and C, which have no heading.",)
+    assert list(map(fields, found.notes)) == [{"count": 2, "columns": "A and C"}]
 
 
 @pytest.mark.parametrize("cell", ["3x", "3.5", "3,5", "1O", "3pts", "=A1", "#REF!", "(5)"])
 def test_a_slip_in_the_only_row_is_a_bad_cell(cell):
-    assert refusal(f"Title\n\nname;Daring\nAna;{cell}").startswith("Row 4, column B (“Daring”): ")
+    found = fields(refusal(f"Title\n\nname;Daring\nAna;{cell}"))
+    assert (found["row"], found["column"]) == (4, "B (“Daring”)")
 
 
 @pytest.mark.parametrize(("cell", "ap"), [("1,200", 1200), ("1\u202f000", 1000), ("12.000", 12), ("0", 0)])
@@ -76,32 +68,46 @@ def test_ap_with_separators(cell, ap):
 
 @pytest.mark.parametrize("cell", ["12-Aug", "Aug-40", "08. Dez", "8/12/2026", "08/12/26", "8月12日", "46246"])
 def test_a_pool_that_became_a_date(cell):
-    assert "into a date: type it again as 8 of 12" in refusal(f"name,ap\nAna,{cell}")
+    assert _POOL_BECAME_DATE in refusal(f"name,ap\nAna,{cell}").fields["fault"].parts
+
+
+@pytest.mark.parametrize(
+    ("text", "row", "column", "fault"),
+    [
+        ("name,Daring\nAna,3\nBo,three", 3, "B (“Daring”)", {"cell": "“three”"}),
+        ("name,ap\nAna,12/8", 2, "B (“ap”)", {"left": 12, "most": 8}),
+        ("name,ap\nAna,-1", 2, "B (“ap”)", {"what": "AP", "low": 0, "high": 9999, "value": -1}),
+        ("name,ap\nAna,1.000", 2, "B (“ap”)", {"cell": "1.000", "small": 1, "large": 1000}),
+        ("name\nZoë\nZOE", 3, "A (“name”)", {"name": "“ZOE”", "other": 2}),
+        ("name,Wits,WITS\nAna,1,2", 2, "C (“WITS”)", {"other": "B (“Wits”)"}),
+        ("name,ap,AP\nAna,1,2", 2, "C (“AP”)", {"other": "B (“ap”)"}),
+        ("name\n" + "x" * 51, 2, "A (“name”)", {"what": "A name", "limit": 50, "length": 51}),
+        ("name,a+b\nAna,1", 1, "B (“a+b”)", {"name": "“a+b”"}),
+    ],
+)
+def test_a_bad_cell_is_refused_by_its_rule(text, row, column, fault):
+    assert fields(refusal(text)) == {"row": row, "column": column, **fault}
+
+
+def test_a_row_with_too_many_cells():
+    assert refusal("name,ap\nSmith, John,3").fields == {"row": 2, "column": "C", "fault": _TOO_WIDE}
 
 
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("name,Daring\nAna,3\nBo,three", "Row 3, column B (“Daring”): “three” is not a whole number"),
         ('sep=,\nname,notes,ap\nAna,"two\nlines",1\nBo,,lots', "Row 3, column C (“ap”): I can't read"),
-        ("name,ap\nAna,12/8", "above the maximum"),
-        ("name,ap\nAna,-1", "from 0 to 9,999"),
-        ("name,ap\nAna,1.000", "could be 1 or 1000"),
-        ("name\nZoë\nZOE", "Row 3, column A (“name”): “ZOE” is also the name of row 2"),
-        ("name,Wits,WITS\nAna,1,2", "column C (“WITS”): This is given twice, here and in column B"),
-        ("name,ap,AP\nAna,1,2", "given twice"),
         ("name,ap\n,3", "Row 2, column A (“name”): This row has no name"),
-        ("name\n" + "x" * 51, "50 characters at most"),
-        ("name,a+b\nAna,1", "Row 1, column B (“a+b”): “a+b” cannot name an attribute"),
         ("name,,ap\nAna,1,2", "Row 1, column B: There are numbers below, but no heading"),
-        ("name,ap\nSmith, John,3", "Row 2, column C: This row has more cells"),
         ('name,ap\n"Ana,3\n"Bo",4', "Row 2 has a cell that opens with a quote"),
+        ("name\n" + "x" * 200_000, "Row 2 has a cell that is far too long"),
         ("Ana,3\nBo,4", "no column headed “name”"),
         (" \n", "empty"),
     ],
+    ids=lambda text: text[:20],
 )
-def test_faults_are_named(text, expected):
-    assert expected in refusal(text)
+def test_faults_that_only_their_words_tell_apart(text, expected):
+    assert expected in str(refusal(text))
 
 
 @pytest.mark.parametrize(
@@ -115,19 +121,19 @@ def test_faults_are_named(text, expected):
     ],
 )
 def test_other_kinds_of_file(content, expected):
-    assert expected in refusal(content)
+    assert expected in str(refusal(content))
 
 
 def test_limits():
-    assert "Row 202" in refusal("name\n" + "".join(f"Orc {n}\n" for n in range(201)))
-    headings = "".join(f",Skill {n}" for n in range(51))
-    assert "column AZ (“Skill 50”): A character can have 50" in refusal(f"name{headings}\nAna" + ",1" * 51)
-    assert "10 MiB" in refusal(b"x" * (limits.UPLOAD_BYTES + 1))
-    assert "too long" in refusal("name\n" + "x" * 200_000)
+    orcs = "name\n" + "".join(f"Orc {n}\n" for n in range(201))
+    assert fields(refusal(orcs)) == {"row": 202, "column": "A (“name”)", "limit": 200}
+    skills = "name" + "".join(f",Skill {n}" for n in range(51)) + "\nAna" + ",1" * 51
+    assert fields(refusal(skills)) == {"row": 2, "column": "AZ (“Skill 50”)", "limit": 50}
+    assert refusal(b"x" * (limits.UPLOAD_BYTES + 1)).fields == {"limit": 10}
     for flood in ("name\n" + "x\n" * 100_000, "name" + "\n" * 2_000_000, "name\n" + "x," * 100_000):
-        assert "far more than a roster" in refusal(flood)
-    assert "far more than a roster" in refusal("[" + "{}," * 200_000 + "{}]")
-    assert "JSON" in refusal("[" * 100_000 + "]" * 100_000)
+        assert refusal(flood).message == TOO_MUCH
+    assert refusal("[" + "{}," * 200_000 + "{}]").message == TOO_MUCH
+    assert "JSON" in str(refusal("[" * 100_000 + "]" * 100_000))
 
 
 @pytest.mark.parametrize(
@@ -143,9 +149,7 @@ def test_json_flat_or_nested_whatever_the_extension(wrap):
         {"name": "Zoë", "ap": "8/12", "attributes": {"Daring": 3.0, "Wits": "-1"}, "gear": ["bow"]},
         {"Name": "Kenji", "AP": 12, "Daring": None, "Wits": 2},
     ]
-    assert roster(json.dumps(wrap(characters)), "roster.txt") == Roster(
-        ROWS, ("I left out “gear”: words are not attributes.",)
-    )
+    assert roster(json.dumps(wrap(characters)), "roster.txt") == Roster(ROWS, (left_out("words", "gear"),))
 
 
 def test_json_of_one_character_and_csv_called_json():
@@ -156,19 +160,31 @@ def test_json_of_one_character_and_csv_called_json():
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ('[{"name": "Ana"},\n{"name" "Bo"}]', "line 2, column 9"),
-        ('[{"name": "Ana"}, {"name": "Bo", "Wits": 2.5}]', "Character 2, key “Wits”: “2.5” is not"),
-        ('[{"name": "Ana", "attributes": {"Wits": true}}]', "key “Wits”: “true” is not a whole number"),
-        ('[{"name": "Ana"}, {"name": "Bo", "a+b": 1}]', "Character 2, key “a+b”"),
-        ('[{"name": "Ana", "Wits": 1, "Wits": 2}]', "comes twice"),
-        ('// ours\n[{"name": "Ana"}]', "JSON breaks at line 1"),
+        ('[{"name": "Ana"},\n{"name" "Bo"}]', {"line": 2, "column": 9}),
+        ('// ours\n[{"name": "Ana"}]', {"line": 1, "column": 1}),
+        ('[{"name": "Ana"}, {"name": "Bo", "Wits": 2.5}]', {"row": 2, "column": "“Wits”", "cell": "“2.5”"}),
+        ('[{"name": "Ana", "attributes": {"Wits": true}}]', {"column": "“Wits”", "cell": "“true”"}),
+        ('[{"name": "Ana"}, {"name": "Bo", "a+b": 1}]', {"row": 2, "column": "“a+b”", "name": "“a+b”"}),
+        ('[{"name": "Ana", "Wits": 1, "Wits": 2}]', {"key": "“Wits”"}),
+        ('[{"who": "Ana"}]', {"keys": "“who”"}),
+    ],
+)
+def test_bad_json_is_refused_by_its_rule(text, expected):
+    assert expected.items() <= fields(refusal(text, "roster.json")).items()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            '[{"name": "Ana"}, {"name": "ana"}]',
+            "Character 2, key “name”: “ana” is also the name of character 1",
+        ),
         ('[{"name": ["Ana"]}]', "Give one value"),
-        ('[{"who": "Ana"}]', "The keys that I found are: “who”"),
         ("[{}]", "No character here has a name. A JSON"),
-        ('[{"name": "Ana"}, {"name": "ana"}]', "also the name of character 1"),
         ('["Ana"]', "Character 1 is not a JSON object"),
         ('{"characters": [], "entries": []}', "/table import"),
     ],
 )
-def test_json_faults_are_named(text, expected):
-    assert expected in refusal(text, "roster.json")
+def test_json_faults_are_worded_for_json(text, expected):
+    assert expected in str(refusal(text, "roster.json"))

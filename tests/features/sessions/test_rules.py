@@ -1,20 +1,11 @@
-"""Sessions, recaps and the log."""
+"""Sessions and recaps."""
 
-from bot.features.attacks import rules as attacks
-from bot.features.characters import rules as characters
 from bot.features.dice import damage
-from bot.features.history import rules as history
 from bot.features.pools import rules as pools
-from bot.features.rolls import rules as rolls
 from bot.features.sessions import recap
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.cog import recap_charts
-from tests.dice import DESIGNERS_DICE
-from tests.playing import ref
-
-
-def numbers(page):
-    return [entry.number for entry in page.view.entries]
+from tests.playing import refused
 
 
 def test_sessions_refill_unless_told_not_to_and_are_found_as_typed(fight):
@@ -26,9 +17,10 @@ def test_sessions_refill_unless_told_not_to_and_are_found_as_typed(fight):
     assert fight.ap("Kenji") == 12
     for typed in ("crypt", "1", "#1", "#1 The Crypt"):
         assert [line.taken for line in fight.ana(recap.recap_of, typed).lines] == [99]
-    assert "Only a GM" in fight.ana.refused(sessions.end)
+    fight.ana.must_leave_to(gm, sessions.end)
     gm(sessions.end)
-    assert "No session is open" in gm.refused(sessions.end)
+    with refused():
+        gm(sessions.end)
     assert [bool(session.last_entry) for session in gm(sessions.listing)] == [True] * 3
 
 
@@ -56,41 +48,3 @@ def test_a_large_cast_gets_several_charts(fight):
         fight.gm.create(name, ap=4, npc=True)
         fight.gm(pools.spend, 1, name)
     assert len(recap_charts(fight.gm(recap.recap_of, None))) == 2
-
-
-def test_the_log_has_pages_and_filters(fight):
-    ben = fight.ben
-    for _ in range(18):
-        fight.ana.roll("d6")
-    page = ben(history.first_page, None, None)
-    seen = [page]
-    for older in (True, True, False, False):
-        seen.append(page := ben(history.page, page.scope, numbers(page)[-1 if older else 0], older))
-    assert [(numbers(page)[0], len(numbers(page)), page.newer, page.older) for page in seen] == [
-        (22, 10, False, True),
-        (12, 10, True, True),
-        (2, 2, True, False),
-        (12, 10, True, True),
-        (22, 10, False, True),
-    ]
-    ben(characters.delete, "Sable")
-    assert numbers(ben(history.first_page, "sab", None)) == [23, 3]
-    fight.gm(sessions.start, None, True)
-    assert numbers(ben(history.first_page, None, "2")) == [25]
-
-
-def test_each_line_of_the_log_says_what_happened(fight):
-    def logged():
-        return next(line for line in fight.ben.read_log().splitlines() if f"#{len(fight.log)}" in line)
-
-    fight.gm.create("Goblin", "Stab 4", 6, count=3)
-    fight.ana.roll("wota 8 2", *DESIGNERS_DICE, label="Poison", secret=True)
-    assert "AP 12 → 8" in logged() and "Poison" not in logged()
-    leap = ref(fight.ana.roll("hilo 3", 3, 3, label="Leap"))
-    assert "Leap" in logged()
-    fight.gm(rolls.name_cost, leap, "The rope frays")
-    assert "The rope frays" in logged()
-    fight.hit(label="Uppercut")
-    assert "Uppercut" in logged()
-    fight.gm(attacks.set_stance, "safest", "all goblins")
-    assert "Goblin" in logged() and "safest" in logged()

@@ -4,7 +4,7 @@ import pytest
 
 from bot.core import rights
 from bot.core.records import Gm
-from bot.core.rights import NeedsConsent
+from bot.core.rights import NeedsConsent, NotAllowed
 from bot.core.transaction import Place
 from bot.features.ownership import rules as ownership
 from bot.features.pools import rules as pools
@@ -12,7 +12,7 @@ from bot.features.saved import rules as saved
 from bot.features.sessions import rules as sessions
 from bot.features.tables import rules as tables
 from bot.features.turns import rules as turns
-from tests.playing import CHANNEL
+from tests.playing import CHANNEL, refused
 
 SIDE = Place(200)
 
@@ -24,7 +24,7 @@ def cast(seat):
 def test_running_an_empty_table_seats_the_caller(table):
     table.ana.create("Ogre", npc=True)
     assert table.ana(tables.show).gms == [Gm(table.ana.id)]
-    assert "Only a GM" in table.ben.refused(sessions.start, None, True)
+    table.ben.must_leave_to(table.ana, sessions.start, None, True)
 
 
 @pytest.mark.parametrize("deed", [(sessions.start, None, True), (tables.name_gm, Gm(3))])
@@ -34,20 +34,23 @@ def test_a_table_in_use_needs_another_players_consent(table, deed):
     ben.roll("hilo 3")
     with pytest.raises(NeedsConsent) as asked:
         ben(*deed)
-    assert "No." in ben.refused(ownership.may_export, "No.")
+    with refused(NotAllowed):
+        ben(ownership.may_export, "No.")
     for seat in (ben, table.cleo):
-        assert "another person who plays" in seat.refused(tables.consent, asked.value.gm, ben.id)
+        with refused(NotAllowed):
+            seat(tables.consent, asked.value.gm, ben.id)
     ana(tables.consent, asked.value.gm, ben.id)
     assert ben(tables.show).gms == [Gm(ben.id)]
+    ben(ownership.may_export, "No.")
 
 
 def test_gms_name_and_remove_gms(fight):
     ana = Gm(fight.ana.id)
-    assert "Only a GM" in fight.ana.refused(tables.name_gm, ana)
+    fight.ana.must_leave_to(fight.gm, tables.name_gm, ana)
     fight.gm(tables.name_gm, ana)
     assert fight.ana(turns.next_turn).turn.number == 2
     fight.gm(tables.remove_gm, ana)
-    assert "Only a GM" in fight.ana.refused(turns.next_turn)
+    fight.ana.must_leave_to(fight.gm, turns.next_turn)
 
 
 def test_linking_and_unlinking_loses_nothing(fight):
@@ -56,15 +59,21 @@ def test_linking_and_unlinking_loses_nothing(fight):
     gm(tables.link, CHANNEL, True)
     ana(pools.spend, 1, None)
     assert fight.ap("Kenji") == 11
-    assert "Only a GM" in ana.refused(tables.unlink)
+    ana.must_leave_to(gm, tables.unlink)
     gm(tables.unlink)
     assert cast(ana) == ["Ana"]
-    assert "its own table" in gm.refused(tables.unlink)
+    with refused():
+        gm(tables.unlink)
+    assert cast(gm) == ["Ana"]
 
 
 def test_linking_takes_a_gm_at_both_ends(fight):
-    assert "GM at both" in fight.ana.at(SIDE).refused(tables.link, CHANNEL, False)
-    assert "Only a GM" in fight.ana.refused(tables.link, SIDE, False)
+    with refused():
+        fight.ana.at(SIDE)(tables.link, CHANNEL, False)
+    fight.ana.must_leave_to(fight.gm, tables.link, SIDE, False)
+    fight.gm(tables.name_gm, Gm(fight.ana.id))
+    fight.ana.at(SIDE)(tables.link, CHANNEL, False)
+    assert "Kenji" in cast(fight.ana.at(SIDE))
 
 
 def test_a_used_thread_stays_put_until_it_unlinks(fight):
@@ -79,5 +88,5 @@ def test_a_used_thread_stays_put_until_it_unlinks(fight):
 def test_with_no_gm_only_a_table_of_ones_own_can_be_exported(table):
     table.ana(saved.save, "Zap", "d6")
     now = table.ana(ownership.may_export, "No.")
-    assert "No." in table.cleo.refused(ownership.may_export, "No.")
-    assert "Only a GM" in table.cleo.refused(ownership.wipe, now.last_entry, now.revision)
+    table.cleo.must_leave_to(table.ana, ownership.may_export, "No.")
+    table.cleo.must_leave_to(table.ana, ownership.wipe, now.last_entry, now.revision)

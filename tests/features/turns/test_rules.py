@@ -1,8 +1,11 @@
+from bot.core.views import Outdated
 from bot.features.characters import rules as characters
 from bot.features.dice import damage
 from bot.features.pools import rules as pools
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
+from mechanics.attributes import Unknown
+from tests.playing import refused
 
 
 def names(cast):
@@ -19,7 +22,8 @@ def test_anyone_acts_until_spent_fallen_or_done(fight):
     assert names(fight.ana(turns.current).to_act) == ["Kenji"]
     fight.ana(turns.finish)
     assert turns.moved_on(fight.ana.tx).to_act == []
-    assert "already over" in fight.ana.refused(turns.finish)
+    with refused(names="Kenji"):
+        fight.ana(turns.finish)
     fight.gm(turns.next_turn)
     assert len(fight.ana(turns.current).to_act) == 3
     fight.gm(undo.undo)
@@ -58,12 +62,13 @@ def test_by_attribute_or_dice_without_telling_an_npcs(fight):
         None,
     ]
     assert up(fight) == "Sable"
-    assert "no attribute" in fight.gm.refused(turns.set_order, "d20+Luck")
+    with refused(Unknown, typed="Luck"):
+        fight.gm(turns.set_order, "d20+Luck")
 
 
 def test_an_order_and_its_end_are_undone(fight):
     gm = fight.gm
-    assert "Only a GM" in fight.ana.refused(turns.set_order, "Kenji")
+    fight.ana.must_leave_to(gm, turns.set_order, "Kenji")
     gm(turns.set_order, "Ogre")
     gm(turns.free)
     gm(undo.undo)
@@ -74,5 +79,7 @@ def test_an_order_and_its_end_are_undone(fight):
 
 def test_a_button_from_an_earlier_turn_does_nothing(fight):
     fight.gm(turns.next_turn, (1, 1))
-    assert "now turn 2" in fight.gm.refused(turns.next_turn, (1, 1))
-    assert "now turn 2" in fight.ana.refused(turns.finish_in, 1, 1, 0)
+    with refused(Outdated, turn=2):
+        fight.gm(turns.next_turn, (1, 1))
+    with refused(Outdated, turn=2):
+        fight.ana(turns.finish_in, 1, 1, 0)

@@ -3,23 +3,26 @@
 import pytest
 
 from bot.core import waiting
+from bot.core.views import Outdated
 from bot.core.visibility import Viewer
 from bot.features.attacks import rules as attacks
 from bot.features.clocks import rules as clocks
 from bot.features.dice import damage
+from bot.features.dice.events import Roll
 from bot.features.rolls import rules as rolls
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from tests.dice import DESIGNERS_DICE
-from tests.playing import ref
+from tests.playing import fields, ref, refused
 
 
 def test_a_declared_attack_is_withdrawn(fight):
     declared = fight.ana.roll("wota 8 3", target="Ogre")
-    fight.ana(undo.undo)
+    undone = fight.ana(undo.undo)
     assert fight.character("Kenji")
     assert fight.gm(waiting.in_public) == []
-    assert "already been undone" in fight.gm.refused(attacks.defend, ref(declared), 0)
+    with refused(Outdated, number=declared.entry.number, undone_by=undone.view.entry.number):
+        fight.gm(attacks.defend, ref(declared), 0)
 
 
 def test_after_apply_the_damage_goes_and_the_roll_is_offered(fight):
@@ -37,7 +40,10 @@ def test_damage_that_was_applied_anew_is_not_restored_on_top(fight):
     fight.gm(damage.apply, ref(blow))
     undone = fight.gm(undo.undo)
     fight.gm(damage.apply, ref(blow))
-    assert "applied again" in fight.gm.refused(undo.undo, ref(undone.view))
+    landed = undone.view.entries[1].number
+    with refused(number=landed, entries=f"#{landed} #{fight.log[-1].number}"):
+        fight.gm(undo.undo, ref(undone.view))
+    assert fight.ap("Ogre") == 8
 
 
 def test_a_choice_is_taken_back_with_its_tick_and_needs_no_gm(fight):
@@ -52,10 +58,14 @@ def test_a_choice_is_taken_back_with_its_tick_and_needs_no_gm(fight):
 def test_asking_twice_makes_one_request(fight):
     fight.ana.roll("d6")
     request = fight.ana(undo.undo)
-    assert "already asked" in fight.ana.refused(undo.undo)
+    with refused():
+        fight.ana(undo.undo)
+    assert fight.waits == ["undo"]
     _, undone = fight.gm(undo.answer, ref(request), True, 0)
     assert undone.view.entries[1].event.game == "dice"
-    assert "has been answered" in fight.gm.refused(undo.answer, ref(request), False, 0)
+    with refused(Outdated):
+        fight.gm(undo.answer, ref(request), False, 0)
+    assert fight.entry(request.entry.number).event.answer == "allowed"
 
 
 @pytest.mark.parametrize(("target", "defender"), [("Ogre", "gm"), ("Sable", "ben")])
@@ -70,15 +80,16 @@ def test_after_evade_the_answer_and_its_roll_go_and_the_attack_asks_again(fight,
         _, undone = fight.gm(undo.answer, ref(undone), True, 0)
     assert (fight.ap("Kenji", target), fight.waits) == (before, ["evade"])
     assert ref(undone.asks_again) == attack
-    seat(attacks.defend, attack, 0)
-    assert "cannot be restored. That has been rolled anew" in fight.gm.refused(undo.undo, ref(undone.view))
+    ((anew, _),) = seat(attacks.defend, attack, 0).standing(Roll)
+    with refused(entries=f"#{anew.number}"):
+        fight.gm(undo.undo, ref(undone.view))
 
 
 def test_a_player_redoes_the_undo_that_a_gm_allowed(fight):
     roll = fight.ana.roll("wota 8 2", *DESIGNERS_DICE).entry.number
     _, undone = fight.gm(undo.answer, ref(fight.ana(undo.undo)), True, 0)
     assert fight.ap("Kenji") == 12
-    assert "Only they or a GM" in fight.ben.refused(undo.undo, ref(undone.view))
+    fight.ben.must_leave_to(fight.ana, undo.undo, ref(undone.view), person="Ana")
     fight.ana(undo.undo, ref(undone.view))
     assert (fight.entry(roll).undone_by, fight.ap("Kenji"), fight.waits) == (None, 8, [])
 
@@ -86,8 +97,9 @@ def test_a_player_redoes_the_undo_that_a_gm_allowed(fight):
 def test_next_turn_goes_back_and_on_again(fight):
     fight.gm(turns.next_turn)
     undone = fight.gm(undo.undo)
-    assert (undone.notes, fight.gm.tx.table.turn) == (["Back to turn 1"], 1)
-    assert (fight.gm(undo.undo, ref(undone.view)).notes, fight.gm.tx.table.turn) == (["On to turn 2"], 2)
+    assert ([*map(fields, undone.notes)], fight.gm.tx.table.turn) == ([{"turn": 1}], 1)
+    redone = fight.gm(undo.undo, ref(undone.view))
+    assert ([*map(fields, redone.notes)], fight.gm.tx.table.turn) == ([{"turn": 2}], 2)
 
 
 @pytest.mark.parametrize("place", [0, 1])

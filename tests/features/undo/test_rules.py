@@ -4,9 +4,12 @@ import pytest
 
 from bot.core import rights
 from bot.core.records import Person
+from bot.core.rights import NotAllowed
+from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
 from bot.features.dice import damage
+from bot.features.dice.events import Roll
 from bot.features.pools import rules as pools
 from bot.features.rolls import rules as rolls
 from bot.features.sessions import recap
@@ -14,7 +17,7 @@ from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from mechanics.ap import Pool
 from tests.dice import DESIGNERS_DICE
-from tests.playing import ref
+from tests.playing import ref, refused
 
 
 def test_undoing_a_roll_gives_back_its_charge_its_evade_and_its_damage(fight):
@@ -26,12 +29,14 @@ def test_undoing_a_roll_gives_back_its_charge_its_evade_and_its_damage(fight):
     fight.ben(damage.apply, attack)
     asked = ref(fight.ana(undo.undo))
     assert (fight.ap("Kenji"), fight.pool("Sable").ko) == (8, True)
-    assert "Only a GM" in fight.ana.refused(undo.answer, asked, True, 0)
+    fight.ana.must_leave_to(gm, undo.answer, asked, True, 0)
     _, undone = gm(undo.answer, asked, True, 0)
     assert (fight.pool("Kenji"), fight.pool("Sable")) == (Pool(12, 12), Pool(10, 10))
-    assert gm.read_log().count(f"~~ undone by #{undone.view.entry.number}") == 2
+    struck = [entry for entry in gm.log_page().values() if entry.undone_by == undone.view.entry.number]
+    assert [type(entry.event) for entry in struck] == [damage.Damage, Roll]
     assert gm(recap.recap_of, None).lines == []
-    assert "already been undone" in gm.refused(undo.undo, attack.number + 1)
+    with refused(Outdated, undone_by=undone.view.entry.number):
+        gm(undo.undo, attack.number + 1)
 
 
 def test_nothing_more_can_be_done_with_an_undone_roll(fight):
@@ -47,14 +52,17 @@ def test_nothing_more_can_be_done_with_an_undone_roll(fight):
         (rolls.name_cost, leap, "The rope frays"),
         (rolls.reveal, leap),
     ):
-        assert "already been undone" in gm.refused(*press)
+        with refused(Outdated, undone_by=fight.entry(press[1].number).undone_by):
+            gm(*press)
 
 
 def test_a_gm_may_keep_the_roll(fight):
     roll = fight.ana.roll("hilo 3").entry.number
     asked = ref(fight.ana(undo.undo))
-    assert "Only a GM" in fight.ben.refused(undo.answer, asked, False, 0)
+    fight.ben.must_leave_to(fight.gm, undo.answer, asked, False, 0)
     fight.gm(undo.answer, asked, False, 0)
+    with refused(Outdated):
+        fight.gm(undo.answer, asked, True, 0)
     assert not fight.entry(roll).undone_by
     fight.gm(undo.answer, ref(fight.ana(undo.undo)), True, 0)
     assert fight.entry(roll).undone_by
@@ -65,7 +73,7 @@ def test_with_no_gm_a_player_undoes_at_once_and_walks_back(table):
     made = ana(pools.set_pool, 12, None, None)
     ana(pools.spend, 2, None)
     ana.roll("wota 8 2", *DESIGNERS_DICE)
-    assert "Ana's" in table.ben.refused(undo.undo, 3)
+    table.ben.must_leave_to(ana, undo.undo, 3, person="Ana")
     for left in (10, 12):
         ana(undo.undo)
         assert table.ap("Ana") == left
@@ -73,7 +81,9 @@ def test_with_no_gm_a_player_undoes_at_once_and_walks_back(table):
         ana(undo.undo)
     ana(undo.undo, ref(made))
     assert table.character("Ana") is None
-    assert "no entry" in ana.refused(undo.undo)
+    with refused():
+        ana(undo.undo)
+    assert all(entry.undone_by for entry in table.log[:3])
 
 
 def test_only_the_ap_really_taken_come_back(fight):
@@ -145,15 +155,21 @@ def test_a_ko_is_undone_from_under_its_revival(fight):
 
 def test_later_changes_to_a_sheet_are_not_trampled(fight):
     first, second = (fight.ana(characters.set_attributes, f"Daring {n}", None) for n in (4, 5))
-    assert f"In the way: #{second.entry.number}." in fight.ana.refused(undo.undo, ref(first))
+    with refused(entries=f"#{second.entry.number}"):
+        fight.ana(undo.undo, ref(first))
     deleted = fight.ana(characters.delete, "Kenji")
     fight.ben.create("KENJI")
-    assert "Another character is now called Kenji" in fight.ana.refused(undo.undo, ref(deleted))
+    with refused(name="Kenji", number=deleted.entry.number):
+        fight.ana(undo.undo, ref(deleted))
+    fight.ben(characters.rename, "Ken", "KENJI")
+    fight.ana(undo.undo, ref(deleted))
 
 
 def test_a_player_cannot_undo_a_character_out_of_anothers_hands(fight):
-    fight.ana(characters.assign, "Kenji", Person(fight.ben.id, "Ben"))
-    assert "not yours" in fight.ana.refused(undo.undo)
+    given = fight.ana(characters.assign, "Kenji", Person(fight.ben.id, "Ben"))
+    with refused(NotAllowed, number=given.entry.number):
+        fight.ana(undo.undo)
+    fight.gm(undo.undo, ref(given))
 
 
 def test_undoing_a_new_character_leaves_the_old_one_active(fight):
