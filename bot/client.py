@@ -23,11 +23,10 @@ from mechanics.messages import _
 
 log = logging.getLogger(__name__)
 
-# Seconds. Together they leave time to be gone within five.
+# These are the seconds for each stage of stopping. Together they let the process end within five.
 _TO_FINISH = 2.0
 _TO_SAY_SO = 1.0
 _FOR_STRAGGLERS = 0.25
-
 
 # Importing a feature's cards is what registers them and their buttons.
 features.modules("cards")
@@ -61,14 +60,14 @@ class Clatter(BaseBot):
         board_interval: float = upkeep.INTERVAL,
         **options: Any,
     ) -> None:
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Clatter has no voice
+        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False  # Clatter uses no voice.
         super().__init__(
             Database(settings.database_path),
             roll_die,
             board_interval,
             settings.quota,
             live_board,
-            intents=discord.Intents(guilds=True),  # only so that a thread's parent is known
+            intents=discord.Intents(guilds=True),  # This intent tells us a thread's parent.
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             tree_cls=_Tree,
@@ -84,7 +83,7 @@ class Clatter(BaseBot):
         self._stopping: asyncio.Task[None] | None = None
 
     async def add_cogs(self) -> None:
-        """Add every feature's commands. A group that an earlier feature has begun gets the further ones."""
+        """Add every feature's commands. A feature may add subcommands to an earlier feature's group."""
         for make in COGS:
             cog = make()
             begun = cog.app_command and self.tree.get_command(cog.app_command.name)
@@ -113,7 +112,7 @@ class Clatter(BaseBot):
             self._in_background(registration.withdraw_strays(self, self._settings.guild_id))
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self.upkeep.reopened(*(thread.id for thread in guild.threads))  # Discord lists only the open ones
+        self.upkeep.reopened(*(thread.id for thread in guild.threads))  # Discord lists only open threads.
 
     async def on_raw_thread_update(self, update: discord.RawThreadUpdateEvent) -> None:
         if not update.data["thread_metadata"]["archived"]:
@@ -124,7 +123,7 @@ class Clatter(BaseBot):
         await asyncio.shield(self._stopping)
 
     async def _stop(self) -> None:
-        """Commands in flight finish. Those stuck behind a lock or a chart are cut loose, and say so."""
+        """Let commands in flight finish. One that waits on a lock or a chart is cut short, and says so."""
         self.closing = True
         if self.is_ready():
             log.info("Stopping")
@@ -135,7 +134,7 @@ class Clatter(BaseBot):
             await self.worker.close()
             hanging_up = [asyncio.create_task(shard.disconnect()) for shard in self.shards.values()]
             await _wait([*hanging_up, *self.in_flight], _TO_SAY_SO)
-            await _wait(self.in_flight, _FOR_STRAGGLERS)  # those that came before the line went dead
+            await _wait(self.in_flight, _FOR_STRAGGLERS)  # Some commands arrived as the shards hung up.
             leftovers = [*hanging_up, *self.in_flight, *self._background]
             for task in leftovers:
                 task.cancel()
@@ -143,7 +142,7 @@ class Clatter(BaseBot):
             await self.upkeep.close()
             await super().close()
         finally:
-            await self.db.close()  # an open connection's thread would keep the process alive
+            await self.db.close()  # An open connection's thread would keep the process alive.
 
     def _in_background(self, job: Coroutine[Any, Any, None]) -> None:
         def report(task: asyncio.Task[None]) -> None:

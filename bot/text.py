@@ -15,9 +15,8 @@ T = TypeVar("T", str, Text)  # A function of this type keeps a plain string plai
 KO, SPENT = _("K.O."), _("spent")
 
 _BAR_CELLS = 8
-# Markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
+# This matches markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= )")
-
 _BARE_LIST_ITEM = re.compile(r"^(\d+)([.)])$")
 # A backslash does not stop Discord from linking or pinging these; an invisible space does.
 _LIVE = re.compile(
@@ -26,23 +25,12 @@ _LIVE = re.compile(
 
 
 def safe(text: T) -> T:
-    """Return anything that a person typed, made inert."""
-    if isinstance(text, Message):
-        return applied(_inert, text)
-    return _inert(text)
-
-
-@lru_cache(maxsize=1024)  # The same names come up on every card.
-def _inert(text: str) -> str:
-    text = _LIVE.sub("\u200b", _MARKUP.sub(r"\\\g<0>", text))
-    text = _BARE_LIST_ITEM.sub(r"\1\\\2", text)
-    if not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
-        return f"\u2068{text}\u2069"  # or a right-to-left name would reorder the numbers beside it
-    return text
+    """Return text that a person typed, escaped so that it makes no markup, link or ping."""
+    return applied(_inert, text) if isinstance(text, Message) else _inert(text)
 
 
 def length(text: str) -> int:
-    """In UTF-16 units, the stricter of the ways in which Discord might count."""
+    """Return a text's length in UTF-16 units, the stricter of the ways in which Discord might count."""
     return len(text.encode("utf-16-le")) // 2
 
 
@@ -117,19 +105,19 @@ def condition(pool: Pool | None) -> Text:
 def bar(pool: Pool) -> str:
     cells = round(_BAR_CELLS * pool.ap / pool.maximum) if pool.maximum else 0
     if 0 < pool.ap < pool.maximum:
-        cells = min(max(cells, 1), _BAR_CELLS - 1)  # never looks empty or full when it is not
+        cells = min(max(cells, 1), _BAR_CELLS - 1)  # A partly filled bar never looks empty or full.
     return "■" * cells + "□" * (_BAR_CELLS - cells)
 
 
 def gauge(pool: Pool, name: str = "") -> Text:
-    """Without a name it follows a line that has already said whether they are spent or K.O.'d."""
+    """Return a pool's bar and numbers. Only a gauge with a name says whether the pool is spent or K.O.'d."""
     wounds = ngettext("{count} wound", "{count} wounds", pool.wounds) if pool.wounds and not pool.ko else ""
     reading = f"{bar(pool)} {name and name + ' '}**{pool.ap}/{pool.maximum}**"
     return dotted(reading, name and condition(pool), wounds, pool.debt and _("owes {debt}", debt=pool.debt))
 
 
 def several(cast: Sequence[str]) -> str:
-    """Names in few words: `Kenji, Goblin 1 & 5`, or `Goblin 1–5`."""
+    """Return names in few words, such as `Kenji, Goblin 1 & 5` or `Goblin 1–5`."""
     runs: list[tuple[str, list[str]]] = []
     for name in cast:
         stem, _, number = name.rpartition(" ")
@@ -140,6 +128,15 @@ def several(cast: Sequence[str]) -> str:
         else:
             runs.append((stem, [number]))
     return ", ".join(f"{safe(stem)} {_numbers(numbers)}".strip() for stem, numbers in runs)
+
+
+@lru_cache(maxsize=1024)  # The same names come up on every card.
+def _inert(text: str) -> str:
+    text = _LIVE.sub("\u200b", _MARKUP.sub(r"\\\g<0>", text))
+    text = _BARE_LIST_ITEM.sub(r"\1\\\2", text)
+    if not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text):
+        return f"\u2068{text}\u2069"  # A right-to-left name would otherwise reorder the numbers beside it.
+    return text
 
 
 def _numbers(numbers: list[str]) -> str:

@@ -22,8 +22,6 @@ from mechanics.errors import Refusal
 from mechanics.messages import _
 
 _ROUTED = (InteractionType.component, InteractionType.modal_submit)
-
-
 _BY_VERB: dict[str, type["Action"]] = {}
 
 
@@ -36,7 +34,7 @@ class Action(Press, frozen=True):
     async def run(self, reply: Responder) -> None: ...
 
     async def catch_up(self, reply: Responder) -> None:
-        """Bring the pressed card up to date, when this turns out no longer to apply."""
+        """Bring the pressed card up to date, after the action has turned out to be outdated."""
 
     async def afterwards(self, reply: Responder) -> None:
         """Tidy up once the press has been answered, however it ended."""
@@ -67,7 +65,7 @@ def parse(custom_id: str) -> Action | None:
 
 
 class PressCog(commands.Cog):
-    """Routes every press, because discord.py's views drop one whose button has just been edited away."""
+    """The router of every press. discord.py's views drop a press whose button has just been edited away."""
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: Interaction) -> None:

@@ -28,7 +28,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 Play = Callable[Concatenate[Transaction, P], T]
 
-_DEFER_AFTER = 1.5  # of Discord's three seconds
+_DEFER_AFTER = 1.5  # seconds, of the three that Discord allows
 
 # These are the seconds of CPU that a scan gets in each place.
 _HERE = 0.02
@@ -43,11 +43,11 @@ class Answering:
         command = f"/{interaction.command.qualified_name}" if interaction.command else "[unknown]"
         self.name = f"[{action.verb}]" if action else command
         self.origin = (interaction.custom_id or "").rpartition("/")[0] if action else ""
-        self.written = False  # it has taken effect, so its answer must arrive by any means
+        self.written = False  # Once a change is saved, its answer must arrive by any means.
         self._private = private
         self._has_notices = False
         self._delivery = Delivery(interaction)
-        self._news: list[Text] = []  # for the table, on the next public card
+        self._news: list[Text] = []  # These lines go on the next public card.
         self._failure: Undelivered | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._defer_late)
@@ -59,7 +59,7 @@ class Answering:
 
     @property
     def elsewhere(self) -> bool:
-        """Whether this came from anywhere but the card that it concerns."""
+        """Whether the command or press came from anywhere but the card that it concerns."""
         return bool(self.origin) or self.interaction.message is None
 
     @property
@@ -70,7 +70,7 @@ class Answering:
 
     @property
     def filled(self) -> list[str]:
-        """A form's answers, in order; empty for anything but a form."""
+        """A form's answers in order, or an empty list if no form was sent."""
         data: Any = self.interaction.data
         boxes = [row.get("component") or row["components"][0] for row in data.get("components", ())]
         return [box.get("value") or "" for box in sorted(boxes, key=lambda box: box["custom_id"])]
@@ -109,18 +109,17 @@ class Answering:
             if result is scanning.OVERRUN:
                 async with queue(job.name, tx.table.id), queue(job.name):
                     await bot.maintenance.try_to_overwrite()  # Unbroken reading would otherwise grow the WAL.
-                    result = await bot.worker.run(
-                        job, bot.db.path.resolve(), tx.caller, tx.table.id, bound, cpu
-                    )
+                    path = bot.db.path.resolve()
+                    result = await bot.worker.run(job, path, tx.caller, tx.table.id, bound, cpu)
         assert result is not scanning.OVERRUN
         return result
 
     async def prepare(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """A write that nobody can see yet, so it does not count as the command's effect."""
+        """Make a write that nobody can see yet. It does not count as the command's effect."""
         return await self.bot.db.write(lambda db: play(self._transaction(db, settle=True), *args, **kwargs))
 
     async def send(self, *cards: Card) -> int | None:
-        """Returns the id of the last message."""
+        """Send the cards, and return the id of the last message."""
         self._timer.cancel()
         message_id = None
         for card in cards:
@@ -138,20 +137,20 @@ class Answering:
             return card
         try:
             found = await self.read(contacts.look_up, mentions.people_on(card))
-        except Refusal:  # the card must still go out
+        except Refusal:  # The card must still go out.
             found = contacts.Contacts(seen_here=() if self.caller.place.private else None)
         names = {**names_in(self.interaction), **found.names}
         return mentions.addressed(card, dataclasses.replace(found, names=names), self.roles)
 
     async def amend(self, message_id: int, card: Card) -> None:
-        """Edit a message that this has sent."""
+        """Edit a message that was sent in answer to this interaction."""
         await self._delivery.amend(message_id, card)
 
     async def replace(self, card: Card) -> bool:
         """Put a card in place of the one that was pressed, and return whether Discord took it."""
         try:
             await self.send(dataclasses.replace(card, replaces=True))
-        except Undelivered as failure:  # a stale old card must not hold back any news that follows
+        except Undelivered as failure:  # A stale card must not hold back any news that follows.
             self._failure = failure
             return False
         return True
@@ -163,7 +162,7 @@ class Answering:
         await self.replace(Card(text.lines(*words) or _("Done.")))
 
     async def ask(self, card: Card) -> None:
-        """Put a private question. Its buttons and menus act on the entry whose card was pressed."""
+        """Ask a private question. Its buttons and menus act on the entry whose card was pressed."""
         card = card.away(self.origin or "list")
         await self.send(dataclasses.replace(card, private=True, replaces=bool(self.origin)))
 
@@ -180,7 +179,7 @@ class Answering:
 
     @contextlib.asynccontextmanager
     async def working(self, private: bool = False) -> AsyncIterator[None]:
-        """Around use of the worker, which is acknowledged first."""
+        """Take a turn at heavy work, and acknowledge the interaction before the block uses the worker."""
         with self.share():
             self._timer.cancel()
             await self._delivery.defer(private or self._private)

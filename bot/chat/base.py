@@ -1,4 +1,4 @@
-"""What every command shares."""
+"""The bot's state that every command shares, and the limits on each person's heavy work."""
 
 import asyncio
 import time
@@ -29,12 +29,12 @@ AT_ONCE = 3
 
 class Throttle:
     def __init__(self) -> None:
-        self._recent: deque[tuple[float, Hashable]] = deque()  # (when, whose share), for the last minute
+        self._recent: deque[tuple[float, Hashable]] = deque()  # the time and key of the last minute's turns
         self._running = Counter[Hashable]()
         self._queues = WeakValueDictionary[Hashable, asyncio.Lock]()
 
     def queue(self, *key: Hashable) -> asyncio.Lock:
-        """Held by a table around a job, so that it has one place in a lane however much it asks for."""
+        """Return a lock to hold round a job, so that a table has one place in a lane however much it asks."""
         return self._queues.setdefault(key, asyncio.Lock())
 
     @contextmanager
@@ -82,9 +82,9 @@ class BaseBot(commands.AutoShardedBot):
         self.maintenance = Maintenance(db, self.upkeep)
         self.faces: FaceEmoji = {}
         self.in_flight: set[asyncio.Task[Any]] = set()
-        self.command_ids: dict[str, str] = {}  # by name, once they are registered
+        self.command_ids: dict[str, str] = {}  # The ids are known, by name, once the commands are registered.
         self.closing = False
-        self.awaiting_edit: dict[int, object] = {}  # by message; a press on one calls its edit off
+        self.awaiting_edit: dict[int, object] = {}  # A press on one of these messages calls its edit off.
         self.recent = receipts.Recent()
 
 

@@ -1,4 +1,4 @@
-"""Discord's people and channels as plain values."""
+"""Discord's people and channels as plain values, and what the bot may do in a channel."""
 
 from typing import Any
 
@@ -30,20 +30,13 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     return Caller(user.id, name_of(user), place, manages, frozenset(role_ids), language)
 
 
-def _awaits_its_server(interaction: discord.Interaction[Any]) -> bool:
-    """Until its channels arrive a thread's parent is unknown, and the thread would get its own table."""
-    guild = interaction.client.get_guild(interaction.guild_id or 0)
-    return guild is not None and guild.unavailable and not guild.channels
-
-
 def place_of(channel: Any, guild: discord.Guild | None) -> Place:
     if not isinstance(channel, discord.Thread | app_commands.AppCommandThread):
         return Place(channel.id)
     parent = guild.get_channel(channel.parent_id) if guild else None
     shares_table = parent is not None and parent.type not in (ChannelType.forum, ChannelType.media)
-    return Place(
-        channel.id, channel.parent_id if shares_table else None, channel.type is ChannelType.private_thread
-    )
+    private = channel.type is ChannelType.private_thread
+    return Place(channel.id, channel.parent_id if shares_table else None, private)
 
 
 def name_of(user: discord.User | discord.Member) -> str:
@@ -74,30 +67,36 @@ def roles_of(interaction: discord.Interaction[Any]) -> dict[int, ServerRole]:
 
 
 def bot_is_present(interaction: discord.Interaction[Any]) -> bool:
-    """Whether the bot can reach this channel by itself. A user's own install only answers interactions."""
+    """Return whether the bot can reach this channel by itself. A user's install only answers interactions."""
     if interaction.guild_id is None:
         return not interaction.context.private_channel
-    # Not the kind of install, which misleads when the commands were added without the bot.
+    # The kind of install would mislead, because a server can add the commands without the bot.
     return interaction.client.get_guild(interaction.guild_id) is not None
 
 
 def answers_are_hidden(interaction: discord.Interaction[Any]) -> bool:
-    """Whether Discord shows every answer to the caller alone, as a server may ask of a user's install."""
+    """Return whether Discord shows every answer to the caller alone, as a server may ask of user installs."""
     if interaction.guild_id is None or bot_is_present(interaction) or interaction.is_guild_integration():
         return False
     return not interaction.permissions.use_external_apps
 
 
 def bot_can_edit(interaction: discord.Interaction[Any]) -> bool:
-    """Whether the bot can keep a message here up to date."""
+    """Return whether the bot can keep a message in this channel up to date."""
     guild, channel = interaction.guild, interaction.channel
     if guild and channel and channel.type is ChannelType.private_thread and not guild.get_thread(channel.id):
-        return False  # commands arrive from private threads that the bot has not joined, and so cannot see
+        return False  # Commands also arrive from private threads that the bot has not joined and cannot see.
     return bot_is_present(interaction) and (guild is None or interaction.app_permissions.view_channel)
 
 
 def bot_can_post(interaction: discord.Interaction[Any]) -> bool:
-    """Whether the bot could post here by itself, were the interaction to expire."""
+    """Return whether the bot could post here by itself if the interaction expired."""
     may, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
     allowed = may.send_messages_in_threads if in_thread else may.send_messages
     return bot_can_edit(interaction) and (interaction.guild_id is None or allowed)
+
+
+def _awaits_its_server(interaction: discord.Interaction[Any]) -> bool:
+    """Return whether the server's channels have yet to arrive. A thread would then get its own table."""
+    guild = interaction.client.get_guild(interaction.guild_id or 0)
+    return guild is not None and guild.unavailable and not guild.channels

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import IntEnum
 from itertools import chain
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import discord
 import msgspec
@@ -17,14 +17,14 @@ from mechanics.messages import ENGLISH, Language, Message, Text, _, layout
 TEXT_LIMIT = 4000
 _COMPONENT_LIMIT = 40
 _ALT_LIMIT = 1024
+_MENU_LIMIT = 25
+_CONTENTS = -1  # the page of a menu that lists its other pages
 _DROPPED_NOTE = _("-# Some buttons or menus did not fit.")
 _OVERFLOW_NOTE = _("-# Too long for one message: the whole of it is in the file.")
-_MOST = 25
-_CONTENTS = -1  # the page that lists the others
 
 
 class Colour(IntEnum):
-    """Only ever repeats what the words say."""
+    """A card's accent colour. It only repeats what the words say."""
 
     PLAIN = 0x7289A8
     GOOD = 0x009E73
@@ -44,7 +44,7 @@ class Press(msgspec.Struct, frozen=True, array_like=True):
 
     verb: ClassVar[str]
 
-    table: int  # 0 for whichever the channel now plays at
+    table: int  # A 0 means whichever table the channel now plays at.
 
     @property
     def id(self) -> str:
@@ -59,7 +59,7 @@ class Press(msgspec.Struct, frozen=True, array_like=True):
 class Menu:
     prompt: Text
     custom_id: str
-    options: Mapping[str, Text]  # value -> label
+    options: Mapping[str, Text]  # labels, by value
     chosen: str | None = None
 
 
@@ -78,7 +78,7 @@ class Listing:
 class Attachment:
     name: str
     content: bytes
-    alt_text: Text = ""  # given for pictures, which are then shown in the card
+    alt_text: Text = ""  # A file with alt text is a picture, and is shown in the card.
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,17 +90,16 @@ class Card:
     buttons: Sequence[Button] = ()
     attachments: Sequence[Attachment] = ()
     private: bool = False
-    replaces: bool = False  # takes the place of the message whose button was pressed
+    replaces: bool = False  # It takes the place of the message whose button was pressed.
     closed: bool = False  # It already says that its entry is undone or called off.
-    news: Text = ""  # what a ping says; an edit notifies nobody, so after one this is posted by itself
-    rows: Sequence[Row | Listing] = ()  # between the text and the buttons
-    pings: Mapping[str, str] = field(default_factory=dict)  # its mentions, with their names: see mentions.py
+    news: Text = ""  # A ping says this. It is posted by itself after an edit, which notifies nobody.
+    rows: Sequence[Row | Listing] = ()  # These go between the text and the buttons.
+    pings: Mapping[str, str] = field(default_factory=dict)  # names, by mention: see mentions.py
     language: Language = ENGLISH
 
-    def to(self, language: Language) -> "Card":
-        return replace(
-            self, text=language.render(self.text), news=language.render(self.news), language=language
-        )
+    def to(self, language: Language) -> Self:
+        say = language.render
+        return replace(self, text=say(self.text), news=say(self.news), language=language)
 
     @property
     def words(self) -> str:
@@ -114,27 +113,25 @@ class Card:
     def file_bytes(self) -> int:
         return sum(len(file.content) for file in self.attachments)
 
-    def quiet(self) -> "Card":
+    def quiet(self) -> Self:
         """Return the card with names in place of its mentions."""
         words = self.words
         for mention, name in self.pings.items():
             words = words.replace(mention, name)
         return replace(self, text=words, pings={})
 
-    def without_news(self) -> "Card":
+    def without_news(self) -> Self:
         return replace(self, news="")
 
-    def with_news(self, line: Text) -> "Card":
+    def with_news(self, line: Text) -> Self:
         """Return the card with one more thing for the table to hear of."""
-        return replace(
-            self, text=self.text if self.replaces else lines(self.text, line), news=lines(self.news, line)
-        )
+        words = self.text if self.replaces else lines(self.text, line)
+        return replace(self, text=words, news=lines(self.news, line))
 
-    def away(self, origin: str) -> "Card":
-        """With buttons and menus that know that they are not on their entry's own card."""
-        return replace(
-            self, buttons=away(self.buttons, origin), rows=[_row_away(row, origin) for row in self.rows]
-        )
+    def away(self, origin: str) -> Self:
+        """Return the card with `origin` in its controls' ids, to say that they are not on their own card."""
+        rows = [_row_away(row, origin) for row in self.rows]
+        return replace(self, buttons=away(self.buttons, origin), rows=rows)
 
 
 @dataclass(frozen=True, slots=True)
@@ -153,17 +150,16 @@ class Form:
     fields: Sequence[Field]
 
 
-_Part = (
-    str | Menu | Sequence[Button] | Attachment
-)  # one child of a card's container; a row of buttons here has five at most
+# A part is one child of a card's container. A row of buttons here has five at most.
+_Part = str | Menu | Sequence[Button] | Attachment
 
 
 def render(card: Card, editing: bool = False) -> dict[str, Any]:
-    """Arguments for discord.py's send or edit. Files are used up by one attempt, so each renders afresh."""
+    """Return the arguments for one attempt at discord.py's send or edit. The attempt uses up their files."""
     parts, say = _fitted(card), card.language.render
     view = ui.LayoutView(timeout=None)
     view.add_item(ui.Container(*(_component(part, say) for part in parts), accent_colour=card.colour.value))
-    view.stop()  # presses are routed by their ids, so discord.py need not remember the view
+    view.stop()  # Presses are routed by their ids, so discord.py need not remember the view.
     files = [
         discord.File(
             io.BytesIO(part.content), part.name, description=clipped(say(part.alt_text), _ALT_LIMIT) or None
@@ -172,22 +168,9 @@ def render(card: Card, editing: bool = False) -> dict[str, Any]:
         if isinstance(part, Attachment)
     ]
     arguments = {"view": view, "allowed_mentions": allowed_mentions(card)}
-    if editing:  # the message may be a ping's plain text, which a card cannot have
+    if editing:  # The message may be a ping's plain text, which a card cannot have.
         return arguments | {"attachments": files, "content": None}
     return arguments | {"files": files} if files else arguments
-
-
-def allowed_mentions(card: Card) -> discord.AllowedMentions:
-    """These are always given, because an edit does not take the client's own setting."""
-    users = [discord.Object(mention[2:-1]) for mention in card.pings if "&" not in mention]
-    roles = [discord.Object(mention[3:-1]) for mention in card.pings if "&" in mention]
-    return discord.AllowedMentions(
-        everyone=False, users=users or False, roles=roles or False, replied_user=False
-    )
-
-
-def away(buttons: Sequence[Button], origin: str) -> list[Button]:
-    return [replace(button, custom_id=f"{origin}/{button.custom_id}") for button in buttons]
 
 
 def render_form(form: Form, language: Language) -> ui.Modal:
@@ -206,21 +189,31 @@ def render_form(form: Form, language: Language) -> ui.Modal:
     return modal
 
 
+def allowed_mentions(card: Card) -> discord.AllowedMentions:
+    """Return whom a card may ping. Every request says so, because an edit ignores the client's setting."""
+    users = [discord.Object(mention[2:-1]) for mention in card.pings if "&" not in mention]
+    roles = [discord.Object(mention[3:-1]) for mention in card.pings if "&" in mention]
+    return discord.AllowedMentions(
+        everyone=False, users=users or False, roles=roles or False, replied_user=False
+    )
+
+
+def away(buttons: Sequence[Button], origin: str) -> list[Button]:
+    return [replace(button, custom_id=f"{origin}/{button.custom_id}") for button in buttons]
+
+
 def paged(
     prompt: Text, custom_id: str, options: Mapping[str, Text], chosen: str | None, page: int | None
 ) -> Menu:
-    """That page, or else the one with the chosen option. Any option is at most two picks further."""
-    if len(options) <= _MOST:
+    """Return a page of a long menu, by default the chosen option's. No option is over two picks away."""
+    if len(options) <= _MENU_LIMIT:
         return Menu(prompt, custom_id, options, chosen)
     items = list(options.items())
-    pages = [dict(items[start : start + _MOST - 1]) for start in range(0, len(items), _MOST - 1)]
+    pages = [dict(items[start : start + _MENU_LIMIT - 1]) for start in range(0, len(items), _MENU_LIMIT - 1)]
     if page == _CONTENTS:
         spans = [list(each.values()) for each in pages]
-        return Menu(
-            prompt,
-            custom_id,
-            {f"page{n}": layout("{0} … {1}", labels[0], labels[-1]) for n, labels in enumerate(spans)},
-        )
+        contents = {f"page{n}": layout("{0} … {1}", labels[0], labels[-1]) for n, labels in enumerate(spans)}
+        return Menu(prompt, custom_id, contents)
     if page is None:
         page = next((number for number, each in enumerate(pages) if chosen in each), 0)
     page = min(page, len(pages) - 1)
@@ -229,7 +222,7 @@ def paged(
 
 
 def page_of(picked: str) -> int | None:
-    """The page that was asked for, if the pick was not one of the options themselves."""
+    """Return the page that a pick asks for, or None if the pick is an ordinary option."""
     return int(picked.removeprefix("page")) if picked.startswith("page") else None
 
 
@@ -252,7 +245,7 @@ def _fitted(card: Card) -> list[_Part]:
     if _fits(parts := _laid_out(card, shown)):
         return parts
     if _count(parts) >= _COMPONENT_LIMIT:
-        while _count(parts) > _COMPONENT_LIMIT - 2:  # for the note, and for a file of the text
+        while _count(parts) > _COMPONENT_LIMIT - 2:  # The note and the file of the text need a place each.
             parts.pop()
         parts.append(card.language.render(_DROPPED_NOTE))
     if _fits(parts):
@@ -263,7 +256,7 @@ def _fitted(card: Card) -> list[_Part]:
 
 
 def _laid_out(card: Card, shown: Sequence[int]) -> list[_Part]:
-    """Return a card's parts from top to bottom, with so many items of each listing."""
+    """Return a card's parts from top to bottom. `shown` says how many items of each listing to include."""
     # A picture goes after the first paragraph, so that on a phone it is not below a screenful of tables.
     has_picture = any(file.alt_text for file in card.attachments)
     lead, _, rest = card.words.partition("\n\n") if has_picture else (card.words, "", "")
@@ -313,7 +306,7 @@ def _shortened(parts: Sequence[_Part], note: str) -> list[_Part]:
 
 
 def _opening(text: str, room: int) -> str:
-    """As many whole lines as fit, so that no markup is cut in half."""
+    """Return as many whole lines as fit, so that no markup is cut in half."""
     opening = clipped(text, room - 4).rpartition("\n")[0].rstrip() or "…"
     return opening + ("\n```" if opening.count("```") % 2 else "")
 
@@ -323,11 +316,9 @@ def _component(part: _Part, say: Callable[[Text], str]) -> ui.Item[ui.LayoutView
         return ui.TextDisplay(part)
     if isinstance(part, Attachment):
         link, alt_text = f"attachment://{part.name}", clipped(say(part.alt_text), _ALT_LIMIT)
-        return (
-            ui.MediaGallery(discord.MediaGalleryItem(link, description=alt_text))
-            if alt_text
-            else ui.File(link)
-        )
+        if alt_text:
+            return ui.MediaGallery(discord.MediaGalleryItem(link, description=alt_text))
+        return ui.File(link)
     if isinstance(part, Menu):
         options = [
             discord.SelectOption(label=clipped(say(label), 100), value=value, default=value == part.chosen)

@@ -24,7 +24,7 @@ from mechanics.messages import _
 
 log = logging.getLogger(__name__)
 
-_PAUSES = (0.1, 0.5, 2.0)  # between attempts; the first two still fit in Discord's three seconds
+_PAUSES = (0.1, 0.5, 2.0)  # The first two pauses between attempts fit in Discord's three seconds.
 _LONGEST_QUEUE = 2.0  # seconds that a card waits on the bot's rate limits, when an answer could carry it
 _ALREADY_ACKNOWLEDGED = 40060
 
@@ -37,16 +37,16 @@ class Undelivered(Exception):
         code = f" {cause.status}/{cause.code}" if isinstance(cause, discord.HTTPException) else ""
         super().__init__(f"{type(cause).__name__}{code}")
         status = cause.status if isinstance(cause, discord.HTTPException) else None
-        self.rejected = status in (400, 413)  # for what it holds
+        self.rejected = status in (400, 413)  # Discord rejected the message for what it holds.
         self.refused = self.rejected or status == 403
 
 
 class _Stage(Enum):
     UNANSWERED = auto()
-    THINKING = auto()  # a placeholder waits to be filled
-    UPDATING = auto()  # a press is acknowledged, and its message may be edited
+    THINKING = auto()  # A placeholder waits to be filled.
+    UPDATING = auto()  # A press is acknowledged, and its message may be edited.
     ANSWERED = auto()
-    ASKING = auto()  # a form is open, which no message can follow
+    ASKING = auto()  # A form is open, and no message can follow it.
     EXPIRED = auto()
 
 
@@ -56,8 +56,8 @@ class Delivery:
         self._language = interaction.client.language
         self._stage = _Stage.UNANSWERED
         self._thinking_privately = False
-        self._ordinary: dict[int, discord.Message] = {}  # what it has posted as the bot, not as an answer
-        self._turn = asyncio.Lock()  # discord.py lets two first responses race
+        self._ordinary: dict[int, discord.Message] = {}  # messages posted as the bot, not as answers
+        self._turn = asyncio.Lock()  # discord.py would let two first responses race.
 
     @property
     def unanswered(self) -> bool:
@@ -76,7 +76,7 @@ class Delivery:
             await self._defer(private)
 
     async def send(self, card: Card, at_any_cost: bool) -> int | None:
-        """Returns the message's id, where Discord told it.
+        """Send a card, and return its message's id if Discord gave one.
 
         `at_any_cost` is for news of a change: it goes to the channel, or to the caller's DMs if it is
         private, when the interaction itself can no longer be answered.
@@ -89,12 +89,12 @@ class Delivery:
             # An edit notifies nobody, and filling a placeholder is an edit.
             message_id = await self._deliver(card.quiet(), at_any_cost)
             if card.pings or (card.news and card.replaces and not card.private):
-                with contextlib.suppress(Undelivered):  # the card itself has arrived
+                with contextlib.suppress(Undelivered):  # The card itself has arrived.
                     await self._post(Card(card.news, news=card.news, pings=card.pings), at_any_cost)
             return message_id
 
     async def amend(self, message_id: int | None, card: Card, patient: bool = True) -> None:
-        """Edit a message that this has sent, or with None, its first answer."""
+        """Edit a message that this delivery has sent. An id of None means its first answer."""
         edit: Callable[..., Awaitable[object]] = self._interaction.edit_original_response
         if message_id in self._ordinary:
             edit = self._ordinary[message_id].edit
@@ -106,13 +106,12 @@ class Delivery:
         async with self._turn:
             if self._stage is not _Stage.UNANSWERED:
                 raise Refusal(_("That took me too long to open the form. Press it again."))
-            await _persist(
-                None, lambda: self._interaction.response.send_modal(render_form(form, self._language))
-            )
+            response = self._interaction.response
+            await _persist(None, lambda: response.send_modal(render_form(form, self._language)))
             self._stage = _Stage.ASKING
 
     async def tell(self, channel_id: int, card: Card) -> None:
-        """A word to another channel, if the bot can post there."""
+        """Post a card to another channel, if the bot can post there."""
         channel = self._interaction.client.get_partial_messageable(channel_id)
         if bot_is_present(self._interaction):
             with contextlib.suppress(Undelivered):
@@ -121,11 +120,9 @@ class Delivery:
     async def _defer(self, private: bool) -> None:
         if self._stage is not _Stage.UNANSWERED:
             return
-        pressed = self._interaction.message is not None
+        response, pressed = self._interaction.response, self._interaction.message is not None
         try:
-            await _persist(
-                None, lambda: self._interaction.response.defer(ephemeral=private, thinking=not pressed)
-            )
+            await _persist(None, lambda: response.defer(ephemeral=private, thinking=not pressed))
         except Undelivered:
             self._stage = _Stage.EXPIRED
             return
@@ -163,7 +160,7 @@ class Delivery:
                 self._stage = _Stage.EXPIRED
             if card.private and not at_any_cost:
                 raise
-            return await self._go_around(card, drawn, failure)
+            return await self._send_as_the_bot(card, drawn, failure)
 
     async def _post_apart(self, card: Card, drawn: _Drawing) -> int | None:
         """Post what a private card's button makes public as an ordinary message, where the bot can.
@@ -183,12 +180,10 @@ class Delivery:
 
     async def _send_to_channel(self, card: Card, drawn: _Drawing, patient: bool = True) -> int | None:
         channel = self._interaction.client.get_partial_messageable(self._interaction.channel_id or 0)
-        nonce = secrets.randbits(64)  # the same for each attempt, so that Discord posts only one
+        nonce = secrets.randbits(64)  # Each attempt has the same nonce, so that Discord posts only one.
+        start_within = None if patient else _LONGEST_QUEUE
         sent: discord.Message = await _persist(
-            card,
-            lambda: channel.send(nonce=nonce, **drawn(card)),
-            patient,
-            None if patient else _LONGEST_QUEUE,
+            card, lambda: channel.send(nonce=nonce, **drawn(card)), patient, start_within
         )
         self._ordinary[sent.id] = sent
         return sent.id
@@ -217,31 +212,27 @@ class Delivery:
         return sent.id if sent else None
 
     async def _edit(self, card: Card) -> int | None:
-        edited = await _persist(
-            card, lambda: self._interaction.edit_original_response(**render(card, editing=True))
-        )
+        edit = self._interaction.edit_original_response
+        edited = await _persist(card, lambda: edit(**render(card, editing=True)))
         self._stage = _Stage.ANSWERED
         return edited.id if edited else None
 
-    async def _go_around(self, card: Card, drawn: _Drawing, failure: Undelivered) -> int | None:
+    async def _send_as_the_bot(self, card: Card, drawn: _Drawing, failure: Undelivered) -> int | None:
         interaction = self._interaction
         log.warning("An interaction could not be answered (%s); trying an ordinary message", failure)
         pressed = interaction.message
         if card.private or (card.replaces and pressed and pressed.flags.ephemeral):
-            # Without its buttons, whose answers would land in the DM instead of at the table.
-            channel = f"<#{interaction.channel_id}>"
-            words = text.lines(
-                text.small(_("I could not answer you in {channel}.", channel=channel)), card.text
-            )
+            # The DM has no buttons, because their answers would land there instead of at the table.
+            note = _("I could not answer you in {channel}.", channel=f"<#{interaction.channel_id}>")
+            words = text.lines(text.small(note), card.text)
             letter = dataclasses.replace(card, text=words, buttons=(), rows=())
             nonce = secrets.randbits(64)
             sent = await _persist(letter, lambda: interaction.user.send(nonce=nonce, **render(letter)))
         elif interaction.channel_id is None or not bot_is_present(interaction):
             raise failure
         elif card.replaces and pressed:
-            message = interaction.client.get_partial_messageable(interaction.channel_id).get_partial_message(
-                pressed.id
-            )
+            channel = interaction.client.get_partial_messageable(interaction.channel_id)
+            message = channel.get_partial_message(pressed.id)
             sent = await _persist(card, lambda: message.edit(**render(card, editing=True)))
         else:
             return await self._send_to_channel(card, drawn)

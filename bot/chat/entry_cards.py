@@ -12,7 +12,7 @@ from bot.core.features import Wait
 from bot.core.waiting import Waiting
 from mechanics.messages import ENGLISH, Language, Text, _, applied
 
-FaceEmoji = Mapping[str, str]  # such as "r4" -> that die's emoji; empty until they have been uploaded
+FaceEmoji = Mapping[str, str]  # It maps a face, such as "r4", to its emoji, once those are uploaded.
 REPLACED_BOARD = Card(
     _("~~**AP**~~\nThis board no longer keeps itself up to date. Look for a newer one, or /ap board.")
 )
@@ -54,11 +54,6 @@ def struck_out(card: Card, entry: Entry) -> Card:
     return Card(text.lines(applied(_struck_through, card.text), footer), closed=True)
 
 
-def _struck_through(words: str) -> str:
-    lines = words.replace("~~", "").splitlines()
-    return "\n".join(f"~~{line}~~" for line in lines if not line.startswith("-# "))
-
-
 def moved_card(number: int) -> Card:
     return Card(_("~~#{number}~~ is now on a newer card.", number=number))
 
@@ -70,6 +65,11 @@ def milestones(view: EntryView) -> Text:
 
 
 def late_news(view: EntryView, gist: Text) -> Text:
-    """A line for a result that has landed on a card which later play has pushed out of sight."""
+    """Return the news of a result that has landed on an earlier card, which may be out of sight by now."""
     is_late = view.entry.number < view.older
     return text.lines(gist, text.small(_("The dice are on the card further up."))) if is_late else ""
+
+
+def _struck_through(words: str) -> str:
+    lines = words.replace("~~", "").splitlines()
+    return "\n".join(f"~~{line}~~" for line in lines if not line.startswith("-# "))

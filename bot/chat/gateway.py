@@ -1,4 +1,4 @@
-"""Events that discord.py cannot read. It lets the error end the connection, and with it the process."""
+"""Guards for events and commands that discord.py cannot read, so that none is fatal or left unanswered."""
 
 import asyncio
 import contextlib
@@ -31,7 +31,7 @@ _ENOUGH_TO_ANSWER = ("id", "type", "token", "application_id")
 
 
 def guard(bot: BaseBot) -> None:
-    """Make an unreadable event cost only itself. Without READY there is nothing to carry on with."""
+    """Keep an unreadable event from ending the process. READY is left out, as nothing works without it."""
     parsers = internals.event_parsers(bot)
     for name in parsers.keys() - {"READY"}:
         parsers[name] = functools.partial(_parse, bot, name, parsers[name])
@@ -57,7 +57,7 @@ def watch(interaction: Interaction) -> None:
 
 
 async def answer_failure(interaction: Interaction, error: Exception) -> None:
-    """For what goes wrong before a command's own `Responder` begins."""
+    """Tell the caller of an error that came before the command's own `Responder` began."""
     if interaction.type is discord.InteractionType.autocomplete:
         return await _suggest_nothing(interaction)
     async with Responder(interaction):
@@ -90,7 +90,7 @@ def _parse(bot: BaseBot, name: str, parser: Callable[[Payload], None], event: Pa
 
 
 def _bare_interaction(bot: BaseBot, event: Payload) -> Interaction | None:
-    """Only as much as it takes to answer."""
+    """Return just enough of an unreadable interaction to answer it, or None if even that is missing."""
     bare = {"version": 1, "attachment_size_limit": 0, "data": {"name": ""}}
     try:
         return internals.interaction_from(bot, bare | {key: event[key] for key in _ENOUGH_TO_ANSWER})

@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 _RETRY = 0.25  # seconds
 _LONGEST_REST = 0.05
-_REBUILD_SPACING = 20  # times its own length, so that /forget can never take much of the writer's time
+_REBUILD_SPACING = 20  # Rebuilds start this many of their lengths apart, so /forget cannot hog the writer.
 
 
 class _Postponed(Exception):
@@ -38,7 +38,7 @@ class Maintenance:
         self._stopping = True
 
     async def resume(self, process: str) -> None:
-        """At a start: finish the erasures, and remove the imports, that an earlier run left half done."""
+        """Finish the erasures, and remove the imports, that an earlier run left half done."""
         with contextlib.suppress(_Postponed):
             staged = await self._read(erasure.imports_under_way)
             discarded, people = await self._read(erasure.discarded), await self._read(erasure.people_left)
@@ -52,7 +52,7 @@ class Maintenance:
                 await self._rebuild()
 
     async def step(self, work: Work[T]) -> T:
-        """One step of a long job. A roll never waits behind more than one, however many jobs there are."""
+        """Run one step of a long job. A roll never waits behind more than one, however many jobs run."""
         async with self._turn:
             began = time.perf_counter()
             result = await self._db.write(work)
@@ -72,7 +72,7 @@ class Maintenance:
             await self.purge(table_id)
 
     async def forget(self, user_id: int) -> bool:
-        """Carry out a recorded request. True once the files hold nothing of it; False if the bot stops."""
+        """Erase a person who has asked. Return True once no file holds them, or False if the bot stops."""
         with contextlib.suppress(_Postponed):
             await self._forget(user_id)
             await self._rebuild()
@@ -80,7 +80,7 @@ class Maintenance:
         return False
 
     async def try_to_overwrite(self) -> None:
-        """Also for the gap between two long reads, which may be the only chance."""
+        """Try to overwrite erased text. Scans call this too, as a gap between two may be the only chance."""
         erased = set(self._not_overwritten)
         if await self._db.empty_log():
             self._not_overwritten -= erased
@@ -92,7 +92,7 @@ class Maintenance:
                 if table_id in staged:
                     await self._outlast(table_id)
                 await self._repeat(partial(erasure.forget_step, table_id=table_id, user_id=user_id))
-                await self._repeat(partial(erasure.purge_step, table_id=table_id))  # in case it was wiped
+                await self._repeat(partial(erasure.purge_step, table_id=table_id))  # It may have been wiped.
                 if self._upkeep:
                     self._upkeep.redraw(table_id)
 
@@ -117,7 +117,7 @@ class Maintenance:
         await self._repeat(partial(erasure.note_rebuilt, until=wanted))
 
     async def _overwrite(self) -> None:
-        """Erased text stays in the files for as long as any read that began before the erasure."""
+        """Wait until erased text is overwritten. It stays while any read from before the erasure runs."""
         self._not_overwritten.add(ours := object())
         await self._persist(self.try_to_overwrite)
         while ours in self._not_overwritten:

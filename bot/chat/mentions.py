@@ -15,9 +15,9 @@ from bot.core.contacts import GMS, Contacts, mark
 from bot.core.records import Gm
 from mechanics.messages import Text, _
 
-_MARK = re.compile(r"<(?<!\\<)@(?:GM|&?\d+)>")  # nothing that a person typed can look like one: see text.safe
+_MARK = re.compile(r"<(?<!\\<)@(?:GM|&?\d+)>")  # `text.safe` keeps typed text from looking like a mark.
 _LONGEST_NOTIFICATION = 2000
-_MOST_PINGED = 75  # whose mentions fit in a notification beside a line of text
+_MOST_PINGED = 75  # This many mentions fit in a notification beside a line of text.
 
 
 class ServerRole(NamedTuple):
@@ -41,9 +41,8 @@ def people_on(card: Card) -> list[int]:
 def addressed(card: Card, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Card:
     """Return the card as it is sent. Only a public card pings, and only those who are marked in its news."""
     say = card.language.render
-    calls = {
-        each: _reached(each, contacts, roles) for each in ([] if card.private else marks(*card.news_lines))
-    }
+    called = [] if card.private else marks(*card.news_lines)
+    calls = {each: _reached(each, contacts, roles) for each in called}
     mentions = list(dict.fromkeys(mention for found in calls.values() for mention in found))[:_MOST_PINGED]
     pings = {mention: say(_name(mention, contacts, roles)) for mention in mentions}
 

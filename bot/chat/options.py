@@ -1,4 +1,4 @@
-"""Options that several commands share: their descriptions and their suggestions."""
+"""Declaring commands and their options, with the descriptions and suggestions that several share."""
 
 import asyncio
 import logging
@@ -28,9 +28,8 @@ T = TypeVar("T")
 Ap = Range[int, 0, limits.AP]
 Amount = Range[int, 1, limits.AP]
 
-_PATIENCE = 2.0  # suggestions cannot be deferred
+_PATIENCE = 2.0  # Suggestions cannot be deferred, so they get only this many seconds.
 _CHOICE_LIMIT = 100
-
 _WHO = _("Who, if not your active character")
 
 
@@ -61,10 +60,11 @@ def options(**described: Text | Option) -> Callable[[T], T]:
     """Describe a command's options, and give suggestions to those that have them."""
 
     def decorate(command: T) -> T:
-        words = {
-            name: translatable(o.description if isinstance(o, Option) else o) for name, o in described.items()
-        }
-        suggesting = {name: _autocomplete(o) for name, o in described.items() if isinstance(o, Option)}
+        words, suggesting = {}, {}
+        for name, option in described.items():
+            words[name] = translatable(option.description if isinstance(option, Option) else option)
+            if isinstance(option, Option):
+                suggesting[name] = _autocomplete(option)
         return app_commands.autocomplete(**suggesting)(app_commands.describe(**words)(command))
 
     return decorate
@@ -75,20 +75,9 @@ def character(fits: suggestions.Fits, description: Text = _WHO) -> Option:
 
 
 def characters(fits: suggestions.Fits, description: Text = _WHO) -> Option:
-    """One, a group or a list."""
+    """Return an option that takes one character, a group or a list."""
     words = _("{description}; or several: Goblin *, or Kenji, Sable", description=description)
     return Option(words, lambda tx, typed: suggestions.characters_and_groups(tx, typed, fits))
-
-
-def entry_number(typed: str | int | None) -> int | None:
-    """From `41`, `#41` or a suggestion's label. A client with an old list of commands sends a number."""
-    if typed is None:
-        return None
-    if found := re.fullmatch(r"#(\d{1,18})(?:\s.*)?|(\d{1,18})", names.plain(str(typed)[: limits.LABEL])):
-        return int(found[1] or found[2])
-    raise Refusal(
-        _("{typed} is not an entry's number. Type one from /log, like 41.", typed=names.quoted(str(typed)))
-    )
 
 
 def entry(offer: Callable[[Transaction, str], EntryView], description: Text) -> Option:
@@ -97,6 +86,17 @@ def entry(offer: Callable[[Transaction, str], EntryView], description: Text) -> 
         return {str(e.number): layout("#{0} {1}", e.number, unmarked(view.words(e))) for e in view.entries}
 
     return Option(description, suggest)
+
+
+def entry_number(typed: str | int | None) -> int | None:
+    """Return the number in `41`, `#41` or a suggestion's label. A client with old commands sends an int."""
+    if typed is None:
+        return None
+    if found := re.fullmatch(r"#(\d{1,18})(?:\s.*)?|(\d{1,18})", names.plain(str(typed)[: limits.LABEL])):
+        return int(found[1] or found[2])
+    raise Refusal(
+        _("{typed} is not an entry's number. Type one from /log, like 41.", typed=names.quoted(str(typed)))
+    )
 
 
 def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any, Any, list[Choice[Any]]]]:

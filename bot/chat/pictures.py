@@ -38,11 +38,10 @@ async def send_with_charts(reply: Responder, card: Card, *wanted: tuple[Chart, T
     except Undelivered as failure:
         log.warning("A chart could not be added to its card (%s)", failure)
         if failure.refused and card.attachments:
-            with contextlib.suppress(Undelivered):  # the figures have arrived
-                heading = card.to(reply.bot.language).words.partition("\n")[0]
-                await reply.send(
-                    Card(heading, card.colour, attachments=card.attachments, private=card.private)
-                )
+            heading = card.to(reply.bot.language).words.partition("\n")[0]
+            charts_alone = Card(heading, card.colour, attachments=card.attachments, private=card.private)
+            with contextlib.suppress(Undelivered):  # The figures have arrived.
+                await reply.send(charts_alone)
 
 
 async def with_chart(bot: BaseBot, card: Card, chart: Chart, alt_text: Text) -> Card:

@@ -1,10 +1,11 @@
-"""Telling Discord our commands, when they or their place have changed."""
+"""Registering the commands with Discord when they or their place have changed, and the bot's invite links."""
 
 import contextlib
 import hashlib
 import json
 import logging
 from collections.abc import Sequence
+from functools import partial
 from sqlite3 import Connection
 from typing import Any
 
@@ -15,12 +16,52 @@ from bot.chat.base import BaseBot
 from bot.config import SettingsError
 
 log = logging.getLogger(__name__)
-# For the board and for late replies:
-# View Channel, Send Messages, Send Messages in Threads, Embed Links and Attach Files.
+
+EVERYWHERE = 0  # This replaces a server's id for commands that are registered globally.
+# The board and late replies need View Channel, Send Messages (in threads too), Embed Links and Attach Files.
 PERMISSIONS = discord.Permissions(274877959168)
 _AUTHORIZE = "https://discord.com/oauth2/authorize?client_id="
-_MOST_SERVERS_SEARCHED = 100  # each costs a request
-EVERYWHERE = 0
+_MOST_SERVERS_SEARCHED = 100  # Each server costs a request.
+
+
+async def register(bot: BaseBot, guild_id: int | None) -> bool:
+    """Register the commands unless Discord already has them, and return whether it had to be done."""
+    application_id, scope = bot.application_id, guild_id or EVERYWHERE
+    assert application_id
+    commands = payload(bot, guild_id)
+    digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
+    known = await bot.db.read(lambda db: _known(db, application_id))
+    if known == {scope: digest} and await _still_listed(bot, scope, commands):
+        return False
+    # The scope is saved first, so that a start that is cut short still knows where commands may be listed.
+    await bot.db.write(lambda db: _save(db, application_id, scope, ""))
+    try:
+        note_ids(bot, await _overwrite(bot, scope, commands))
+    except (discord.Forbidden, discord.NotFound):
+        raise SettingsError(
+            "Clatter is not in the server that DISCORD_GUILD_ID names: correct it, or add it there with "
+            f"{_server_link(application_id)}"
+        ) from None
+    for other in {EVERYWHERE, *known} - {scope}:
+        # The bot may have left that server, and its commands with it.
+        with contextlib.suppress(discord.Forbidden, discord.NotFound):
+            await _overwrite(bot, other, [])
+        await bot.db.write(partial(_remove, application_id=application_id, guild_id=other))
+    await bot.db.write(lambda db: _save(db, application_id, scope, digest))
+    where = f"in server {guild_id}" if guild_id else "everywhere"
+    log.info("Registered %d commands %s", len(commands), where)
+    return True
+
+
+async def withdraw_strays(bot: BaseBot, guild_id: int | None) -> None:
+    """Clear commands that were registered in one server by a Clatter with another database."""
+    assert bot.application_id
+    if len(bot.guilds) > _MOST_SERVERS_SEARCHED:
+        return
+    for other in {guild.id for guild in bot.guilds} - {guild_id or EVERYWHERE}:
+        with contextlib.suppress(*requests.FAILURES):
+            if await bot.http.get_guild_commands(bot.application_id, other):
+                await _overwrite(bot, other, [])
 
 
 def invite_links(application: discord.AppInfo) -> dict[str, str]:
@@ -39,12 +80,10 @@ def allows_user_install(application: discord.AppInfo) -> bool:
 def payload(bot: BaseBot, guild_id: int | None) -> list[dict[str, Any]]:
     commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
     # Discord rejects a kind of install that the application has not switched on, and any kind on one server.
-    everywhere = bot.application is not None and allows_user_install(bot.application)
-    reach = (
-        {"integration_types": [0, 1], "contexts": [0, 1, 2]}
-        if everywhere
-        else {"integration_types": [0], "contexts": [0, 1]}
-    )
+    if bot.application is not None and allows_user_install(bot.application):
+        reach = {"integration_types": [0, 1], "contexts": [0, 1, 2]}
+    else:
+        reach = {"integration_types": [0], "contexts": [0, 1]}
     return [command | (dict.fromkeys(reach) if guild_id else reach) for command in commands]
 
 
@@ -53,59 +92,12 @@ def offers_user_install(commands: Sequence[Any]) -> bool:
 
 
 def outline(commands: Sequence[Any]) -> dict[str, Any]:
-    """Names and nesting: the part of a list of commands that Discord gives back just as it was sent."""
+    """Return the commands' names and nesting. Only that part comes back from Discord just as it was sent."""
     return {command["name"]: outline(command.get("options") or []) for command in commands}
-
-
-async def register(bot: BaseBot, guild_id: int | None) -> bool:
-    """Returns whether there was any need to."""
-    application_id, scope = bot.application_id, guild_id or EVERYWHERE
-    assert application_id
-    commands = payload(bot, guild_id)
-    digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
-    known = await bot.db.read(lambda db: _known(db, application_id))
-    if known == {scope: digest} and await _still_listed(bot, scope, commands):
-        return False
-    # Noted first, so that a start cut short still knows where commands may be listed.
-    await bot.db.write(lambda db: _save(db, application_id, scope, ""))
-    try:
-        note_ids(bot, await _overwrite(bot, scope, commands))
-    except (discord.Forbidden, discord.NotFound):
-        raise SettingsError(
-            "Clatter is not in the server that DISCORD_GUILD_ID names: correct it, or add it there with "
-            f"{_server_link(application_id)}"
-        ) from None
-    for other in {EVERYWHERE, *known} - {scope}:
-        await _withdraw(bot, other)
-    await bot.db.write(lambda db: _save(db, application_id, scope, digest))
-    log.info(
-        "Registered %d commands %s", len(commands), f"in server {guild_id}" if guild_id else "everywhere"
-    )
-    return True
-
-
-async def withdraw_strays(bot: BaseBot, guild_id: int | None) -> None:
-    """Clear commands that were registered in one server by a Clatter with another database."""
-    assert bot.application_id
-    if len(bot.guilds) > _MOST_SERVERS_SEARCHED:
-        return
-    for other in {guild.id for guild in bot.guilds} - {guild_id or EVERYWHERE}:
-        with contextlib.suppress(*requests.FAILURES):
-            if await bot.http.get_guild_commands(bot.application_id, other):
-                await _overwrite(bot, other, [])
 
 
 def note_ids(bot: BaseBot, listed: Sequence[Any]) -> None:
     bot.command_ids = {command["name"]: str(command["id"]) for command in listed}
-
-
-async def _withdraw(bot: BaseBot, scope: int) -> None:
-    application_id = bot.application_id
-    assert application_id
-    # The bot may have left that server, and its commands with it.
-    with contextlib.suppress(discord.Forbidden, discord.NotFound):
-        await _overwrite(bot, scope, [])
-    await bot.db.write(lambda db: _remove(db, application_id, scope))
 
 
 async def _overwrite(bot: BaseBot, scope: int, commands: list[Any]) -> list[Any]:
@@ -116,7 +108,7 @@ async def _overwrite(bot: BaseBot, scope: int, commands: list[Any]) -> list[Any]
 
 
 async def _still_listed(bot: BaseBot, scope: int, commands: list[Any]) -> bool:
-    """Another copy of the bot may have replaced them, and a server drops them when the bot is removed."""
+    """Return whether Discord still has the commands. Another copy of the bot, or a kick, may remove them."""
     assert bot.application_id
     listed = await bot.http.get_global_commands(bot.application_id)
     if scope != EVERYWHERE:

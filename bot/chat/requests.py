@@ -1,4 +1,4 @@
-"""How a request can fail, how long it may stay silent, and how it is tried again."""
+"""How a request to Discord can fail, its time limit and its retries, and downloading an attachment."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,7 @@ from mechanics.messages import _, decimal
 
 T = TypeVar("T")
 
-NETWORK_FAILURES = (aiohttp.ClientError, OSError)  # a timeout is an OSError
+NETWORK_FAILURES = (aiohttp.ClientError, OSError)  # A timeout is an OSError.
 FAILURES = (discord.HTTPException, *NETWORK_FAILURES)
 ARCHIVED_OR_LOCKED = (50083, 160005)  # Discord's codes for a thread that takes nothing until it is reopened
 SECONDS = 15.0
@@ -33,7 +33,7 @@ def is_refusal(error: Exception) -> bool:
 async def retried(
     attempt: Callable[[], Awaitable[T]], pause_after: Callable[[Exception, int], float | None]
 ) -> T:
-    """Try until it works. `pause_after` takes an error and the tries before it, and gives None to give up."""
+    """Try until it works. `pause_after` takes an error and the earlier tries, and returns None to give up."""
     tries = 0
     while True:
         try:
@@ -47,9 +47,9 @@ async def retried(
 
 @contextlib.asynccontextmanager
 async def time_limit(size: int = 0, start_within: float | None = None) -> AsyncIterator[None]:
-    """`size` is the bytes of file sent or fetched. Running out raises TimeoutError, an OSError.
+    """Raise TimeoutError if the block's request takes too long. `size` is the bytes of file that it moves.
 
-    A request of the bot's own may be given less time to get past the rate limits and start.
+    `start_within` gives a request of the bot's own less time to get past the rate limits and start.
     """
     seconds = SECONDS + size / _SLOWEST_LINE
     async with asyncio.timeout(start_within or seconds) as limit:
@@ -61,7 +61,7 @@ async def time_limit(size: int = 0, start_within: float | None = None) -> AsyncI
 
 
 class Connector(aiohttp.TCPConnector):
-    """Stops a request's clock while discord.py waits between an answer to the bot and its next try.
+    """A connector that stops a request's clock while discord.py waits to try it again.
 
     After a global 429, discord.py holds back every other request until that wait ends. If the wait were
     cancelled, they would be held back for good. Answers to interactions carry no token and are not held.
@@ -78,7 +78,7 @@ class Connector(aiohttp.TCPConnector):
 
         limit.reschedule(asyncio.get_running_loop().time() + seconds)
         connection = await super().connect(req, *args, **options)
-        connection.add_callback(stop_clock)  # for when the answer has been read
+        connection.add_callback(stop_clock)  # It is called once the answer has been read.
         return connection
 
 

@@ -38,18 +38,18 @@ from mechanics.messages import Text, _, layout, ngettext
 
 logger = logging.getLogger("bot.commands")
 
-# By the word before a button's id, how to draw again the card that the button stands on.
+# These redraw the card that a button stands on, by the word before the button's id.
 ORIGINS: dict[str, Callable[["Responder"], Awaitable[None]]] = {}
 
 _MOST_CHOICES = 25
 
 
 class Responder(Answering):
-    """`private` is what the answer is expected to be, in case it must be acknowledged before it is ready."""
+    """The context of one command or press. `private` says how to acknowledge it if the answer is slow."""
 
     def __init__(self, interaction: Interaction, private: bool = False, action: Press | None = None) -> None:
         super().__init__(interaction, private, action)
-        self._outdated: dict[int, int] = {}  # the last change to each entry whose card is still to be redrawn
+        self._outdated: dict[int, int] = {}  # the last change to each card that is still to be redrawn
         self._has_board = False
         self._table_id = 0
         self._first_gms: dict[int, Gm] = {}
@@ -59,7 +59,7 @@ class Responder(Answering):
         task = asyncio.current_task()
         assert task
         self.bot.in_flight.add(task)
-        self.bot.upkeep.reopened(self.interaction.channel_id or 0)  # nobody can play in an archived thread
+        self.bot.upkeep.reopened(self.interaction.channel_id or 0)  # Nobody can play in an archived thread.
         if self.interaction.message:
             self.bot.awaiting_edit.pop(self.interaction.message.id, None)
         task.add_done_callback(self.bot.in_flight.discard)
@@ -73,9 +73,8 @@ class Responder(Answering):
         outcome, card = explain(error, self) if error else ("ok", None)
         try:
             if card:
-                await self._delivery.send(
-                    card if card.private else await self.addressed(card), at_any_cost=False
-                )
+                card = card if card.private else await self.addressed(card)
+                await self._delivery.send(card, at_any_cost=False)
             if self._news:
                 await self.send(Card(""))
             if self._has_notices and self._delivery.takes_follow_ups:
@@ -93,6 +92,8 @@ class Responder(Answering):
         return True
 
     async def write(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run `play` as one transaction, which a repeat of this interaction cannot run again."""
+
         def work(db: Connection) -> tuple[Transaction, T, dict[int, int], list[Text]]:
             if not self.written:
                 receipts.claim(db, self.interaction.id)
@@ -129,9 +130,9 @@ class Responder(Answering):
         """Post an entry's card."""
         card = self.card_of(view)
         calls = [line for line in card.news_lines if set(marks(line)) - set(marks(card.words))]
-        message_id = await self.send(
-            dataclasses.replace(card, text=text.lines(card.text, *calls)) if calls else card
-        )
+        if calls:
+            card = dataclasses.replace(card, text=text.lines(card.text, *calls))
+        message_id = await self.send(card)
         if message_id and view.entry.event.has_live_card:
             await self._remember(view, message_id)
 
@@ -142,13 +143,12 @@ class Responder(Answering):
             if await self.replace(card if with_news else card.without_news()):
                 self._note_redrawn(view, self.pressed.id)
             return
-        posted = await self._posted(view)
+        posted = await self._posted(view.table_id, view.entry.number)
         gist = card.words.partition("\n")[0]
         if self.origin and not await self.redraw_origin():
             link = posted and not self._is_in_another_thread(view) and posted.link
-            await self.replace(
-                Card(text.lines(gist, link and layout("-# [{0}]({1})", _("Go to the card"), link)))
-            )
+            footer = link and layout("-# [{0}]({1})", _("Go to the card"), link)
+            await self.replace(Card(text.lines(gist, footer)))
         if (news := text.lines(*await self._edit_or_post(view, card, posted))) and with_news:
             await self.send(Card(news, private=card.private, news=news))
 
@@ -156,8 +156,8 @@ class Responder(Answering):
         """Bring public cards that were not pressed up to date, with one message for all their news."""
         lines = []
         for view in views:
-            card = self.card_of(view)
-            lines += await self._edit_or_post(view, card, await self._posted(view))
+            posted = await self._posted(view.table_id, view.entry.number)
+            lines += await self._edit_or_post(view, self.card_of(view), posted)
         if news := text.lines(*sorted(dict.fromkeys(lines), key=lambda line: line.startswith("-#"))):
             await self.send(Card(news, news=news))
 
@@ -168,14 +168,14 @@ class Responder(Answering):
             return
         ephemeral = pressed.flags.ephemeral
         card = moved_card(number) if ephemeral and not view.private else self.card_of(view)
-        if self.can_edit_later and not ephemeral:  # so that the presser hears the refusal first
+        if self.can_edit_later and not ephemeral:  # The edit waits, so the presser hears the refusal first.
             posted = Posted(self.caller.place.channel_id, pressed.id)
             return self.bot.upkeep.replace(posted, await self.addressed(card.without_news()))
         await self.replace(card.without_news())
 
     async def redraw_if_kept(self, table_id: int, number: int) -> bool:
-        """If the pressed card is kept up to date anyway, many stale presses can share one edit of it."""
-        posted = await self.bot.db.read(lambda db: posts.card(Scope(db, table_id), number))
+        """Return whether upkeep will redraw the pressed card. Many stale presses then share one edit."""
+        posted = await self._posted(table_id, number)
         if not (posted and posted.message_id == self.pressed.id and posted.editable):
             return False
         self.bot.upkeep.redraw(table_id, number)
@@ -212,14 +212,13 @@ class Responder(Answering):
     def _is_in_another_thread(self, view: EntryView) -> bool:
         return view.entry.audience.thread_id not in (None, self.caller.place.thread_id)
 
-    async def _posted(self, view: EntryView) -> Posted | None:
-        return await self.bot.db.read(lambda db: posts.card(Scope(db, view.table_id), view.entry.number))
+    async def _posted(self, table_id: int, number: int) -> Posted | None:
+        return await self.bot.db.read(lambda db: posts.card(Scope(db, table_id), number))
 
     async def _edit_or_post(self, view: EntryView, card: Card, posted: Posted | None) -> list[str]:
-        """Return the card's news, if that has still to be told."""
-        edited = posted is not None and await self.bot.upkeep.edit_now(
-            posted, await self.addressed(card.without_news())
-        )
+        """Edit an entry's card, or else post a new one. Return the news that has still to be told."""
+        upkeep = self.bot.upkeep
+        edited = posted and await upkeep.edit_now(posted, await self.addressed(card.without_news()))
         if posted and edited:
             self._note_redrawn(view, posted.message_id)
         if self._is_in_another_thread(view):
@@ -244,9 +243,8 @@ class Responder(Answering):
         posted = Posted(place.channel_id, message_id, interaction.guild_id, editable, public)
         if not editable:
             upkeep.keep_token(message_id, interaction.followup, view.private)
-        still_a_ping = upkeep.call_off(
-            message_id
-        )  # from here on it is drawn from the log, after a restart too
+        # From here on the card is drawn from the log, which also works after a restart.
+        still_a_ping = upkeep.call_off(message_id)
 
         def save(db: Connection) -> Posted | None:
             old = posts.card(Scope(db, view.table_id), number) if number in self._outdated else None
@@ -255,7 +253,7 @@ class Responder(Answering):
                 posts.mark_behind(db, view.table_id, [number])
             return old
 
-        with contextlib.suppress(Unavailable):  # then the card is brought up to date at its next press
+        with contextlib.suppress(Unavailable):  # The card is then brought up to date at its next press.
             old = await self.bot.db.write(save, synced=False)
             if old and old.channel_id == posted.channel_id:
                 upkeep.replace(old, moved_card(number))
@@ -263,7 +261,7 @@ class Responder(Answering):
             if still_a_ping:
                 upkeep.redraw(view.table_id, number)
             if self._has_board and any(entry.event.waits for entry in view.entries):
-                upkeep.redraw(view.table_id)  # for the link
+                upkeep.redraw(view.table_id)  # The board can now link to the card.
 
     async def _give_notices(self) -> None:
         with contextlib.suppress(Refusal):  # The caller is then told at a later reply.
@@ -272,10 +270,10 @@ class Responder(Answering):
                 await self.prepare(notice.note_told)
 
     async def _acknowledge_first(self, play: Callable[[Transaction], object]) -> None:
-        """Where only the interaction can carry the answer, nothing may take effect once it has expired."""
+        """Acknowledge before a change that only the interaction can report, and stop if it has expired."""
 
         def rehearse(db: Connection) -> bool:
-            """Raises any refusal while it can still be private. Gives whether the answer will be."""
+            """Raise any refusal while it can still be private. Return whether the answer is private."""
             with store.trial(db):
                 tx = self._transaction(db, settle=True)
                 tx.roll_die = dice.roll_die
@@ -294,9 +292,8 @@ def explain(error: Exception, reply: Responder) -> tuple[str, Card | None]:
     reference = secrets.token_hex(4)
     logger.error("%s failed, reference %s", reply.name, reference, exc_info=error)
     advice = _("Whoever hosts me can look up reference `{reference}`.", reference=reference)
-    return "failed", Card(
-        text.sentences(_("Something went wrong on my side."), _state(reply), advice), private=True
-    )
+    words = text.sentences(_("Something went wrong on my side."), _state(reply), advice)
+    return "failed", Card(words, private=True)
 
 
 @explain.register
@@ -308,17 +305,12 @@ def _explain_refusal(error: Refusal, reply: Responder) -> tuple[str, Card | None
         choices = list(error.choices.items())[:_MOST_CHOICES]
         buttons = [replace(reply.action, **fields).button(label) for label, fields in choices]
         more = len(error.choices) - len(choices)
-        words = text.lines(
-            text.bold(error.message),
-            more
-            and text.small(
-                ngettext(
-                    "{count} more will be offered as these are answered.",
-                    "{count} more will be offered as these are answered.",
-                    more,
-                )
-            ),
+        rest = ngettext(
+            "{count} more will be offered as these are answered.",
+            "{count} more will be offered as these are answered.",
+            more,
         )
+        words = text.lines(text.bold(error.message), more and text.small(rest))
         return "asked", Card(words, buttons=buttons, private=True).away("list")
     words = text.lines(text.safe(error.message), error.excerpt and text.fixed_width(error.excerpt))
     return "refused", Card(words, private=True)
@@ -340,7 +332,7 @@ def _state(reply: Responder) -> Text:
 
 
 def _view_in(result: object) -> EntryView | None:
-    """The entry that the answer will show first."""
+    """Return the view that the answer will show first, if a rule's result holds one."""
     match result:
         case (EntryView() as view) | object(view=EntryView() as view) | [EntryView() as view, *_]:
             return view

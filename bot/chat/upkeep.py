@@ -25,9 +25,9 @@ from mechanics.messages import Language
 
 logger = logging.getLogger(__name__)
 
-INTERVAL = 2.0  # seconds between edits of one message; discord.py waits longer if Discord asks
+INTERVAL = 2.0  # seconds between edits of one message, or more if Discord asks
 RETRY = 10.0  # seconds between tries of an edit that has failed
-_AT_ONCE = 8  # edits, of at least an eighth of the interval each: 32 a second, where Discord allows 50
+_AT_ONCE = 8  # Each edit takes an eighth of the interval or more. That is 32 a second; Discord allows 50.
 _TOKEN_LIFE = 14 * 60  # seconds
 _MOST_TOKENS = 1000
 _FAILURES = (*requests.FAILURES, Unavailable)
@@ -38,8 +38,8 @@ Key = tuple[int, int]  # a table, and the entry whose card it is, or BOARDS
 class _Edit(Enum):
     MADE = auto()
     IMPOSSIBLE = auto()
-    POSTPONED = auto()  # until its thread is reopened
-    FAILED = auto()  # and worth another try
+    POSTPONED = auto()  # The edit waits until its thread is reopened.
+    FAILED = auto()  # The edit is worth another try.
 
 
 _UNFINISHED = (_Edit.POSTPONED, _Edit.FAILED)
@@ -61,7 +61,7 @@ class Upkeep:
         self._faces = faces
         self._draw_board = draw_board
         self._language = language
-        self._failing = False  # so that an outage is logged once
+        self._failing = False  # This lets an outage be logged only once.
         self._stale: set[Key] = set()
         self._overwritten: set[Key] = set()
         self._archived: set[int] = set()  # threads that refuse edits until they are reopened
@@ -73,7 +73,7 @@ class Upkeep:
         self._tokens: OrderedDict[int, tuple[discord.Webhook, float, bool]] = OrderedDict()  # by message
 
     def redraw(self, table_id: int, entry: int = BOARDS, overwritten: bool = False) -> None:
-        """Returns at once. Changes that come while a message is resting share its next edit.
+        """Queue an edit of a board or card. Changes that come while it rests share its next edit.
 
         A board is `overwritten` by the answer to a press on it, which may have arrived after a newer edit.
         """
@@ -97,18 +97,18 @@ class Upkeep:
         return await self._edit(posted, card) is _Edit.MADE
 
     def keep_token(self, message_id: int, webhook: discord.Webhook, private: bool) -> None:
-        """A private card, or one where the bot is no member, can be edited only through its interaction."""
+        """Keep an interaction's token. Only that can edit a private card, or one where the bot is absent."""
         self._tokens[message_id] = webhook, time.monotonic() + _TOKEN_LIFE, private
         if len(self._tokens) > _MOST_TOKENS:
             self._tokens.popitem(last=False)
 
     def note_shown(self, key: Key, message_id: int, change: int) -> None:
         """Note what a message now shows. If it has changed again meanwhile, it is drawn once more."""
+        table_id, entry = key
+        save = partial(posts.note_shown, table_id=table_id, entry=entry, message_id=message_id, change=change)
 
         async def note() -> None:
-            if not await self._db.write(
-                lambda db: posts.note_shown(db, *key, message_id, change), synced=False
-            ):
+            if not await self._db.write(save, synced=False):
                 self.redraw(*key)
 
         self.in_background(note())
@@ -129,7 +129,7 @@ class Upkeep:
         task.add_done_callback(self._tasks.discard)
 
     async def catch_up(self, channel_ids: Collection[int] | None = None) -> None:
-        """Edit what was left behind in these channels, or with None, by an earlier run in any."""
+        """Edit the messages that are behind in these channels, or in every channel if None is given."""
         for posted, card in list(self._unreplaced.values()):
             if posted.channel_id in (channel_ids or ()):
                 self.replace(posted, card)
@@ -237,7 +237,7 @@ class Upkeep:
             return _Edit.IMPOSSIBLE
         # Asking again and again would count toward a ban. A board's Update button brings it back.
         logger.info("A board or card was deleted or is out of reach, and will no longer be updated")
-        with contextlib.suppress(Unavailable):  # then the next edit finds the same again
+        with contextlib.suppress(Unavailable):  # The next edit then meets the same refusal.
             if key and key[1] != BOARDS:
                 await self._db.write(lambda db: posts.put_out_of_reach(db, *key, error.status == 404))
             else:
@@ -256,11 +256,8 @@ class Upkeep:
         assert posted
         if view.entries:
             revealed = self._tokens.get(posted.message_id, (False,))[-1] and not view.private
-            card = (
-                moved_card(entry)
-                if revealed
-                else _with_names(tx, entry_card(view, self._faces(), self._language))
-            )
+            card = moved_card(entry) if revealed else entry_card(view, self._faces(), self._language)
+            card = _with_names(tx, card)
         return [(posted, card, changes[posted.message_id])]
 
 

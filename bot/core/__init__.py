@@ -1,1 +1,1 @@
-"""What happens at a table, and who may do it. Each function that takes a `Transaction` is one transaction."""
+"""The log, transactions, undo, who may see what, and storage. It imports neither Discord nor a feature."""

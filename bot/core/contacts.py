@@ -12,19 +12,19 @@ from bot.core.records import Gm, Sighting, TableRules
 from bot.core.transaction import Transaction
 from mechanics.messages import Text
 
-_WITHOUT_A_ROLE = 0  # in place of a role's id, for a GM who has none of the table's GM roles
-GMS = "<@GM>"
+GMS = "<@GM>"  # This mark stands for all of the table's GMs.
+_WITHOUT_A_ROLE = 0  # This replaces a role's id for a GM who has none of the table's GM roles.
 
 
 @dataclass(frozen=True, slots=True)
 class Contacts:
     names: Mapping[int, str] = field(default_factory=dict)
     gms: Sequence[Gm] = ()
-    stand_ins: Mapping[int, int] = field(default_factory=dict)  # for each GM role, the GM who last acted
-    seen_here: Collection[int] | None = None  # in a private thread, the people who have acted in it
+    stand_ins: Mapping[int, int] = field(default_factory=dict)  # the GM who last acted, by role id
+    seen_here: Collection[int] | None = None  # the people who have acted in this private thread
 
     def may_mention(self, user_id: int) -> bool:
-        """A mention can add somebody to a private thread, and so show them all that it holds."""
+        """Return whether a mention is safe. It could add somebody to a private thread, and show it all."""
         return self.seen_here is None or user_id in self.seen_here
 
 
@@ -64,10 +64,10 @@ def mark(gm: Gm) -> str:
 
 
 def whose(owners: Iterable[int | None]) -> str:
-    """Return the marks of players by their ids, and for None, of the table's GMs."""
+    """Return the marks of the players with these ids. None stands for the table's GMs."""
     return ", ".join(dict.fromkeys(f"<@{owner}>" if owner else GMS for owner in owners))
 
 
 def calling(rules: TableRules, line: Text) -> Text:
-    """A card's `news`, unless the table wants nobody called."""
+    """Return the line as a card's `news`, or nothing if the table has turned pings off."""
     return "" if rules.pings == "off" else line

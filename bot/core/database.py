@@ -29,10 +29,10 @@ T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
 _LOCK_PATIENCE = 20.0  # seconds that a write waits for another program's lock
-_LOCK_POLL = 0.25  # short, so that closing is never held up for long
+_LOCK_POLL = 0.25  # The poll is short, so that closing is never held up for long.
 _LARGEST_BATCH = 64
-_LOG_BYTES = 8 * 2**20  # what the write-ahead log shrinks to, once a long read has let it grow
-_LOG_PAGES = 1800  # at which it is folded into the file: just under that size
+_LOG_BYTES = 8 * 2**20  # The write-ahead log shrinks to this size after a long read has let it grow.
+_LOG_PAGES = 1800  # The log is folded into the file at this many pages, just under `_LOG_BYTES`.
 _CLOSED = _("My database is closed for a restart, so nothing was changed. Try again in a moment.")
 _LOCKED = _("My database is locked by another program, so nothing was changed. Try again in a moment.")
 _FULL = _("My database is on a full disk, so nothing was changed. Try again in a moment.")
@@ -55,7 +55,7 @@ class _Connection(aiosqlite.Connection):
 @dataclass(slots=True)
 class _Write:
     work: Work[Any]
-    done: "asyncio.Future[Any]"
+    done: asyncio.Future[Any]
     give_up_at: float
     synced: bool
 
@@ -75,7 +75,7 @@ class Database:
         try:
             await asyncio.to_thread(schema.prepare, self.path, abandoned.is_set)
         finally:
-            abandoned.set()  # cancelling does not reach the thread
+            abandoned.set()  # Cancelling this task does not stop the thread.
         with schema.explained(self.path):
             self._writer = await self._connect(_LOCK_POLL)
             self._reader = await self._connect(5.0)
@@ -90,8 +90,8 @@ class Database:
         if self._committer:
             await asyncio.wait([self._committer])
         for reader in connections[1:]:
-            await reader.interrupt()  # a long read would hold up the exit
-        for connection in reversed(connections):  # the writer last, to fold the log into the file
+            await reader.interrupt()  # A long read would hold up the exit.
+        for connection in reversed(connections):  # The writer closes last, to fold the log into the file.
             await connection.close()
 
     async def read(self, work: Work[T], long: bool = False) -> T:
@@ -116,7 +116,7 @@ class Database:
         return await done
 
     async def empty_log(self) -> bool:
-        """Fold the write-ahead log into the file, overwriting what was erased. False if it is in use."""
+        """Fold the write-ahead log into the file, over what was erased. Return False if that failed."""
         self._require_open()
         try:
             return await self._writer.run(_checkpoint)
@@ -125,10 +125,10 @@ class Database:
             return False
 
     async def rebuild(self) -> None:
-        """Write the file afresh, which alone clears what moved rows left in its pages. Writes wait for it."""
+        """Write the file afresh. Nothing else clears the text that moved rows leave. Writes wait for it."""
 
         def vacuum(_: sqlite3.Connection) -> None:
-            # Not on the writer's own connection, which would build the copy in memory.
+            # The writer's own connection would build the copy in memory.
             with closing(schema.connect(self.path, _LOCK_POLL)) as db:
                 db.set_progress_handler(lambda: not self._patient, 10_000)
                 db.execute("VACUUM")
@@ -160,7 +160,7 @@ class Database:
         return connection
 
     async def _commit_waiting(self) -> None:
-        """Writes that are already waiting share one commit, and so one sync of the disk."""
+        """Commit the waiting writes in batches, so that each batch shares one sync of the disk."""
         while self._waiting:
             batch = [self._waiting.popleft() for _ in range(min(len(self._waiting), _LARGEST_BATCH))]
             outcomes: list[Any]
@@ -169,7 +169,7 @@ class Database:
             except sqlite3.OperationalError as error:
                 if schema.is_busy(error):
                     self._waiting.extendleft(reversed(batch))
-                    batch = self._take_those_out_of_patience()
+                    batch = self._take_overdue()
                 if batch:
                     log.warning("The database could not be written: %s", error)
                 outcomes = [_unavailable(error) for _ in batch]
@@ -183,7 +183,7 @@ class Database:
                 else:
                     write.done.set_result(outcome)
 
-    def _take_those_out_of_patience(self) -> list[_Write]:
+    def _take_overdue(self) -> list[_Write]:
         now, taken = time.perf_counter(), []
         while self._waiting and (not self._patient or self._waiting[0].give_up_at <= now):
             taken.append(self._waiting.popleft())
@@ -193,10 +193,10 @@ class Database:
 def _call(work: Work[T], db: sqlite3.Connection) -> T:
     try:
         return work(db)
-    except StopIteration as error:  # no future can carry one, so its caller would wait for ever
+    except StopIteration as error:  # A future cannot carry it, so the caller would wait for ever.
         raise RuntimeError("A transaction raised StopIteration") from error
     except Exception as error:
-        traceback.clear_frames(error.__traceback__)  # or a half-read cursor in one would keep its snapshot
+        traceback.clear_frames(error.__traceback__)  # A half-read cursor would keep its snapshot open.
         raise
 
 
@@ -209,7 +209,7 @@ def _snapshot(db: sqlite3.Connection, work: Work[T]) -> T:
 
 
 def _checkpoint(db: sqlite3.Connection) -> bool:
-    db.execute("PRAGMA busy_timeout = 0")  # it would hold the write lock while it waited for readers
+    db.execute("PRAGMA busy_timeout = 0")  # A checkpoint that waited for readers would hold the write lock.
     try:
         return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
     finally:
@@ -219,7 +219,7 @@ def _checkpoint(db: sqlite3.Connection) -> bool:
 def _commit(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:
     if any(write.synced for write in batch):
         return _transact(db, batch)
-    db.execute("PRAGMA synchronous = NORMAL")  # with a write-ahead log, this risks only the commit itself
+    db.execute("PRAGMA synchronous = NORMAL")  # With a write-ahead log, this risks only the commit itself.
     try:
         return _transact(db, batch)
     finally:
@@ -227,7 +227,7 @@ def _commit(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:
 
 
 def _transact(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:
-    """Each write's result, or its exception. A write that raises is taken back alone."""
+    """Run a batch, and return each write's result or exception. A write that raises is taken back alone."""
     outcomes: list[Any] = []
     db.execute("BEGIN IMMEDIATE")
     try:
@@ -237,7 +237,7 @@ def _transact(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:
                 outcomes.append(None if write.done.cancelled() else _call(write.work, db))
             except Exception as error:
                 if schema.is_ambient(error):
-                    raise  # trouble with the disk may have ended the whole transaction
+                    raise  # Trouble with the disk may have ended the whole transaction.
                 db.execute("ROLLBACK TO write")
                 outcomes.append(error)
             db.execute("RELEASE write")

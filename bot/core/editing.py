@@ -1,4 +1,4 @@
-"""Making room for new characters, and recording changes that are made to characters by hand."""
+"""Making characters, choosing the active one, and recording changes that are made to them by hand."""
 
 from collections.abc import Sequence
 
@@ -14,35 +14,8 @@ from mechanics.errors import Refusal
 from mechanics.messages import _
 
 
-def newcomers(
-    tx: Transaction, new_names: Sequence[str], owner_id: int | None, hidden: bool = False
-) -> list[Character]:
-    """Characters about to be made. They count as deleted until then, so undo can treat both alike."""
-    require_room(tx, new_names)
-    first = tables.next_character_number(tx)
-    return [Character(n, name, owner_id, hidden, deleted=True) for n, name in enumerate(new_names, first)]
-
-
-def require_room(tx: Transaction, new_names: Sequence[str], replacing: Character | None = None) -> None:
-    others = {names.fold(who.name): who for who in tx.roster() if who != replacing}
-    for name in new_names:
-        if taken := others.get(names.fold(name)):
-            if not Viewer(tx).sees(taken):
-                raise Refusal(_("The name {name} is not available. Pick another.", name=names.quoted(name)))
-            raise Refusal(
-                _("There is already a character called {name} here. Pick another name.", name=taken.name)
-            )
-    if len(others) + len(new_names) > limits.CHARACTERS:
-        raise Refusal(
-            _(
-                "A table holds {limit} characters at most. /char delete makes room.",
-                limit=limits.CHARACTERS,
-            )
-        )
-
-
 def cast_or_namesake(tx: Transaction, typed: rights.Which | None) -> list[Character]:
-    """For commands that need no setting up: failing all else, a character named after the caller."""
+    """Return the characters named, or else the active one, or else one that is named after the caller."""
     if typed is not None or rights.active(tx):
         return groups.controlled(tx, typed)
     key = names.fold(tx.caller.name)
@@ -54,8 +27,33 @@ def cast_or_namesake(tx: Transaction, typed: rights.Which | None) -> list[Charac
     return newcomers(tx, [tx.caller.name], tx.caller.user_id)
 
 
+def newcomers(
+    tx: Transaction, new_names: Sequence[str], owner_id: int | None, hidden: bool = False
+) -> list[Character]:
+    """Return characters that are about to be made. They start as deleted, so making is like restoring."""
+    require_room(tx, new_names)
+    first = tables.next_character_number(tx)
+    return [Character(n, name, owner_id, hidden, deleted=True) for n, name in enumerate(new_names, first)]
+
+
+def require_room(tx: Transaction, new_names: Sequence[str], replacing: Character | None = None) -> None:
+    """Refuse names that are taken, or that would put the table over its limit of characters."""
+    others = {names.fold(who.name): who for who in tx.roster() if who != replacing}
+    for name in new_names:
+        if taken := others.get(names.fold(name)):
+            if not Viewer(tx).sees(taken):
+                raise Refusal(_("The name {name} is not available. Pick another.", name=names.quoted(name)))
+            raise Refusal(
+                _("There is already a character called {name} here. Pick another name.", name=taken.name)
+            )
+    if len(others) + len(new_names) > limits.CHARACTERS:
+        raise Refusal(
+            _("A table holds {limit} characters at most. /char delete makes room.", limit=limits.CHARACTERS)
+        )
+
+
 def record_edits(tx: Transaction, event: Event, updates: list[Update]) -> Entry:
-    """Record changes made by hand. A namesake who does not exist yet is made by them."""
+    """Record changes that are made by hand. They also create any character that does not exist yet."""
     for update in updates:
         if update.before.ko and not update.after.ko:
             rights.require_gm_if_named(tx, _("Only a GM can revive {name}.", name=update.before.name))

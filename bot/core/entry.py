@@ -1,4 +1,4 @@
-"""An entry of the log: an envelope round one event, and what every kind of event must say about itself."""
+"""An entry of the log, the event that it holds, and a reader's view of some entries."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ K = TypeVar("K")
 
 
 class InTheWay(Refusal):
-    """Why an entry cannot be undone or restored, and the later entries that are the cause."""
+    """A refusal to undo or restore an entry, with the later entries that are the cause."""
 
     def __init__(self, sentence: Text, entries: Iterable[Entry] = ()) -> None:
         super().__init__(sentence)
@@ -50,25 +50,23 @@ class Event(Record, frozen=True, tag_field="kind"):
     undo_is_for_gms: ClassVar[bool] = False
     undo_asks_first: ClassVar[bool] = False  # A bare /undo asks, if there has been other play since.
     reverses_sheets: ClassVar[bool] = True
-    edits_sheets: ClassVar[bool] = False  # For an NPC, the answer is then the GM's alone.
-    names_characters: ClassVar[bool] = (
-        False  # Those that it makes were named by hand, not after their player.
-    )
+    edits_sheets: ClassVar[bool] = False  # The answer about an NPC then goes to the GM alone.
+    names_characters: ClassVar[bool] = False  # Its new characters are not named after their player.
     starts_turn: ClassVar[bool] = False
     replayed_for_all: ClassVar[bool] = False  # It may matter to a pool that it did not change.
     refills: ClassVar[bool] = False  # A late blow also lands on the pool as it was before this.
-    lands_late: ClassVar[bool] = False  # It may be such a blow: see `late_blow`.
+    lands_late: ClassVar[bool] = False  # It may be a late blow: see `late_blow`.
 
     @abstractmethod
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
-        """Take back, or with `redo` do again, what it did to anything but characters.
+        """Take back what the event did to anything but characters. With `redo`, do it again.
 
-        May return a line for the undo's card. Raises InTheWay.
+        Return a line for the undo's card, or None. Raise InTheWay if later play prevents it.
         """
 
     @abstractmethod
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
-        """Return as much as a player may know, or None if for them it never happened.
+        """Return as much of the event as a player may know, or None if they may not know of it at all.
 
         Fields that are not declared visible are blanked afterwards.
         """
@@ -94,22 +92,22 @@ class Event(Record, frozen=True, tag_field="kind"):
         return None
 
     def is_automatic(self, entry: Entry) -> bool:
-        """Return whether it followed from a rule, so that a bare `/undo` passes over it."""
+        """Return whether the event followed from a rule, so that a bare `/undo` passes over it."""
         return False
 
     def children_reversed(self, tx: Transaction, entry: Entry) -> None:
-        """Bring the entry up to date after some of its children were undone or restored. Raises InTheWay."""
+        """Bring the entry up to date after children of it were undone or restored, or raise InTheWay."""
 
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
-        """Return the pool after this event, when the log is replayed; None if it could not have happened."""
+        """Return the pool after this event in a replay, or None if the event could not have happened."""
         raise NotImplementedError(f"{self.kind} moves a pool without saying how")
 
     def late_blow(self, entry: Entry) -> tuple[int, int] | None:
-        """Return the damage that it deals, and the earlier entry since which that has been due."""
+        """Return the damage that the event deals, and the number of the entry at which it fell due."""
         return None
 
     def fault(self, entry: Entry) -> Text:
-        """Return what is wrong with it, if it is imported and could never have been made."""
+        """Return what is wrong with an imported event that play could never have made."""
         return ""
 
     @property
@@ -164,7 +162,7 @@ class Plain(Event, frozen=True):
         return self
 
 
-# The log is decoded with the union of every feature's events in this place.
+# The log is decoded with the union of every feature's events as this parameter.
 _E = TypeVar("_E", bound=Event, default=Event, covariant=True)
 
 
@@ -172,11 +170,11 @@ class Entry(Record, Generic[_E], frozen=True):
     number: Count
     at: Time
     event: _E
-    user_id: Id | None = None  # whose it is; None once forgotten
-    pressed_by: Id | None = None  # who set it off, if that was somebody else
-    character: Count | None = None  # as whom
-    parent: Count | None = None  # the entry whose card shows this one, and whose undo takes this one too
-    continues: bool = False  # made by the same command or press as the entry before
+    user_id: Id | None = None  # This is the entry's author, or None once they are forgotten.
+    pressed_by: Id | None = None  # the person who set it off, if that was not its author
+    character: Count | None = None  # the character who acted
+    parent: Count | None = None  # The parent's card shows this entry, and its undo takes this one too.
+    continues: bool = False  # The same command or press made the entry before.
     audience: Audience = Audience()
     undone_by: Count | None = None
     changes: tuple[Change, ...] = ()
@@ -193,7 +191,7 @@ class Entry(Record, Generic[_E], frozen=True):
 
 @dataclass(frozen=True, slots=True)
 class EntryRef:
-    """How a button names an entry. The time tells it from one with that number after a restored backup."""
+    """A button's name for an entry. The time tells apart two with one number, after a restored backup."""
 
     number: int
     at: int
@@ -208,13 +206,13 @@ class EntryView:
     entries: Sequence[Entry]
     cast: Mapping[int, Character]
     people: Mapping[int | None, Text]
-    private: bool = False  # for the caller alone
-    facts: Any = None  # What a card needs besides the log: see `views.card_facts`.
+    private: bool = False  # The card is for the caller alone.
+    facts: Any = None  # A card may need more than the log: see `views.card_facts`.
     rules: TableRules = field(default_factory=TableRules)
     note: Text = ""
     language: Language = ENGLISH  # It is set once the card is drawn, for a card that must measure itself.
     older: int = 0  # the last entry from before the command or press that is being answered
-    reader: int = 0  # who gave it
+    reader: int = 0  # the id of the person who is being answered
     reader_is_gm: bool = False
 
     @property
@@ -222,23 +220,23 @@ class EntryView:
         return self.entries[0]
 
     def standing(self, kind: type[K]) -> list[tuple[Entry, K]]:
-        """The entries of one kind that are not undone."""
+        """Return the entries of one kind that are not undone, each with its event."""
         return [(e, e.event) for e in self.entries if isinstance(e.event, kind) and not e.undone_by]
 
     def waiting(self, entry: Entry) -> bool:
         return bool(entry.event.waits) and not entry.undone_by and entry.number > self.era
 
     def is_readers(self, who: Character) -> bool:
-        """Whether the person being answered plays them, and so need not be called for them."""
+        """Return whether the reader plays this character, and so needs no ping for them."""
         return self.reader_is_gm if who.npc else who.owner_id == self.reader
 
     def name(self, character: int) -> str:
         return text.safe(self.cast[character].name)
 
     def who(self, entry: Entry) -> Text:
-        return (
-            text.safe(self.people[entry.user_id]) if entry.character is None else self.name(entry.character)
-        )
+        if entry.character is None:
+            return text.safe(self.people[entry.user_id])
+        return self.name(entry.character)
 
     def words(self, entry: Entry, in_full: bool = False) -> Text:
         return entry.event.words(self, entry, in_full)

@@ -1,4 +1,4 @@
-"""Erasing a table or a person. Each request is stored first, and goes in steps that any process can take."""
+"""Erasing a table, an unfinished import or a person. Each job is stored first, and then done in steps."""
 
 import time
 from itertools import chain, count, islice
@@ -13,13 +13,13 @@ from bot.core.records import Change, Character
 from bot.core.store import Scope
 from mechanics import names
 
-_ROWS_A_STEP = 200
+FORGOTTEN = "(forgotten)"
+SILENCE = 60  # An import that stores nothing for this many seconds is taken to be dead.
 # These SQL tables belong to a table but have no store. Each is given with its first key after table_id.
 WITHOUT_A_STORE = {"changes": "entry", "entries": "number", "cards": "entry", "forgettings": "user_id"}
-SILENCE = 60  # seconds without a parcel, after which its process is taken to be dead
-FORGOTTEN = "(forgotten)"
+_ROWS_A_STEP = 200
 _ENTRIES_A_STEP = 50
-_ONE = "table_id = :table AND user_id = :user"
+_THIS_REQUEST = "table_id = :table AND user_id = :user"
 
 
 def swap_table(db: Connection, old: int, new: int) -> None:
@@ -48,7 +48,7 @@ def discarded(db: Connection) -> list[int]:
 
 
 def purge_step(db: Connection, table_id: int) -> bool:
-    """Delete some of a discarded table, or of a discarded import into it. False if nothing was left."""
+    """Delete some rows of a discarded table, or of a discarded import into it. Return False when done."""
     query = "SELECT id FROM tables WHERE detached_at = 0 AND ? IN (id, replaces)"
     if not (found := db.execute(query, (table_id,)).fetchone()):
         return False
@@ -64,7 +64,7 @@ def purge_step(db: Connection, table_id: int) -> bool:
 
 
 def imports_under_way(db: Connection) -> dict[int, str]:
-    """The process that fills each unseen table."""
+    """Return the process that runs each unfinished import, by the id of the table that it fills."""
     return dict(db.execute("SELECT id, filled_by FROM tables WHERE detached_at > 0"))
 
 
@@ -74,18 +74,17 @@ def import_is_alive(db: Connection, table_id: int) -> bool:
 
 
 def abandon_import(db: Connection, table_id: int) -> None:
-    """Discard it, unless it has been finished."""
+    """Discard the table that an import was filling, unless the import has finished."""
     db.execute("UPDATE tables SET detached_at = 0 WHERE id = ? AND detached_at > 0", (table_id,))
 
 
 def request_forgetting(db: Connection, user_id: int) -> int:
-    """Record that a person is to be forgotten wherever they are known. Returns at how many tables."""
+    """Record that a person is to be forgotten wherever they are known. Return the number of those tables."""
     personal = (store for store in features.stores() if store.owner not in (None, "character"))
-    knowing = " UNION ".join(
-        f"SELECT table_id FROM {store.name} WHERE {store.owner} = ?1" for store in personal
-    )
-    db.execute(f"INSERT OR IGNORE INTO forgettings SELECT ?1, table_id, 0 FROM ({knowing})", (user_id,))
-    db.execute("INSERT INTO rebuilds DEFAULT VALUES")  # even for no table, since one may have been wiped
+    queries = (f"SELECT table_id FROM {store.name} WHERE {store.owner} = ?1" for store in personal)
+    known_at = " UNION ".join(queries)
+    db.execute(f"INSERT OR IGNORE INTO forgettings SELECT ?1, table_id, 0 FROM ({known_at})", (user_id,))
+    db.execute("INSERT INTO rebuilds DEFAULT VALUES")  # A wiped table may have left their text in the file.
     return len(set(tables_left(db, user_id)) - set(discarded(db)))
 
 
@@ -98,35 +97,25 @@ def tables_left(db: Connection, user_id: int) -> list[int]:
     return [table_id for (table_id,) in rows]
 
 
-def rebuild_wanted(db: Connection) -> int:
-    """The latest request that a rebuild begun now would settle; 0 if none, or while any is under way."""
-    query = "SELECT coalesce(max(number), 0) FROM rebuilds WHERE NOT EXISTS (SELECT 1 FROM forgettings)"
-    return int(db.execute(query).fetchone()[0])
-
-
-def note_rebuilt(db: Connection, until: int) -> None:
-    db.execute("DELETE FROM rebuilds WHERE number <= ?", (until,))
-
-
 def forget_step(db: Connection, table_id: int, user_id: int) -> bool:
     """Erase the person from some more of a table that is in play. Return False if nothing was left."""
     ids, scope = {"table": table_id, "user": user_id}, Scope(db, table_id)
-    progress = db.execute(f"SELECT next_entry FROM forgettings WHERE {_ONE}", ids).fetchone()
+    progress = db.execute(f"SELECT next_entry FROM forgettings WHERE {_THIS_REQUEST}", ids).fetchone()
     if not progress or not tables.get(db, table_id):
         return False
     owned = tables.CHARACTERS.all(scope, owner_id=user_id)
     person = Forgotten(scope, user_id, frozenset(who.number for who in owned))
-    some = list(islice(log.between(scope, progress[0]), _ENTRIES_A_STEP))
-    if [entry for entry in some if entry.user_id == user_id and _rename_namesake(scope, entry)]:
-        some = list(log.between(scope, some[0].number, some[-1].number))
-    for entry in some:
+    entries = list(islice(log.between(scope, progress[0]), _ENTRIES_A_STEP))
+    if [entry for entry in entries if entry.user_id == user_id and _rename_namesake(scope, entry)]:
+        entries = list(log.between(scope, entries[0].number, entries[-1].number))
+    for entry in entries:
         if (erased := _without(entry, person)) != entry:
             log.save(scope, erased)
             log.save_changes(scope, erased)
     db.execute("UPDATE tables SET revision = revision + 1 WHERE id = :table", ids)  # Exports are now stale.
-    if len(some) == _ENTRIES_A_STEP:
-        query = f"UPDATE forgettings SET next_entry = :next WHERE {_ONE}"
-        db.execute(query, ids | {"next": some[-1].number + 1})
+    if len(entries) == _ENTRIES_A_STEP:
+        query = f"UPDATE forgettings SET next_entry = :next WHERE {_THIS_REQUEST}"
+        db.execute(query, ids | {"next": entries[-1].number + 1})
         return True
     for who in owned:  # Each keeps its pool, which must still equal the sum of its log.
         tables.CHARACTERS.save(scope, Character(who.number, FORGOTTEN, deleted=True, pool=who.pool))
@@ -134,9 +123,19 @@ def forget_step(db: Connection, table_id: int, user_id: int) -> bool:
         if store.owner:
             for owner in person.characters if store.owner == "character" else [user_id]:
                 store.remove(scope, **{store.owner: owner})
-    db.execute(f"DELETE FROM forgettings WHERE {_ONE}", ids)
+    db.execute(f"DELETE FROM forgettings WHERE {_THIS_REQUEST}", ids)
     posts.mark_behind(db, table_id, [posts.BOARDS])
     return True
+
+
+def rebuild_wanted(db: Connection) -> int:
+    """Return the last request that a rebuild would settle. It is 0 for none, or during any forgetting."""
+    query = "SELECT coalesce(max(number), 0) FROM rebuilds WHERE NOT EXISTS (SELECT 1 FROM forgettings)"
+    return int(db.execute(query).fetchone()[0])
+
+
+def note_rebuilt(db: Connection, until: int) -> None:
+    db.execute("DELETE FROM rebuilds WHERE number <= ?", (until,))
 
 
 def _contents() -> dict[str, str]:
@@ -147,7 +146,7 @@ def _contents() -> dict[str, str]:
 
 
 def _without(entry: Entry, person: Forgotten) -> Entry:
-    """The numbers stay, for other people's totals; whatever the person typed or was called goes."""
+    """Return the entry without what the person typed or was called. Its numbers stay, for others' totals."""
     ids = {field: None for field in ("user_id", "pressed_by") if getattr(entry, field) == person.user_id}
     changes = tuple(_change_without(change, person) for change in entry.changes)
     return replace(entry, event=entry.event.erased(person, entry), changes=changes, **ids)
@@ -160,7 +159,7 @@ def _change_without(change: Change, person: Forgotten) -> Change:
 
 
 def _rename_namesake(scope: Scope, entry: Entry) -> bool:
-    """If the entry made a character that was named after its author, take that name away everywhere."""
+    """Return whether the entry named a new character after its author. If so, rename them everywhere."""
     number = entry.character
     if number is None or entry.event.names_characters:
         return False

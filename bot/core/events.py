@@ -17,10 +17,10 @@ Numbers = Annotated[list[Count], Meta(min_length=1)]
 
 
 class Withheld(Plain, frozen=True, tag="withheld"):
-    """What a reader gets in place of an event that they may not read. It is never stored."""
+    """The stand-in for an event that a reader may not read. It is never stored."""
 
     was_listed: bool
-    label: str = ""  # what the table is told that it was for
+    label: str = ""  # The table is told that the entry was for this.
 
     @property
     def listed(self) -> bool:
@@ -44,7 +44,7 @@ class Withheld(Plain, frozen=True, tag="withheld"):
 
 
 class TableEvent(Event, frozen=True):
-    """Everyone knows of these, whoever they touched."""
+    """An event that everyone may know of, even if it changed hidden characters."""
 
     undo_is_for_gms = True
 
@@ -82,17 +82,14 @@ class RulesChanged(TableEvent, frozen=True, tag="rules"):
         if later or self.applied(tx.table.rules, not redo) != tx.table.rules:
             raise InTheWay(_("That rule has been changed since."), later)
         tx.save_table(rules=self.applied(tx.table.rules, redo))
+        settings = {rule: pair[redo] for rule, pair in self.changed.items()}
         return text.dotted(
-            *(
-                _("`{rule}` is **{value}** again", rule=rule, value=pair[redo])
-                for rule, pair in self.changed.items()
-            )
+            *(_("`{rule}` is **{setting}** again", rule=rule, setting=settings[rule]) for rule in settings)
         )
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return text.dotted(
-            _("Rules"), *(f"`{rule}` {old} → {new}" for rule, (old, new) in self.changed.items())
-        )
+        changes = (f"`{rule}` {old} → {new}" for rule, (old, new) in self.changed.items())
+        return text.dotted(_("Rules"), *changes)
 
 
 class AboutEntries(Plain, frozen=True):
@@ -102,11 +99,8 @@ class AboutEntries(Plain, frozen=True):
         return self  # `views.seen` leaves out the entries that the reader may not know of.
 
     def fault(self, entry: Entry) -> Text:
-        return (
-            ""
-            if all(1 <= number < entry.number for number in self.entries)
-            else _("it follows no earlier entry")
-        )
+        refers_back = all(1 <= number < entry.number for number in self.entries)
+        return "" if refers_back else _("it follows no earlier entry")
 
     @property
     def numbers(self) -> Text:
@@ -114,17 +108,15 @@ class AboutEntries(Plain, frozen=True):
 
 
 class Undo(AboutEntries, frozen=True, tag="undo"):
-    """It is itself reversed by doing the opposite to its entries: see `bot.core.reversal`."""
+    """An undo or a redo. `bot.core.reversal` reverses one by doing the opposite to its entries."""
 
     redo: Public[bool] = False
-    # Cancel and Allow undo make answers, which a bare /undo takes back instead of passing over.
+    # An undo by Cancel or Allow undo is an answer. A bare /undo takes it back instead of passing over it.
     is_answer: Public[bool] = False
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        who = view.who(entry)
-        opening = (
-            _("{who} restores {numbers}", who=who, numbers=self.numbers)
-            if self.redo
-            else _("{who} undoes {numbers}", who=who, numbers=self.numbers)
-        )
+        if self.redo:
+            opening = _("{who} restores {numbers}", who=view.who(entry), numbers=self.numbers)
+        else:
+            opening = _("{who} undoes {numbers}", who=view.who(entry), numbers=self.numbers)
         return text.dotted(opening, wording.changes(view, entry, in_full))

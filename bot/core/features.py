@@ -23,9 +23,9 @@ class Wait(ABC):
 
     id: ClassVar[str]
     rank: ClassVar[int]  # The lowest is listed first.
-    # The column with the character whose answer it is; None if only `owners` can tell.
+    # This column holds the character who must answer. It is None if only `owners` can tell.
     about: ClassVar[Literal["target", "character"] | None] = None
-    # A SQL condition on the entry `asking`, so that questions which have been answered are not even loaded.
+    # This SQL condition on the entry `asking` keeps answered questions from being loaded.
     unanswered: ClassVar[str] = "TRUE"
     holds_up_others: ClassVar[bool] = True
 
@@ -35,11 +35,11 @@ class Wait(ABC):
 
     @abstractmethod
     def owners(self, tx: Transaction, entry: Entry) -> Iterable[int | None]:
-        """Return the people whose answer it is, with None for a GM."""
+        """Return the ids of the people who must answer, with None for a GM."""
 
     @abstractmethod
     def words(self, tx: Transaction, view: EntryView) -> Text:
-        """Return what is asked, without whose answer it is."""
+        """Return the question, without saying who must answer it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,21 +84,21 @@ class Feature:
     panel: Callable[[Viewer], Lines] = _no_lines
     sheet: Callable[[Viewer, Character], Lines] = _no_lines  # It is asked only if the viewer sees the sheet.
     recap: Callable[[Viewer, int, int], Lines] = _no_lines  # It takes the session's first and last entry.
-    roll: Callable[[EntryView], Lines] = _no_lines  # What came of the rolls on a card.
+    roll: Callable[[EntryView], Lines] = _no_lines  # It says what came of the rolls on a card.
     transcript: Callable[[Archive], Lines] = _no_lines
     help: Mapping[str, Text] = field(default_factory=dict)  # by topic
 
-    news: Callable[[Transaction], Lines] = _no_lines  # What the table should hear after any change.
+    news: Callable[[Transaction], Lines] = _no_lines  # It gives what the table should hear after any change.
     notice: Callable[[Transaction], Notice | None] = _nothing
-    switched: Callable[[Transaction, int], None] = _nothing  # This person has picked an active character.
-    faults: Callable[[Archive], Lines] = _no_lines  # What is wrong with its part of an imported table.
+    switched: Callable[[Transaction, int], None] = _nothing  # It is told who has picked an active character.
+    faults: Callable[[Archive], Lines] = _no_lines  # It says what is wrong with its part of an import.
 
     def __post_init__(self) -> None:
         for kind in self.events:
             _check_duties(kind)
 
 
-INSTALLED: list[Feature] = []
+INSTALLED: list[Feature] = []  # Importing `bot.features` fills it.
 
 
 def stores() -> list[Store[Any]]:
@@ -128,18 +128,16 @@ def _check_duties(kind: type[Event]) -> None:
     _check_visibility(kind)
 
 
-def _parts(record: type[Record]) -> list[type]:
-    return [part for field in structs.fields(record) for part in classes_in(field.type)]
-
-
 def _holds_text(record: type[Record]) -> bool:
-    return any(part is str or (issubclass(part, Record) and _holds_text(part)) for part in _parts(record))
+    parts = (part for each in structs.fields(record) for part in classes_in(each.type))
+    return any(part is str or (issubclass(part, Record) and _holds_text(part)) for part in parts)
 
 
 def _check_visibility(record: type[Record]) -> None:
+    """Raise TypeError if a secret field has no default, here or in any record that a visible field holds."""
     _, holders = secret_fields(record, with_sheet=True)
     secret_fields(record, with_sheet=False)
-    for field_ in structs.fields(record):
-        for part in classes_in(field_.type) if field_.name in holders else ():
+    for each in structs.fields(record):
+        for part in classes_in(each.type) if each.name in holders else ():
             if issubclass(part, Record):
                 _check_visibility(part)

@@ -19,35 +19,14 @@ _COMMA = re.compile(" ?[,、] ?")
 _SINGULARS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 
 
-def stem(who: Character) -> str | None:
-    """The name of the group that a character is in: Goblin, for Goblin 2."""
-    numbered = _NUMBERED.fullmatch(who.name)
-    return numbered[1] if numbered else None
-
-
-def among(cast: Iterable[Character]) -> dict[str, list[Character]]:
-    """The groups among these characters, by stem."""
-    found: dict[str, list[Character]] = {}
-    spelt: dict[str, str] = {}
-    for who in cast:
-        if name := stem(who):
-            found.setdefault(spelt.setdefault(names.fold(name), name), []).append(who)
-    return found
-
-
-def in_a_list(name: str) -> str:
-    """Return a name as it is typed in a list, where one with a comma needs quotes."""
-    return '"' + name.replace('"', '""') + '"' if _COMMA.search(names.plain(name)) else name
-
-
 def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Character]:
-    """Return whoever is meant, once each. An exact name wins over a group or a list."""
+    """Return each character that the text names, once. An exact name wins over a group or a list."""
     if isinstance(typed, int):
         return [rights.find(tx, typed)]
     # The roster is loaded once, because a list may name all of it.
     cast = {who.name: who for who in rights.known(tx)}
-    mobs = among(cast.values())
-    exact = {names.fold(f"{name} *"): members for name, members in mobs.items()}
+    groups = among(cast.values())
+    exact = {names.fold(f"{name} *"): members for name, members in groups.items()}
     exact |= {names.fold(name): [who] for name, who in cast.items()}
 
     def look_up(part: str) -> list[Character]:
@@ -56,7 +35,7 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Charac
         if found := exact.get(names.fold(part)):
             return found
         if (group := _GROUP.fullmatch(part)) and not names.matches(part, cast):
-            return mobs[_group_name(names.fold(group[1] or group[2]), mobs)]
+            return groups[_group_name(names.fold(group[1] or group[2]), groups)]
         return [rights.pick(tx, part, cast, prefer_own)]
 
     plain = names.plain(typed)
@@ -64,16 +43,13 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Charac
     if len(parts) < 2 or names.fold(rights.unlabelled(tx, plain)) in exact:
         return look_up(plain)
     if len(parts) > limits.CHARACTERS:
+        limit, count = limits.CHARACTERS, len(parts)
         raise Refusal(
-            _(
-                "A list can have {limit} names at most; this one has {count:,}.",
-                limit=limits.CHARACTERS,
-                count=len(parts),
-            )
+            _("A list can have {limit} names at most; this one has {count:,}.", limit=limit, count=count)
         )
-    with_commas = {name: key for name in cast if "," in (key := _joined(name))}
+    with_commas = {name: key for name in cast if "," in (key := _search_key(name))}
     for pair in pairwise(parts):
-        key = _joined(",".join(pair)).rstrip(" *")
+        key = _search_key(",".join(pair)).rstrip(" *")
         for name in [name for name, joined in with_commas.items() if key in joined]:
             if any(names.matches(part, cast) != [name] for part in pair):
                 raise Refusal(
@@ -82,7 +58,7 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Charac
                         '{quoted} for that one, or "{first}", "{second}" for the two.',
                         typed=names.quoted(", ".join(pair)),
                         name=names.quoted(name),
-                        quoted=in_a_list(name),
+                        quoted=_as_typed_in_a_list(name),
                         first=pair[0],
                         second=pair[1],
                     )
@@ -90,7 +66,35 @@ def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Charac
     return list({who.number: who for part in parts for who in look_up(part)}.values())
 
 
-def _joined(text: str) -> str:
+def controlled(tx: Transaction, typed: Which | None) -> list[Character]:
+    """Return the characters named, or else the active one. The caller must be able to act for all of them."""
+    if typed is None:
+        return [rights.required_actor(tx, None)]
+    return [rights.controlled(tx, who) for who in find(tx, typed, prefer_own=True)]
+
+
+def stem(who: Character) -> str | None:
+    """Return the name of the group that a character is in, such as Goblin for Goblin 2."""
+    numbered = _NUMBERED.fullmatch(who.name)
+    return numbered[1] if numbered else None
+
+
+def among(cast: Iterable[Character]) -> dict[str, list[Character]]:
+    """Return the groups among these characters, by their stems."""
+    found: dict[str, list[Character]] = {}
+    spelt: dict[str, str] = {}
+    for who in cast:
+        if name := stem(who):
+            found.setdefault(spelt.setdefault(names.fold(name), name), []).append(who)
+    return found
+
+
+def _as_typed_in_a_list(name: str) -> str:
+    """Return a name as it is typed in a list, where one with a comma needs quotes."""
+    return '"' + name.replace('"', '""') + '"' if _COMMA.search(names.plain(name)) else name
+
+
+def _search_key(text: str) -> str:
     """Spell every comma alike, and put a space before each word so that a search starts at one."""
     return " " + _COMMA.sub(", ", names.fold(text))
 
@@ -98,16 +102,6 @@ def _joined(text: str) -> str:
 def _group_name(word: str, known: Iterable[str]) -> str:
     forms = [word, *(word.removesuffix(plural) + one for plural, one in _SINGULARS if word.endswith(plural))]
     form = next((form for form in forms if names.matches(form, known)), word)
-    return names.pick(
-        _("There is no group called {typed}.", typed=names.quoted(form)),
-        form,
-        known,
-        _("A group is characters with numbers, like Goblin 1 and Goblin 2."),
-    )
-
-
-def controlled(tx: Transaction, typed: Which | None) -> list[Character]:
-    """Those named, for all of whom the caller must be able to act; or else their active character."""
-    if typed is None:
-        return [rights.required_actor(tx, None)]
-    return [rights.controlled(tx, who) for who in find(tx, typed, prefer_own=True)]
+    unknown = _("There is no group called {typed}.", typed=names.quoted(form))
+    advice = _("A group is characters with numbers, like Goblin 1 and Goblin 2.")
+    return names.pick(unknown, form, known, advice)

@@ -22,9 +22,8 @@ from mechanics.messages import _
 
 E = TypeVar("E", bound=Event)
 
-
 _MOST_LATER = 50
-_WEIGH_EVERY = 16  # small entries, so that most rolls write one page fewer
+_WEIGH_EVERY = 16  # Small entries are weighed this many at a time, so that most rolls write one page fewer.
 _OF_CAST = "character IN (SELECT value FROM json_each(:cast))"
 _CHANGING_CAST = f"""SELECT entry FROM changes INDEXED BY changes_by_character
     WHERE table_id = :table AND {_OF_CAST} AND entry >= :first"""
@@ -36,47 +35,18 @@ _FAMILY = """WITH RECURSIVE family (member) AS (
     CROSS JOIN entries INDEXED BY entries_by_parent ON table_id = :table AND parent = member)"""
 
 
-def get(tx: Transaction, number: int) -> Entry:
-    entry = tx.written.get(number) or find(tx, number)
-    assert entry
-    return entry
+class OpenQuestion(NamedTuple):
+    """The part of a waiting entry that its index holds."""
 
-
-def root(tx: Transaction, entry: Entry) -> Entry:
-    """The entry whose card shows this one."""
-    return entry if entry.parent is None else root(tx, get(tx, entry.parent))
-
-
-def children(scope: Scope, entry: Entry) -> list[Entry]:
-    """Return the entries that came directly of this one, and still stand."""
-    clause = "parent = :parent AND undone_by IS NULL ORDER BY number"
-    return list(_select(scope, clause, "by_parent", parent=entry.number))
-
-
-def family(tx: Transaction, entry: Entry) -> list[Entry]:
-    """An entry and everything that came of it, undone or not, oldest first."""
-    if entry.number == tx.table.last_entry:
-        return [entry]
-    numbers = descendants(tx, entry.number)
-    stored = numbered(tx, [n for n in numbers if n not in tx.written])
-    known = {each.number: each for each in stored} | tx.written
-    return [entry, *(known[number] for number in numbers)]
-
-
-def later(scope: Scope, entry: Entry, *kinds: type[Event]) -> list[Entry]:
-    """Return the latest entries of these kinds that stand after an entry."""
-    found = (of_kind(scope, kind, entry.number, newest_first=True) for kind in kinds)
-    return [other for each in found for other in islice(each, _MOST_LATER)]
-
-
-@cache
-def entry_type() -> Any:
-    """Return the type by which an entry is decoded, whose event is of any installed feature."""
-    return Entry[reduce(or_, features.events())]  # type: ignore[misc]
+    number: int
+    card: int  # the entry whose card asks it
+    about: int | None  # the character who must answer
+    user_id: int | None
+    audience: Audience
 
 
 def record(tx: Transaction, event: Event, *updates: Update, **envelope: Any) -> Entry:
-    """Change characters and log it. Nothing else changes one, so a pool always equals its log."""
+    """Save the characters and log the event. Nothing else changes a character, so a pool equals its log."""
     if tx.table.size >= tx.quota:
         raise Refusal(
             _(
@@ -91,11 +61,8 @@ def record(tx: Transaction, event: Event, *updates: Update, **envelope: Any) -> 
         if update.after != update.before:
             tx.save_character(update.after)
     caller, last = tx.caller, tx.table.last_entry
-    envelope = {
-        "user_id": caller.user_id,
-        "audience": Audience(thread_id=caller.place.thread_id),
-        **envelope,
-    }
+    envelope.setdefault("user_id", caller.user_id)
+    envelope.setdefault("audience", Audience(thread_id=caller.place.thread_id))
     entry = Entry(
         last + 1,
         int(time.time()),
@@ -120,14 +87,8 @@ def amend(tx: Transaction, entry: Entry, **status: Any) -> Entry:
     return amended
 
 
-def outdated_cards(tx: Transaction) -> set[int]:
-    """The entries, from before this transaction, whose cards it has changed."""
-    roots = {root(tx, entry).number for entry in tx.written.values()}
-    return {number for number in roots if number <= tx.began_after}
-
-
 def finish(tx: Transaction, changed: bool) -> None:
-    """Count a change that made no entry, so that a wipe and a bare `/undo` know of it. Weigh the log."""
+    """End a write: weigh the log, and count a change that made no entry, for a wipe and a bare `/undo`."""
     if tx.needs_reversing and all(isinstance(entry.event, Plain) for entry in tx.written.values()):
         raise TypeError(f"{', '.join(tx.needs_reversing)} changed without an event that can reverse it")
     tx.board_outdated |= bool(tx.needs_reversing)
@@ -140,51 +101,60 @@ def finish(tx: Transaction, changed: bool) -> None:
         tables.save(tx.db, tx.table)
 
 
-class OpenQuestion(NamedTuple):
-    """As much of an entry that waits as its index holds."""
-
-    number: int
-    card: int  # the entry whose card asks it
-    about: int | None  # the character whose answer it is
-    user_id: int | None
-    audience: Audience
+def outdated_cards(tx: Transaction) -> set[int]:
+    """Return the numbers of the earlier entries whose cards this transaction has changed."""
+    roots = {root(tx, entry).number for entry in tx.written.values()}
+    return {number for number in roots if number <= tx.began_after}
 
 
-def insert(scope: Scope, entry: Entry) -> None:
-    names, values = _row(entry)
-    query = f"INSERT INTO entries (table_id, {', '.join(names)}) VALUES (?{', ?' * len(names)})"
-    scope.db.execute(query, (scope.table_id, *values))
-    save_changes(scope, entry)
-
-
-def save(scope: Scope, entry: Entry) -> None:
-    """Rewrite all of an entry but its changes."""
-    (_, *names), (number, *values) = _row(entry)
-    assignments = ", ".join(f"{name} = ?" for name in names)
-    query = f"UPDATE entries SET {assignments} WHERE table_id = ? AND number = ?"
-    scope.db.execute(query, (*values, scope.table_id, number))
-
-
-def save_changes(scope: Scope, entry: Entry) -> None:
-    rows = [(entry.number, c.character, c.ap_delta, json.encode(c).decode()) for c in entry.changes]
-    scope.db.executemany(
-        "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?, ?)", [(scope.table_id, *row) for row in rows]
-    )
+def get(tx: Transaction, number: int) -> Entry:
+    entry = tx.written.get(number) or find(tx, number)
+    assert entry
+    return entry
 
 
 def find(scope: Scope, number: int) -> Entry | None:
     return next(_select(scope, "number = :number", number=number), None)
 
 
+def root(tx: Transaction, entry: Entry) -> Entry:
+    """Return the entry's oldest ancestor, whose card shows it."""
+    return entry if entry.parent is None else root(tx, get(tx, entry.parent))
+
+
+def children(scope: Scope, entry: Entry) -> list[Entry]:
+    """Return the entries that came directly of this one, and still stand."""
+    clause = "parent = :parent AND undone_by IS NULL ORDER BY number"
+    return list(_select(scope, clause, "by_parent", parent=entry.number))
+
+
+def family(tx: Transaction, entry: Entry) -> list[Entry]:
+    """Return an entry and everything that came of it, undone or not, oldest first."""
+    if entry.number == tx.table.last_entry:
+        return [entry]
+    query = f"{_FAMILY} SELECT member FROM family ORDER BY member"
+    rows = tx.db.execute(query, {"table": tx.table_id, "roots": _json_list([entry.number])})
+    numbers = [number for (number,) in rows][1:]
+    stored = numbered(tx, [number for number in numbers if number not in tx.written])
+    known = {each.number: each for each in stored} | tx.written
+    return [entry, *(known[number] for number in numbers)]
+
+
+def later(scope: Scope, entry: Entry, *kinds: type[Event]) -> list[Entry]:
+    """Return the latest entries of these kinds that stand after an entry."""
+    found = (of_kind(scope, kind, entry.number, newest_first=True) for kind in kinds)
+    return [other for each in found for other in islice(each, _MOST_LATER)]
+
+
 def between(scope: Scope, first: int = 0, last: int = tables.END) -> Iterator[Entry]:
-    """Oldest first."""
+    """Yield the entries from `first` to `last`, oldest first."""
     return _select(scope, "number BETWEEN :first AND :last ORDER BY number", first=first, last=last)
 
 
 def involving(
     scope: Scope, character: int | None, first: int, last: int, newest_first: bool
 ) -> Iterator[Entry]:
-    """The entries about one character, or about anyone where that is None."""
+    """Yield the entries about one character, or about anyone if `character` is None."""
     clause = f"""number BETWEEN :first AND :last AND (
         :character IS NULL OR :character IN (character, target) OR EXISTS (
             SELECT 1 FROM changes WHERE table_id = :table AND entry = entries.number
@@ -194,28 +164,20 @@ def involving(
 
 
 def by_user(scope: Scope, user_id: int, secret_only: bool = False, after: int = 0) -> Iterator[Entry]:
-    """Newest first."""
+    """Yield one person's entries, newest first."""
     private = "AND (readers != 'table' OR thread_id IS NOT NULL)" if secret_only else ""
     clause = f"user_id = :user AND number > :after {private} ORDER BY number DESC"
     return _select(scope, clause, "by_user", user=user_id, after=after)
 
 
 def by_presser(scope: Scope, user_id: int) -> Iterator[Entry]:
-    """Other people's entries that somebody set off, newest first."""
+    """Yield the entries that this person set off for other people, newest first."""
     return _select(scope, "pressed_by = :user ORDER BY number DESC", "by_presser", user=user_id)
-
-
-def descendants(scope: Scope, root: int) -> list[int]:
-    """The numbers of everything that came of an entry, oldest first."""
-    query = f"{_FAMILY} SELECT member FROM family ORDER BY member"
-    return [
-        number for (number,) in scope.db.execute(query, {"table": scope.table_id, "roots": _list([root])})
-    ][1:]
 
 
 def numbered(scope: Scope, numbers: Collection[int]) -> Iterable[Entry]:
     clause = "number IN (SELECT value FROM json_each(:numbers))"
-    return _select(scope, clause, numbers=_list(numbers)) if numbers else ()
+    return _select(scope, clause, numbers=_json_list(numbers)) if numbers else ()
 
 
 def of_kind(scope: Scope, kind: type[E], after: int = 0, newest_first: bool = False) -> Iterator[Entry[E]]:
@@ -244,7 +206,7 @@ def questions(scope: Scope, wait: Wait, after: int) -> list[OpenQuestion]:
 
 
 def fell_and_rose(scope: Scope, character: int, after: int) -> bool:
-    """Whether both a K.O. and a revival of that character stand after that entry."""
+    """Return whether both a K.O. and a revival of the character stand after entry `after`."""
     query = """SELECT count(DISTINCT json_extract(detail, '$.after.ko')) = 2
         FROM changes INDEXED BY changes_by_character
         CROSS JOIN entries ON entries.table_id = changes.table_id AND number = entry
@@ -256,50 +218,71 @@ def fell_and_rose(scope: Scope, character: int, after: int) -> bool:
 def steps_to_replay(
     scope: Scope, cast: Collection[int], kinds: Collection[type[Event]], first: int, most: int
 ) -> int:
-    """A change to the cast is one step, and an entry of `kinds` one each. Counting stops past `most`."""
-    values = {
-        "table": scope.table_id,
-        "cast": _list(cast),
-        "kinds": _list(map(_tag, kinds)),
-        "first": first,
-        "most": most,
-    }
+    """Count a replay's steps, stopping past `most`. An entry of `kinds` is a step for each of the cast."""
+    values = {"table": scope.table_id, "first": first, "most": most}
+    lists = {"cast": _json_list(cast), "kinds": _json_list(map(_tag, kinds))}
     own, shared = (
-        int(scope.db.execute(f"SELECT count(*) FROM ({query} LIMIT :most + 1)", values).fetchone()[0])
+        int(scope.db.execute(f"SELECT count(*) FROM ({query} LIMIT :most + 1)", values | lists).fetchone()[0])
         for query in (_CHANGING_CAST, _OF_KINDS_FROM)
     )
     return own + shared * len(cast)
 
 
 def to_replay(scope: Scope, cast: Collection[int], kinds: Collection[type[Event]], first: int) -> list[Entry]:
-    """From `first` on, the entries of `kinds` and those that changed the cast, with those changes alone."""
+    """Return the entries from `first` that are of `kinds` or changed the cast, without others' changes."""
     clause = f"number IN ({_CHANGING_CAST} UNION {_OF_KINDS_FROM}) ORDER BY number"
     # The + stops SQLite from looking up the whole cast in each entry, when most entries change one.
     changes = f"AND {'+' * (len(cast) > 1)}{_OF_CAST}"
-    return list(
-        _select(scope, clause, "", changes, cast=_list(cast), kinds=_list(map(_tag, kinds)), first=first)
-    )
+    lists = {"cast": _json_list(cast), "kinds": _json_list(map(_tag, kinds))}
+    return list(_select(scope, clause, "", changes, first=first, **lists))
 
 
 def references_back(scope: Scope, kinds: Iterable[type[Event]]) -> Iterator[tuple[int, int]]:
-    """Yield the number of each undo or late blow, and of the oldest entry that it refers to. Newest first."""
+    """Yield the number of each undo or late blow, newest first, with the oldest entry that it refers to."""
     query = """SELECT number, coalesce(
             json_extract(event, '$.declared'), parent, json_extract(event, '$.entries[0]'), number)
         FROM entries INDEXED BY entries_by_kind WHERE table_id = ? AND kind != 'roll' AND kind = ?
         ORDER BY number DESC"""
-    return heapq.merge(
-        *(scope.db.execute(query, (scope.table_id, _tag(kind))) for kind in kinds), reverse=True
-    )
+    cursors = (scope.db.execute(query, (scope.table_id, _tag(kind))) for kind in kinds)
+    return heapq.merge(*cursors, reverse=True)
 
 
 def pools_moved_by(scope: Scope, roots: Collection[int]) -> set[int]:
-    """The characters whose pool or existence these entries changed, or anything that came of them did."""
+    """Return the characters whose pool or existence was changed by these entries or their descendants."""
     rows = scope.db.execute(
         f"""{_FAMILY} SELECT character FROM changes WHERE table_id = :table AND entry IN family
         AND coalesce(json_extract(detail, '$.reason'), json_extract(detail, '$.deleted')) IS NOT NULL""",
-        {"table": scope.table_id, "roots": _list(roots)},
+        {"table": scope.table_id, "roots": _json_list(roots)},
     )
     return {character for (character,) in rows}
+
+
+@cache
+def entry_type() -> Any:
+    """Return the type by which an entry is decoded, whose event is of any installed feature."""
+    return Entry[reduce(or_, features.events())]  # type: ignore[misc]
+
+
+def insert(scope: Scope, entry: Entry) -> None:
+    names, values = _row(entry)
+    query = f"INSERT INTO entries (table_id, {', '.join(names)}) VALUES (?{', ?' * len(names)})"
+    scope.db.execute(query, (scope.table_id, *values))
+    save_changes(scope, entry)
+
+
+def save(scope: Scope, entry: Entry) -> None:
+    """Rewrite all of an entry but its changes."""
+    (_, *names), (number, *values) = _row(entry)
+    assignments = ", ".join(f"{name} = ?" for name in names)
+    query = f"UPDATE entries SET {assignments} WHERE table_id = ? AND number = ?"
+    scope.db.execute(query, (*values, scope.table_id, number))
+
+
+def save_changes(scope: Scope, entry: Entry) -> None:
+    rows = [(entry.number, c.character, c.ap_delta, json.encode(c).decode()) for c in entry.changes]
+    scope.db.executemany(
+        "INSERT OR REPLACE INTO changes VALUES (?, ?, ?, ?, ?)", [(scope.table_id, *row) for row in rows]
+    )
 
 
 def _change(update: Update) -> Change:
@@ -344,7 +327,7 @@ def _columns(changes: str = "") -> Columns[Entry]:
 
 
 def _row(entry: Entry) -> tuple[list[str], list[object]]:
-    """Return an entry's columns and their values. The last three repeat parts of the event, to find it."""
+    """Return an entry's columns and their values. The last three copy parts of the event, for the indexes."""
     columns, event = _columns(), entry.event
     copies = event.kind, getattr(event, "target", None), None if entry.undone_by else event.waits
     return [*columns.names, "kind", "target", "waits"], [*columns.write(entry), *copies]
@@ -354,5 +337,5 @@ def _tag(kind: type[Event]) -> object:
     return kind.__struct_config__.tag
 
 
-def _list(values: Iterable[object]) -> str:
+def _json_list(values: Iterable[object]) -> str:
     return json.encode(list(values)).decode()

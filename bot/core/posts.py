@@ -7,7 +7,7 @@ from sqlite3 import Connection
 from bot.core.records import Record
 from bot.core.store import Columns, Scope
 
-BOARDS = 0  # in place of an entry's number
+BOARDS = 0  # This replaces an entry's number to mean the table's boards.
 
 
 class Posted(Record, frozen=True):
@@ -16,8 +16,8 @@ class Posted(Record, frozen=True):
     channel_id: int
     message_id: int
     guild_id: int | None = None
-    editable: bool = True  # by the bot, at any time
-    public: bool = True  # everyone who may read its entry can open it
+    editable: bool = True  # The bot can edit it at any time.
+    public: bool = True  # Everyone who may read its entry can open it.
 
     @property
     def link(self) -> str | None:
@@ -65,9 +65,8 @@ def remove_board(db: Connection, board: Posted) -> None:
 
 def remove_channels_board(db: Connection, channel_id: int) -> list[Posted]:
     """Forget a channel's board, and return it if there was one."""
-    rows = db.execute(
-        "SELECT channel_id, message_id FROM boards WHERE channel_id = ?", (channel_id,)
-    ).fetchall()
+    query = "SELECT channel_id, message_id FROM boards WHERE channel_id = ?"
+    rows = db.execute(query, (channel_id,)).fetchall()
     db.execute("DELETE FROM boards WHERE channel_id = ?", (channel_id,))
     return [Posted(*row) for row in rows]
 
@@ -76,21 +75,21 @@ def mark_behind(db: Connection, table_id: int, entries: Iterable[int]) -> int:
     """Note that the messages of these entries are behind. Return a number that stands for this change."""
     change = time.time_ns()
     for entry in entries:
-        name, its_own = _rows_of(entry)
-        db.execute(f"UPDATE {name} SET changed = ?3 WHERE {its_own}", (table_id, entry, change))
+        name, condition = _rows_of(entry)
+        db.execute(f"UPDATE {name} SET changed = ?3 WHERE {condition}", (table_id, entry, change))
     return change
 
 
 def last_changes(db: Connection, table_id: int, entry: int) -> dict[int, int]:
     """Return the last change to each of an entry's messages, by the message's id."""
-    name, its_own = _rows_of(entry)
-    return dict(db.execute(f"SELECT message_id, changed FROM {name} WHERE {its_own}", (table_id, entry)))
+    name, condition = _rows_of(entry)
+    return dict(db.execute(f"SELECT message_id, changed FROM {name} WHERE {condition}", (table_id, entry)))
 
 
 def note_shown(db: Connection, table_id: int, entry: int, message_id: int, change: int) -> bool:
     """Note the change that a message shows. Return False if it has changed since, or has a successor."""
-    name, its_own = _rows_of(entry)
-    query = f"UPDATE {name} SET shown = ?4 WHERE {its_own} AND message_id = ?3"
+    name, condition = _rows_of(entry)
+    query = f"UPDATE {name} SET shown = ?4 WHERE {condition} AND message_id = ?3"
     db.execute(query, (table_id, entry, message_id, change))
     last = last_changes(db, table_id, entry)
     return not last or last.get(message_id) == change

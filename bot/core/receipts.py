@@ -14,12 +14,11 @@ from mechanics.messages import Text
 
 _ONE_DAY = 86_400  # seconds
 _SWEEP_CHANCE = 1 / 256
-
 _REMEMBERED = 4096
 
 
 class AlreadyDone(Exception):
-    """That id has been claimed before."""
+    """The id has been claimed before, so this is a repeat."""
 
 
 class Recent:

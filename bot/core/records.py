@@ -1,4 +1,4 @@
-"""A table and its characters. Field names and defaults are stored and exported, so never rename one."""
+"""The core's records and field types. Field names and defaults are stored and exported: never change one."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -43,7 +43,7 @@ Readers = Literal["table", "author", "gms"]
 
 
 class Audience(Record, frozen=True):
-    """Who may read an entry. GMs always may."""
+    """The people who may read an entry. GMs always may."""
 
     readers: Readers = "table"
     thread_id: Id | None = None  # the private thread that it was made in
@@ -58,15 +58,15 @@ class Audience(Record, frozen=True):
 
 
 class Table(Record, frozen=True):
-    id: int = 0  # 0 for a place where nothing has happened yet
+    id: int = 0  # It is 0 for a place where nothing has happened yet.
     rules: TableRules = TableRules()
     turn: Count = 1
-    era: Count = 0  # the entry at which a session last started or ended; what waited before it has expired
-    revision: int = 0  # counts the changes that made no entry
-    revised_after: Count = 0  # the entry that the last of those followed
+    era: Count = 0  # A session last started or ended at this entry. What waited before it has expired.
+    revision: int = 0  # the number of changes that made no entry
+    revised_after: Count = 0  # The last of those changes followed this entry.
     last_entry: Count = 0
     has_board: bool = False
-    size: int = 0  # of its log in bytes, but for the last few entries
+    size: int = 0  # bytes in its log, not counting the last few entries
 
 
 class Gm(Record, frozen=True):
@@ -83,7 +83,7 @@ class Person(Record, frozen=True):
 class Sighting(Record, frozen=True):
     """When a person last acted in a private thread, or with a GM's role."""
 
-    id: int  # the thread's or the role's
+    id: int  # the id of the thread or the role
     user_id: Id
     at: int  # Unix nanoseconds
 
@@ -108,7 +108,7 @@ class Character(Record, frozen=True):
 
     @property
     def able(self) -> bool:
-        """Whether they can take an action that costs AP."""
+        """Whether the character can take an action that costs AP."""
         return self.pool is None or self.pool.ap > 0
 
 
@@ -128,7 +128,7 @@ class Change(Record, frozen=True):
     """What one entry did to one character. Each pair is (old, new)."""
 
     character: Public[Count]
-    reason: Public[Reason | None] = None  # None where the pool was not touched
+    reason: Public[Reason | None] = None  # It is None if the pool was not touched.
     before: Public[Pool | None] = None
     after: Public[Pool | None] = None
     name: OnSheet[tuple[Name, Name] | None] = None

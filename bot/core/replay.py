@@ -12,17 +12,17 @@ from bot.core.transaction import Transaction
 from mechanics.ap import Pool
 from mechanics.messages import _
 
-MOST_STEPS = 4000  # other tables' writes wait meanwhile
+MOST_STEPS = 4000  # A replay is bounded, because other tables' writes wait for it.
 
 
 class Replay:
-    """Follows some characters' pools through entries, oldest first."""
+    """Some characters' pools, followed through entries from the oldest on."""
 
     def __init__(self, tx: Transaction, first: int, pools: dict[int, Pool | None], deleted: set[int]) -> None:
         self.pools = pools
         self.played: list[Entry] = []
-        self.impossible = defaultdict[int, list[Entry]](list)  # what could not have befallen each
-        self.forgotten: set[int] = set()  # deleted by /forget, which leaves no entry to say when
+        self.impossible = defaultdict[int, list[Entry]](list)  # entries that could not happen, by character
+        self.forgotten: set[int] = set()  # /forget deleted these characters, and left no entry to say when.
         self._deleted = deleted
         self._before_refills: defaultdict[int, list[tuple[int, Pool]]] = defaultdict(list)
         self._rules = tx.table.rules
@@ -30,7 +30,7 @@ class Replay:
             self._rules = entry.event.applied(self._rules, forward=False)
 
     def play(self, entry: Entry) -> list[Change]:
-        """What the entry does to the pools that are followed."""
+        """Apply an entry to the pools that are followed, and return its changes to them."""
         event = entry.event
         if entry.undone_by or isinstance(event, Undo):
             return []
@@ -38,9 +38,8 @@ class Replay:
             self._rules = event.applied(self._rules, forward=True)
         changes = {change.character: change for change in entry.changes if change.character in self.pools}
         if event.refills_everyone:
-            refilled = (
-                n for n, pool in self.pools.items() if pool and (n in changes or n not in self._deleted)
-            )
+            pooled = (number for number, pool in self.pools.items() if pool)
+            refilled = (number for number in pooled if number in changes or number not in self._deleted)
             return [self._move(entry, Change(number, Reason.REFILL)) for number in refilled]
         for number, change in changes.items():
             if change.deleted:
@@ -50,7 +49,10 @@ class Replay:
         return [self._move(entry, change) for change in changes.values() if change.reason]
 
     def would_have_felled(self, number: int, damage: int, roll: int) -> bool:
-        """Stalling never helps: late damage also lands on the pool as it was before each refill since."""
+        """Return whether late damage would have felled the character before any refill since `roll`.
+
+        The damage also stays on those earlier pools, so that stalling never helps.
+        """
         earlier, felled = self._before_refills[number], False
         for place in reversed(range(len(earlier))):
             refill, pool = earlier[place]
@@ -97,12 +99,12 @@ def since(tx: Transaction, cast: Collection[int], first: int) -> dict[int, Repla
 
 
 def hurt(tx: Transaction, target: Character, amounts: Iterable[int], attack: int | None) -> list[Pool]:
-    """The target's pool after each blow, until one fells them. They may be landing late from `attack`."""
+    """Return the target's pool after each blow, until one fells them. Blows may land late, from `attack`."""
     assert target.pool
     pool, pools, late = target.pool, [], None
     refills = (kind for kind in features.events() if kind.refills)
     if attack and any(next(log.of_kind(tx, kind, attack), None) for kind in refills):
-        with suppress(InTheWay):  # a blow from so long ago still lands, on the pool as it is now
+        with suppress(InTheWay):  # A blow that is too old to replay lands on the pool as it is now.
             late = since(tx, [target.number], attack)[target.number]
     for amount in amounts:
         pool = pool.damaged(amount, tx.table.rules)
@@ -119,7 +121,7 @@ def _replayed_for_all() -> list[type[Event]]:
 
 
 def _starts(tx: Transaction, cast: Collection[int], first: int) -> dict[int, set[int]]:
-    """The cast, by the entry from which each must be replayed.
+    """Return the cast in groups, by the entry from which each group must be replayed.
 
     A pool in the log is stale if an earlier change to it has been undone since. Late damage also needs
     the pool as it was at its attack.
@@ -139,7 +141,7 @@ def _starts(tx: Transaction, cast: Collection[int], first: int) -> dict[int, set
 
 
 def _touched_by(tx: Transaction, entry: Entry, cast: Collection[int]) -> set[int]:
-    """The characters whose pools an undo or damage may have changed, at any point since what it refers to."""
+    """Return the characters whose pools an undo or a late blow may have changed since its cause."""
     if not isinstance(entry.event, Undo):
         return {change.character for change in entry.changes}
     if log.get(tx, entry.event.entries[0]).event.touches_every_pool:

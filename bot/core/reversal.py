@@ -20,14 +20,14 @@ from mechanics.messages import Text, _
 
 @dataclass(frozen=True, slots=True)
 class Reversal:
-    entry: Entry  # the new one, which records it
-    roots: list[Entry]  # those that were asked for
-    moved: list[Entry]  # and everything that came of them
-    notes: dict[int, Text]  # what each says of its own reversal
+    entry: Entry  # the new entry, which records the reversal
+    roots: list[Entry]  # the entries that were asked for
+    moved: list[Entry]  # the roots and everything that came of them
+    notes: dict[int, Text]  # each moved entry's line about its own reversal, by number
 
 
 def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = None) -> Reversal:
-    """Undo these entries; or if one is an undo, do the opposite to the entries that it is about.
+    """Undo these entries. If the first is itself an undo, do the opposite to the entries that it is about.
 
     `answers` is the request or the declaration on whose card Allow undo or Cancel was pressed.
     """
@@ -39,33 +39,25 @@ def reverse(tx: Transaction, asked: Sequence[Entry], answers: Entry | None = Non
         return _reverse(tx, list(asked), first.number if redo else None, answers)
     except InTheWay as cause:
         numbers = [f"#{entry.number}" for entry in views.all_seen(Viewer(tx), cause.entries)]
-        number = asked[0].number
-        verdict = (
-            _("#{number} cannot be restored.", number=number)
-            if redo
-            else _("#{number} cannot be undone.", number=number)
-        )
         entries = names.listed(list(dict.fromkeys(numbers)))
-        raise Refusal(
-            text.sentences(verdict, cause.message, entries and _("In the way: {entries}.", entries=entries))
-        ) from None
+        if redo:
+            verdict = _("#{number} cannot be restored.", number=asked[0].number)
+        else:
+            verdict = _("#{number} cannot be undone.", number=asked[0].number)
+        in_the_way = entries and _("In the way: {entries}.", entries=entries)
+        raise Refusal(text.sentences(verdict, cause.message, in_the_way)) from None
 
 
 def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers: Entry | None) -> Reversal:
-    """`restoring` is the number of the undo whose entries are to come back."""
+    """Undo the roots and their descendants, or restore those that the undo numbered `restoring` took."""
     redo = restoring is not None
     for root in roots:
         if root.undone_by != restoring:
             views.not_undone(root)
             raise Refusal(_("#{number} has already been restored.", number=root.number))
         if redo and root.parent and log.get(tx, root.parent).undone_by:
-            raise InTheWay(
-                _(
-                    "#{number} came of #{parent}, which has been undone since.",
-                    number=root.number,
-                    parent=root.parent,
-                )
-            )
+            numbers = {"number": root.number, "parent": root.parent}
+            raise InTheWay(_("#{number} came of #{parent}, which has been undone since.", **numbers))
     moved = [entry for root in roots for entry in log.family(tx, root) if entry.undone_by == restoring]
     if len(moved) > replay.MOST_STEPS:
         raise InTheWay(_("Too much came of it for me to take back at once."))
@@ -77,9 +69,9 @@ def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers
         parent.event.children_reversed(tx, parent)
     updates = _updates(tx, moved, redo)
     _require_room(tx, updates)
-    # In the thread of what it undoes, or it would tell that secret.
+    # The undo stays in the private thread of what it undoes, or it would give that secret away.
     audience = Audience(thread_id=roots[0].audience.thread_id or tx.caller.place.thread_id)
-    # An undo that a GM allows is its asker's, who may then redo it.
+    # An undo that a GM allows belongs to the player who asked, who may then redo it.
     user_id = answers.user_id if answers and isinstance(answers.event, AboutEntries) else tx.caller.user_id
     undo = Undo([root.number for root in roots], redo, is_answer=answers is not None)
     record = log.record(tx, undo, *updates, audience=audience, user_id=user_id)
@@ -106,7 +98,7 @@ def _updates(tx: Transaction, moved: list[Entry], redo: bool) -> list[Update]:
         return Viewer(tx).character(number).name
 
     for number in sheets:
-        # Only what this undo would break: the log of an older release may not replay exactly.
+        # Only entries from `first` on count, because an older release's log may not replay exactly.
         if broken := [entry for entry in replays[number].impossible[number] if entry.number >= first]:
             raise InTheWay(_("What {name} has been through since depends on it.", name=name(number)), broken)
     for entry in moved:
@@ -125,18 +117,13 @@ def _updates(tx: Transaction, moved: list[Entry], redo: bool) -> list[Update]:
     for number, sheet in sheets.items():
         now, after = tx.character(number), replace(sheet, pool=replays[number].pools[number])
         if after != now:
-            updates.append(
-                Update(
-                    now,
-                    after,
-                    Reason.UNDO if after.pool != now.pool or after.deleted != now.deleted else None,
-                )
-            )
+            touches_pool = after.pool != now.pool or after.deleted != now.deleted
+            updates.append(Update(now, after, Reason.UNDO if touches_pool else None))
     return updates
 
 
 def _sheet(who: Character, change: Change, redo: bool) -> Character | None:
-    """With the change taken back or made again; None if what it changed has been changed since."""
+    """Return the character with a change undone or redone, or None if the same field has changed since."""
     for name in PAIRED:
         if pair := getattr(change, name):
             if getattr(who, name) != pair[not redo]:
@@ -151,30 +138,20 @@ def _sheet(who: Character, change: Change, redo: bool) -> Character | None:
 
 
 def _require_room(tx: Transaction, updates: list[Update]) -> None:
-    roster = {who.number: who for who in tx.roster()} | {
-        update.after.number: update.after for update in updates
-    }
+    roster = {who.number: who for who in tx.roster()}
+    roster |= {update.after.number: update.after for update in updates}
     living = [who for who in roster.values() if not who.deleted]
     if len(living) > limits.CHARACTERS:
         raise InTheWay(
-            _(
-                "A table holds {limit} characters at most: delete some first.",
-                limit=limits.CHARACTERS,
-            )
+            _("A table holds {limit} characters at most: delete some first.", limit=limits.CHARACTERS)
         )
     if any(len(who.attributes) > limits.ATTRIBUTES for who in living):
         raise InTheWay(
-            _(
-                "A character can have {limit} attributes at most: remove one first.",
-                limit=limits.ATTRIBUTES,
-            )
+            _("A character can have {limit} attributes at most: remove one first.", limit=limits.ATTRIBUTES)
         )
     bearers = Counter(names.fold(who.name) for who in living)
-    for update in updates:
-        if not update.after.deleted and bearers[names.fold(update.after.name)] > 1:
+    for who in (update.after for update in updates):
+        if not who.deleted and bearers[names.fold(who.name)] > 1:
             raise InTheWay(
-                _(
-                    "Another character is now called {name}: rename or delete them first.",
-                    name=update.after.name,
-                )
+                _("Another character is now called {name}: rename or delete them first.", name=who.name)
             )

@@ -18,11 +18,11 @@ Which = str | int  # a character's name as it was typed, or their number
 
 
 class NotAllowed(Refusal):
-    """It could be done, but not by this caller."""
+    """A refusal of something that another person could do."""
 
 
 class NeedsConsent(Refusal):
-    """Somebody who already plays at this table must agree before `gm` is named."""
+    """A refusal to name `gm` until somebody who already plays at this table agrees."""
 
     def __init__(self, table_id: int, gm: Gm) -> None:
         super().__init__(
@@ -33,22 +33,9 @@ class NeedsConsent(Refusal):
 
 
 def known(tx: Transaction) -> list[Character]:
-    """The characters that exist for the caller."""
+    """Return the characters that the caller may know of."""
     viewer = Viewer(tx)
     return [who for who in tx.roster() if viewer.sees(who)]
-
-
-def labelled(who: Character) -> Text:
-    """Return a character's label among suggestions."""
-    mark = text.KO if who.ko else text.SPENT if who.pool and who.pool.spent else ""
-    return layout("{0} ({1})", who.name, mark) if mark else who.name
-
-
-def unlabelled(tx: Transaction, typed: str) -> str:
-    """Return a name without the mark that `labelled` adds. A recalled command holds a suggestion's label."""
-    for mark in (text.KO, text.SPENT):
-        typed = typed.removesuffix(f" ({tx.caller.language.render(mark)})")
-    return typed
 
 
 def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> Character:
@@ -67,14 +54,8 @@ def pick(tx: Transaction, typed: str, by_name: Mapping[str, Character], prefer_o
         own = [name for name in names.matches(typed, by_name) if tx.may_act_for(by_name[name])]
         if len(own) == 1:
             return by_name[own[0]]
-    return by_name[
-        names.pick(
-            _("There is no character called {typed}.", typed=names.quoted(typed)),
-            typed,
-            by_name,
-            _("Make one with /char create."),
-        )
-    ]
+    unknown = _("There is no character called {typed}.", typed=names.quoted(typed))
+    return by_name[names.pick(unknown, typed, by_name, _("Make one with /char create."))]
 
 
 def active(tx: Transaction) -> Character | None:
@@ -83,13 +64,13 @@ def active(tx: Transaction) -> Character | None:
     character = tx.character(tx.person.active)
     if not character.deleted and tx.may_act_for(character):
         return character
-    # It was deleted or handed over. Rolling under their own name instead would go uncharged.
+    # The character was deleted or handed over. A roll under the player's own name would cost no AP.
     left = [who for who in tx.roster() if who.owner_id == tx.caller.user_id]
     return left[0] if len(left) == 1 else None
 
 
 def actor(tx: Transaction, typed: Which | None) -> Character | None:
-    """The named character, or else the active one."""
+    """Return the named character, for whom the caller must be able to act, or else the active one."""
     return active(tx) if typed is None else controlled(tx, find(tx, typed, prefer_own=True))
 
 
@@ -126,23 +107,11 @@ def pool_of(who: Character) -> Pool:
     return who.pool
 
 
-def key_of(name: str) -> int:
-    """A name as a number that fits in a button's id."""
-    return zlib.crc32(name.encode())
-
-
-def keyed(known: Iterable[str], key: int) -> str | None:
-    return next((name for name in known if key_of(name) == key), None)
-
-
 def require_able(tx: Transaction, who: Character) -> None:
-    """For an action that costs AP."""
+    """Refuse unless the character can take an action that costs AP."""
     if who.ko:
-        advice = (
-            _("/ap gain or /ap set revives them.")
-            if tx.is_gm or not tx.gms
-            else _("Ask a GM to revive them.")
-        )
+        may_revive = tx.is_gm or not tx.gms
+        advice = _("/ap gain or /ap set revives them.") if may_revive else _("Ask a GM to revive them.")
         raise Refusal(text.sentences(_("{name} is K.O.'d and cannot act.", name=who.name), advice))
     if not who.able:
         raise Refusal(_("{name} is spent (0 AP) until the next turn begins.", name=who.name))
@@ -152,11 +121,9 @@ def require_shown(tx: Transaction, target: Character) -> None:
     if not Viewer(tx).sees(target):
         raise Refusal(_("That roll's target is no longer at the table."))
     if target.hidden:
+        name = target.name
         raise Refusal(
-            _(
-                "{name} is hidden, and this would name them. Use /char hide hidden:False first.",
-                name=target.name,
-            )
+            _("{name} is hidden, and this would name them. Use /char hide hidden:False first.", name=name)
         )
 
 
@@ -188,7 +155,7 @@ def may_name_first_gm(tx: Transaction) -> bool:
 
 
 def require_or_become_gm(tx: Transaction, refusal: Text) -> None:
-    """For what only a GM does. At a table with no named GM, doing it makes the caller one."""
+    """Refuse unless the caller is a GM. At a table with no named GM, make the caller one."""
     if tx.gms:
         return require_gm(tx, refusal)
     caller = Gm(tx.caller.user_id)
@@ -199,8 +166,30 @@ def require_or_become_gm(tx: Transaction, refusal: Text) -> None:
 
 
 def add_gm(tx: Transaction, gm: Gm) -> None:
-    """A first GM may be named from a thread or another channel; the table's own must still hear of it."""
+    """Name a GM. A first GM is noted for the table's home channel, which must hear of it from anywhere."""
     if not tx.gms and (home := tables.home_channel(tx.db, tx.table.id)):
         tx.first_gms[home] = gm
     tables.GMS.save(tx, gm)
     tx.gms = tables.GMS.all(tx)
+
+
+def labelled(who: Character) -> Text:
+    """Return a character's label among suggestions."""
+    mark = text.KO if who.ko else text.SPENT if who.pool and who.pool.spent else ""
+    return layout("{0} ({1})", who.name, mark) if mark else who.name
+
+
+def unlabelled(tx: Transaction, typed: str) -> str:
+    """Return a name without the mark that `labelled` adds. A recalled command holds a suggestion's label."""
+    for mark in (text.KO, text.SPENT):
+        typed = typed.removesuffix(f" ({tx.caller.language.render(mark)})")
+    return typed
+
+
+def key_of(name: str) -> int:
+    """Return a number that stands for a name, and fits in a button's id."""
+    return zlib.crc32(name.encode())
+
+
+def keyed(known: Iterable[str], key: int) -> str | None:
+    return next((name for name in known if key_of(name) == key), None)

@@ -1,4 +1,4 @@
-"""Reads that may go through a whole log, as the worker runs them."""
+"""Reads that may go through a whole log, and the budget of CPU time that cuts one short."""
 
 import sqlite3
 import time
@@ -18,7 +18,14 @@ from mechanics.messages import _
 
 T = TypeVar("T")
 Scan = Callable[[Path, Caller, int, Callable[[Transaction], Any], float], Any]
-_CHECK_EVERY = 500  # of SQLite's instructions: about ten entries
+_CHECK_EVERY = 500  # SQLite instructions, which read about ten entries
+
+
+class Overrun(Enum):
+    OVERRUN = "overrun"
+
+
+OVERRUN: Final = Overrun.OVERRUN
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class BoundPlay(Generic[T]):
 def scan(
     database: Path, caller: Caller, table_id: int, play: Callable[[Transaction], Any], cpu: float
 ) -> Any:
-    """What `play` returns, or OVERRUN if it takes more than `cpu` seconds."""
+    """Return what `play` returns, or OVERRUN if it takes more than `cpu` seconds. The worker runs this."""
     with closing(schema.connect(database, mode="ro")) as db:
         db.execute("BEGIN")
         if not (table := tables.get(db, table_id)):
@@ -54,15 +61,8 @@ def long_scan() -> Scan:
     return scan
 
 
-class Overrun(Enum):
-    OVERRUN = "overrun"
-
-
-OVERRUN: Final = Overrun.OVERRUN
-
-
 def within_budget(db: sqlite3.Connection, cpu: float, read: Callable[[], T]) -> T | Overrun:
-    """What `read` returns, unless it is still using `db` after `cpu` seconds of this thread's time."""
+    """Return what `read` returns, or OVERRUN if it still uses `db` after `cpu` seconds of thread time."""
     limit = time.thread_time() + cpu
     db.set_progress_handler(lambda: time.thread_time() >= limit, _CHECK_EVERY)
     try:

@@ -15,7 +15,7 @@ from urllib.parse import quote
 log = logging.getLogger(__name__)
 
 _APPLICATION_ID = int.from_bytes(b"Cltr")
-# Long enough for another shard's process to back up and migrate a large database.
+# A start waits long enough for another shard's process to back up and migrate a large database.
 _START_PATIENCE = 120.0
 _LOCK_POLL = 0.25
 
@@ -25,23 +25,41 @@ class DatabaseError(Exception):
 
 
 class Locked(DatabaseError):
-    """This one may pass by itself."""
+    """Another program holds the database. The lock may pass by itself."""
+
+
+def prepare(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
+    """Make `path` a sound, writable database of this release. Another process may be doing the same.
+
+    It fails soon after `abandoned()` turns true, and takes back a migration that is under way.
+    """
+    with explained(path):
+        if path.exists():
+            with closing(inspect(path)) as db:
+                db.set_progress_handler(abandoned, 10_000)
+                version(db, path)
+                check(db, path)
+        with closing(connect(path, _LOCK_POLL)) as db:
+            db.set_progress_handler(abandoned, 10_000)
+            _when_unlocked(db, "PRAGMA journal_mode = WAL", abandoned)
+            _when_unlocked(db, "PRAGMA synchronous = FULL", abandoned)
+            _migrate(db, path, abandoned)
 
 
 def connect(path: Path, timeout: float = 5.0, mode: str = "rwc") -> sqlite3.Connection:
-    """A connection whose transactions are all explicit."""
+    """Return a connection whose transactions are all explicit."""
     uri = f"{file_uri(path.resolve())}?mode={mode}"
     return sqlite3.connect(uri, uri=True, timeout=timeout, isolation_level=None, cached_statements=256)
 
 
 def file_uri(path: PurePath) -> str:
-    """SQLite refuses a host in a URI, so the server of a Windows share, as for a backup, goes in the path."""
+    """Return a path's URI. SQLite refuses a host there, so a Windows share's server goes in the path."""
     name = path.as_posix()
     return f"file://{'' if name.startswith('/') else '/'}{quote(os.fsencode(name), safe='/:')}"
 
 
 def inspect(path: Path) -> sqlite3.Connection:
-    """A connection for looking, which leaves the files as it found them."""
+    """Return a connection for reading, which leaves the files as it found them."""
     # A writer would fold an existing write-ahead log into the file; a reader would leave a new one behind.
     return connect(path, mode="ro" if Path(f"{path.resolve()}-wal").exists() else "rw")
 
@@ -49,7 +67,7 @@ def inspect(path: Path) -> sqlite3.Connection:
 def migrations() -> list[str]:
     folder = resources.files("bot") / "migrations"
     if not folder.is_dir():
-        folder = Path(__file__).parents[2] / "migrations"  # a checkout, not a wheel
+        folder = Path(__file__).parents[2] / "migrations"  # A checkout keeps them outside the package.
     files = sorted((file for file in folder.iterdir() if file.name.endswith(".sql")), key=lambda f: f.name)
     return [file.read_text(encoding="utf-8") for file in files]
 
@@ -59,7 +77,7 @@ def is_busy(error: sqlite3.Error) -> bool:
 
 
 def is_ambient(error: Exception) -> bool:
-    """Whether the disk or another program is to blame, and not our own SQL."""
+    """Return whether the disk or another program caused the error, and not our own SQL."""
     name = getattr(error, "sqlite_errorname", "SQLITE_ERROR")
     return isinstance(error, sqlite3.OperationalError) and name != "SQLITE_ERROR"
 
@@ -81,7 +99,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def version(db: sqlite3.Connection, path: Path) -> int:
-    """The number of migrations applied. Refuses a newer release's database, or another program's."""
+    """Return the number of migrations applied. Refuse a newer release's database, or another program's."""
     applied, owner, objects = db.execute(
         "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
         " FROM pragma_user_version, pragma_application_id"
@@ -103,13 +121,13 @@ def check(db: sqlite3.Connection, path: Path, thorough: bool = False) -> None:
 
 
 def copy(source: Path, destination: Path) -> None:
-    """A consistent copy as one file, even while others write. It gets its name only once it is whole."""
+    """Copy a database to one file, even while others write. The copy gets its name only once it is whole."""
     partial = destination.with_name(destination.name + ".partial")
     partial.unlink(missing_ok=True)
     try:
         with closing(connect(source, mode="rw")) as original, closing(connect(partial)) as duplicate:
-            with suppress(OSError):  # not every file system has permissions
-                shutil.copymode(source, partial)  # it holds the same secrets
+            with suppress(OSError):  # Not every file system has permissions.
+                shutil.copymode(source, partial)  # The copy holds the same secrets.
             original.backup(duplicate)
             duplicate.execute("PRAGMA journal_mode = DELETE")
         partial.replace(destination)
@@ -117,30 +135,12 @@ def copy(source: Path, destination: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def prepare(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
-    """Make `path` a sound, writable database of this release. Safe beside another process doing the same.
-
-    Fails soon after `abandoned()` turns true, and takes back a migration that is under way.
-    """
-    with explained(path):
-        if path.exists():
-            with closing(inspect(path)) as db:
-                db.set_progress_handler(abandoned, 10_000)
-                version(db, path)
-                check(db, path)
-        with closing(connect(path, _LOCK_POLL)) as db:
-            db.set_progress_handler(abandoned, 10_000)
-            _when_unlocked(db, "PRAGMA journal_mode = WAL", abandoned)
-            _when_unlocked(db, "PRAGMA synchronous = FULL", abandoned)
-            _migrate(db, path, abandoned)
-
-
 def _migrate(db: sqlite3.Connection, path: Path, abandoned: Callable[[], bool]) -> None:
     scripts, backed_up = migrations(), False
     while True:
         _when_unlocked(db, "BEGIN IMMEDIATE", abandoned)
-        applied = version(db, path)  # again, now that nobody else can be migrating
-        db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")  # also proves the file writable
+        applied = version(db, path)  # Another process may have migrated it before we took the lock.
+        db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")  # This also proves the file writable.
         if applied == len(scripts):
             return
         if applied and not backed_up:
@@ -163,7 +163,7 @@ def _migrate(db: sqlite3.Connection, path: Path, abandoned: Callable[[], bool]) 
 
 
 def _when_unlocked(db: sqlite3.Connection, statement: str, abandoned: Callable[[], bool]) -> None:
-    """SQLite's own wait cannot be cut short, and is skipped when two processes switch to WAL at once."""
+    """Retry a statement until it runs. SQLite's own wait cannot be cut short, and skips a race to WAL."""
     give_up_at = time.monotonic() + _START_PATIENCE
     for attempt in itertools.count(1):
         try:
@@ -178,7 +178,7 @@ def _when_unlocked(db: sqlite3.Connection, statement: str, abandoned: Callable[[
 
 
 def _statements(script: str) -> Iterator[str]:
-    """One statement at a time, because `executescript` would commit the migration's transaction."""
+    """Yield a script's statements, because `executescript` would commit the migration's transaction."""
     statement = ""
     for piece in script.split(";"):
         statement += piece + ";"

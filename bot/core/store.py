@@ -19,16 +19,7 @@ class Scope:
     def __init__(self, db: Connection, table_id: int) -> None:
         self.db = db
         self.table_id = table_id
-        self.needs_reversing: set[str] = set()  # The `undone` stores that have been written.
-
-
-@contextmanager
-def trial(db: Connection) -> Iterator[None]:
-    """Take back whatever the block writes. An exception is left to the enclosing transaction to take back."""
-    db.execute("SAVEPOINT trial")
-    yield
-    db.execute("ROLLBACK TO trial")
-    db.execute("RELEASE trial")
+        self.needs_reversing: set[str] = set()  # the names of the `undone` stores that have been written
 
 
 class Columns(Generic[R]):
@@ -70,7 +61,7 @@ class Columns(Generic[R]):
         return self._record(*[read(row[at]) if read else row[at] for at, read in self._readers])
 
     def write(self, record: R) -> list[Any]:
-        """Return the values for `names`. Raises if the record could not be read back."""
+        """Return the values for `names`. Raise an error if the record could not be read back."""
         return self.values(self._check(json.encode(record)))
 
     def read_spread(self, row: Sequence[Any]) -> R | None:
@@ -130,14 +121,22 @@ class Store(Generic[R]):
         self._write(scope, self._save, *self.columns.write(record))
 
     def remove(self, scope: Scope, **equal: object) -> None:
-        self._write(
-            scope, f"DELETE FROM {self.name} WHERE table_id = ? AND {_condition(equal)}", *equal.values()
-        )
+        statement = f"DELETE FROM {self.name} WHERE table_id = ? AND {_condition(equal)}"
+        self._write(scope, statement, *equal.values())
 
     def _write(self, scope: Scope, statement: str, *values: object) -> None:
         scope.db.execute(statement, (scope.table_id, *values))
         if self.undone:
             scope.needs_reversing.add(self.name)
+
+
+@contextmanager
+def trial(db: Connection) -> Iterator[None]:
+    """Take back whatever the block writes. An exception is left to the enclosing transaction to take back."""
+    db.execute("SAVEPOINT trial")
+    yield
+    db.execute("ROLLBACK TO trial")
+    db.execute("RELEASE trial")
 
 
 def _condition(equal: Mapping[str, object]) -> str:

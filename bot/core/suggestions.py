@@ -15,7 +15,7 @@ from mechanics.messages import Text, _
 MOST = 25
 LOOK_BACK = 60  # entries
 
-Suggestions = dict[str, Text]  # value -> label
+Suggestions = dict[str, Text]  # labels, by value
 Fits = Callable[[Transaction, Character], bool]
 
 
@@ -35,13 +35,17 @@ def able(tx: Transaction, who: Character) -> bool:
     return own(tx, who) and who.able
 
 
+def standing(tx: Transaction, who: Character) -> bool:
+    return not who.ko and not who.hidden
+
+
 def characters(tx: Transaction, typed: str, fits: Fits) -> Suggestions:
     labels = {who.name: rights.labelled(who) for who in rights.known(tx) if fits(tx, who)}
     return {name: labels[name] for name in matching(typed, labels)}
 
 
 def characters_and_groups(tx: Transaction, typed: str, fits: Fits) -> Suggestions:
-    """Each group and then each character; after a comma, the list so far with one more."""
+    """Suggest groups and then characters. After a comma, suggest the list so far with one more name."""
     head, comma, tail = typed.rpartition(",")
     cast = rights.known(tx)
     mobs = [
@@ -50,15 +54,10 @@ def characters_and_groups(tx: Transaction, typed: str, fits: Fits) -> Suggestion
         if sum(fits(tx, who) for who in members) > 1 and all(own(tx, who) or fits(tx, who) for who in members)
     ]
     word = re.sub(r"^all\b\s*|(?<=\w\w)s$|\s*\*$", "", tail.strip(), flags=re.I)
-    offers = {mob: _("{mob} (all of them)", mob=mob) for mob in matching(word, mobs)} | characters(
-        tx, tail.strip(), fits
-    )
+    whole_groups = {mob: _("{group} (all of them)", group=mob) for mob in matching(word, mobs)}
+    offers = whole_groups | characters(tx, tail.strip(), fits)
     listed = {f"{head}, {value}": f"{head}, {value}" for value in offers if value not in head}
     return characters(tx, typed, fits) | listed if comma else offers
-
-
-def standing(tx: Transaction, who: Character) -> bool:
-    return not who.ko and not who.hidden
 
 
 def recent_entries(tx: Transaction, typed: str, fits: Callable[[Transaction, Entry], bool]) -> EntryView:
@@ -73,13 +72,9 @@ def acting(tx: Transaction, character: str | None) -> list[Character]:
 
 
 def matching(typed: str, texts: Iterable[str]) -> Suggestions:
+    """Suggest the texts that match what was typed. An exact match comes first, and then each prefix match."""
     key, texts = names.fold(typed[:200]), list(texts)
     near = names.matches(typed[:200], texts)
-    found = sorted(
-        (text for text in texts if key in names.fold(text) or text in near), key=lambda text: _rank(key, text)
-    )
+    found = [text for text in texts if key in names.fold(text) or text in near]
+    found.sort(key=lambda text: (names.fold(text) != key, not names.fold(text).startswith(key)))
     return {text: text for text in found[:MOST]}
-
-
-def _rank(key: str, text: str) -> tuple[bool, bool]:
-    return names.fold(text) != key, not names.fold(text).startswith(key)

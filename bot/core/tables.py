@@ -13,7 +13,7 @@ from mechanics.ap import Pool
 
 # Counted ids would be handed out again after a restore, and old buttons would reach the new tables.
 RANDOM_IDS_FROM = 2**46
-END = 2**62  # past any entry's number
+END = 2**62  # This is larger than any entry's number.
 
 GMS = Store("gms", Gm, key=["id"], exported=True, undone=False, owner="id")
 # The log itself takes back changes to characters, and erasure blanks them instead of deleting them.
@@ -89,7 +89,7 @@ def home_channel(db: Connection, table_id: int) -> int | None:
 
 
 def stakeholders(db: Connection, table_id: int) -> set[int]:
-    """The people who have a character or an entry here."""
+    """Return the ids of the people who have a character or an entry at the table."""
     rows = db.execute(
         """SELECT user_id FROM people WHERE table_id = :table AND (
             EXISTS (SELECT 1 FROM entries WHERE table_id = :table AND user_id = people.user_id)
@@ -109,7 +109,7 @@ def next_character_number(scope: Scope) -> int:
 
 
 def changes_to(scope: Scope, character: int, before: int = END) -> Iterator[tuple[int, Change]]:
-    """Each change to a character with its entry's number, newest first."""
+    """Yield each change to a character with its entry's number, newest first."""
     rows = scope.db.execute(
         """SELECT entry, detail FROM changes INDEXED BY changes_by_character
         WHERE table_id = ? AND character = ? AND entry < ? ORDER BY entry DESC""",

@@ -24,7 +24,7 @@ from mechanics.messages import ENGLISH, Language, Text, _
 class Place:
     channel_id: int
     parent_id: int | None = None  # the channel whose table a thread shares
-    private: bool = False  # a private thread
+    private: bool = False  # The place is a private thread.
 
     @property
     def thread_id(self) -> int | None:
@@ -36,7 +36,7 @@ class Caller:
     user_id: int
     name: str
     place: Place
-    manages: bool = False  # has Manage Channels at that place
+    manages: bool = False  # The caller has Manage Channels at that place.
     role_ids: frozenset[int] = frozenset()
     language: Language = ENGLISH
 
@@ -60,12 +60,12 @@ class Transaction(Scope):
         self.roll_die = roll_die
         self.quota = quota  # the bytes that the table's log may reach
         self.began_after = table.last_entry
-        self.written: dict[int, Any] = {}  # The entries that `bot.core.log` has added or amended, by number.
-        self.became_gm = False  # this transaction made the caller the table's GM
-        self.first_gms: dict[int, Gm] = {}  # by the home channel of each table that got one
+        self.written: dict[int, Any] = {}  # the entries that `bot.core.log` has added or amended, by number
+        self.became_gm = False  # This transaction made the caller the table's GM.
+        self.first_gms: dict[int, Gm] = {}  # each table's first GM, by its home channel
         self.board_outdated = False
         self.replaced_boards: list[Posted] = []
-        self.is_play = True  # False for what neither a wipe's export nor an undo need care about
+        self.is_play = True  # It is False for a change that neither a wipe's export nor an undo cares about.
         self._characters: dict[int, Character] = {}
 
     @cached_property
@@ -85,7 +85,7 @@ class Transaction(Scope):
 
     @property
     def fullness(self) -> int:
-        """How much of its quota the table has used, in percent."""
+        """The share of its quota that the table has used, in percent."""
         return 100 * self.table.size // self.quota
 
     def may_act_for(self, character: Character) -> bool:
@@ -109,13 +109,13 @@ class Transaction(Scope):
         self.board_outdated = True
 
     def roster(self) -> list[Character]:
-        """Everyone at the table, hidden NPCs included."""
+        """Return every character at the table, hidden NPCs included."""
         living = tables.living(self)
         self._characters.update((character.number, character) for character in living)
         return living
 
     def introduce(self) -> Person:
-        """Keep the caller's current name, for the log."""
+        """Store the caller's current name for the log, and return their record."""
         if self.person is None or self.person.name != self.caller.name:
             active = self.person.active if self.person else None
             self.save_person(Person(self.caller.user_id, self.caller.name, active))
@@ -134,13 +134,13 @@ class Transaction(Scope):
 
     @contextmanager
     def trial(self) -> Iterator["Transaction"]:
-        """Give a transaction to try something in. Everything done in it is taken back."""
+        """Yield a transaction to try something in. Everything done in it is taken back."""
         with store.trial(self.db):
             yield Transaction(self.db, self.caller, self.table, self.roll_die, self.quota)
 
 
 def find_table(db: Connection, place: Place) -> Table:
-    """The table that a place plays at, or an empty one. Stores nothing."""
+    """Return the table that a place plays at, or an empty one. Nothing is stored."""
     table = tables.at_place(db, place.channel_id)
     if table is None and place.parent_id:
         table = tables.at_place(db, place.parent_id)
@@ -148,7 +148,7 @@ def find_table(db: Connection, place: Place) -> Table:
 
 
 def settle_table(db: Connection, place: Place) -> Table:
-    """The table that a place plays at. From now on, it changes only by a link."""
+    """Return the table that a place plays at, making one if needed. Only a link changes it afterwards."""
     if table := tables.at_place(db, place.channel_id):
         return table
     table = settle_table(db, Place(place.parent_id)) if place.parent_id else tables.create(db)
@@ -157,7 +157,7 @@ def settle_table(db: Connection, place: Place) -> Table:
 
 
 def table_of_card(db: Connection, caller: Caller, table_id: int) -> tuple[Caller, Table]:
-    """A button acts at the table that posted it, even if its channel has since moved to another."""
+    """Return the table that posted a button, and the caller there. The channel may have moved since."""
     here = find_table(db, caller.place)
     if here.id == table_id:
         return caller, here
@@ -174,6 +174,6 @@ def table_of_card(db: Connection, caller: Caller, table_id: int) -> tuple[Caller
 
 
 def as_nobody(db: Connection, table_id: int) -> Transaction | None:
-    """For redrawing a table's messages when nobody is asking."""
+    """Return a transaction with no caller, for redrawing a table's messages. A wiped table gives None."""
     table = tables.get(db, table_id)
     return Transaction(db, Caller(0, "", Place(0)), table, roll_die) if table else None

@@ -15,18 +15,16 @@ from mechanics.errors import Refusal
 from mechanics.messages import Text, _
 
 
-def is_backstage(tx: Transaction, entry: Entry) -> bool:
-    """Whether the answer to a change is for its GM alone: it sets up NPCs, or concerns something hidden."""
-    if entry.event.refills_everyone:
-        return False
-    numbers = {change.character for change in entry.changes} or {entry.character or 0}
-    cast = [tx.character(number) for number in numbers if number]
-    setting_up = entry.event.edits_sheets and any(who.npc for who in cast)
-    return setting_up or any(who.hidden for who in cast) or seen(Viewer(tx, public=True), entry) is None
+class Outdated(Refusal):
+    """A refusal of a button that no longer applies. Its card is then drawn again."""
 
 
-def knows_of(viewer: Viewer, number: int) -> bool:
-    return seen(viewer, log.get(viewer.tx, number)) is not None
+class Ambiguous(Refusal):
+    """A question about what a button meant. `choices` maps each label to the action's fields for it."""
+
+    def __init__(self, question: Text, choices: Mapping[Text, Mapping[str, int]]) -> None:
+        super().__init__(question)
+        self.choices = choices
 
 
 def seen(viewer: Viewer, entry: Entry) -> Entry | None:
@@ -51,7 +49,7 @@ def seen(viewer: Viewer, entry: Entry) -> Entry | None:
     if viewer.admits(entry.audience, entry.user_id):
         return replace(entry, event=event)
     stand_in = event.withheld(entry, viewer.is_in_thread_of(entry.audience)) or Withheld(event.listed)
-    # Its AP stay, because pools are public anyway and sums over the log need them.
+    # The entry's AP changes stay, because pools are public anyway and sums over the log need them.
     return replace(entry, event=stand_in, changes=tuple(change.pool_only for change in changes))
 
 
@@ -59,8 +57,22 @@ def all_seen(viewer: Viewer, entries: Iterable[Entry]) -> Iterator[Entry]:
     return (shown for entry in entries if (shown := seen(viewer, entry)))
 
 
+def knows_of(viewer: Viewer, number: int) -> bool:
+    return seen(viewer, log.get(viewer.tx, number)) is not None
+
+
+def is_backstage(tx: Transaction, entry: Entry) -> bool:
+    """Return whether only the GM gets the answer to a change: it sets up NPCs, or concerns a secret."""
+    if entry.event.refills_everyone:
+        return False
+    numbers = {change.character for change in entry.changes} or {entry.character or 0}
+    cast = [tx.character(number) for number in numbers if number]
+    setting_up = entry.event.edits_sheets and any(who.npc for who in cast)
+    return setting_up or any(who.hidden for who in cast) or seen(Viewer(tx, public=True), entry) is None
+
+
 def of_entries(viewer: Viewer, entries: Iterable[Entry], **more: Any) -> EntryView:
-    """What they may see of these entries, with the names in them."""
+    """Return a view of what the reader may see of these entries, with the names in them."""
     tx, shown = viewer.tx, list(all_seen(viewer, entries))
     cast = {number: viewer.character(number) for entry in shown for number in entry.involved}
     user_ids = {entry.user_id for entry in shown} | {who.owner_id for who in cast.values()}
@@ -80,16 +92,34 @@ def of_entries(viewer: Viewer, entries: Iterable[Entry], **more: Any) -> EntryVi
     )
 
 
-class Outdated(Refusal):
-    """A button that no longer applies, so its card should be drawn again."""
+def of_change(tx: Transaction, entry: Entry) -> EntryView:
+    """Return the view that answers the command which made this entry."""
+    private = is_backstage(tx, entry)
+    return of_entries(Viewer(tx, public=not private), [entry], private=private)
 
 
-class Ambiguous(Refusal):
-    """A button that could mean several things. `choices` has the fields that tell which, by label."""
+def of_card(
+    tx: Transaction, entry: Entry | EntryRef, note: Text = "", peek: bool = False, with_working: bool = True
+) -> EntryView:
+    """Return the view for an entry's card: its oldest ancestor, and everything that came of that."""
+    root = log.root(tx, referred(tx, entry) if isinstance(entry, EntryRef) else log.get(tx, entry.number))
+    family = card_entries(root.event, tx, root)
+    viewer = Viewer(tx) if peek else Viewer.of_card(tx, root.audience, root.user_id, root.character)
+    facts = card_facts(root.event, viewer, family, with_working)
+    private = peek or root.audience.readers == "author"
+    return of_entries(viewer, family, private=private, facts=facts, note=note)
 
-    def __init__(self, question: Text, choices: Mapping[Text, Mapping[str, int]]) -> None:
-        super().__init__(question)
-        self.choices = choices
+
+@singledispatch
+def card_entries(event: Event, tx: Transaction, root: Entry) -> list[Entry]:
+    """Return the entries that the card of `root` shows. A feature may register its own kinds."""
+    return log.family(tx, root)
+
+
+@singledispatch
+def card_facts(event: Event, viewer: Viewer, family: list[Entry], with_working: bool) -> object:
+    """Return what a card needs that its entries do not hold. A feature may register its own kinds."""
+    return None
 
 
 def numbered(tx: Transaction, number: int) -> Entry:
@@ -107,50 +137,14 @@ def referred(tx: Transaction, ref: EntryRef) -> Entry:
 
 def not_undone(entry: Entry) -> Entry:
     if entry.undone_by:
-        raise Outdated(
-            _(
-                "#{number} has already been undone, by #{undone_by}.",
-                number=entry.number,
-                undone_by=entry.undone_by,
-            )
-        )
+        number, by = entry.number, entry.undone_by
+        raise Outdated(_("#{number} has already been undone, by #{undone_by}.", number=number, undone_by=by))
     return entry
 
 
 def pressed(tx: Transaction, ref: EntryRef, kind: type[K]) -> tuple[Entry, K]:
-    """The entry that a button names, which must still stand."""
+    """Return the entry that a button names, and its event. The entry must still stand."""
     entry = not_undone(referred(tx, ref))
     if not isinstance(entry.event, kind):
         raise Refusal(_("Entry #{number} is no longer in this table's log.", number=ref.number))
     return entry, entry.event
-
-
-def of_change(tx: Transaction, entry: Entry) -> EntryView:
-    """For the answer to the command that made this entry."""
-    private = is_backstage(tx, entry)
-    return of_entries(Viewer(tx, public=not private), [entry], private=private)
-
-
-def of_card(
-    tx: Transaction, entry: Entry | EntryRef, note: Text = "", peek: bool = False, with_working: bool = True
-) -> EntryView:
-    """Return the card that shows an entry: its oldest ancestor, and everything that came of that."""
-    root = log.root(tx, referred(tx, entry) if isinstance(entry, EntryRef) else log.get(tx, entry.number))
-    family = card_entries(root.event, tx, root)
-    viewer = Viewer(tx) if peek else Viewer.of_card(tx, root.audience, root.user_id, root.character)
-    facts = card_facts(root.event, viewer, family, with_working)
-    return of_entries(
-        viewer, family, private=peek or root.audience.readers == "author", facts=facts, note=note
-    )
-
-
-@singledispatch
-def card_entries(event: Event, tx: Transaction, root: Entry) -> list[Entry]:
-    """Return the entries on the card of one that has no parent. A feature may register its own kinds."""
-    return log.family(tx, root)
-
-
-@singledispatch
-def card_facts(event: Event, viewer: Viewer, family: list[Entry], with_working: bool) -> object:
-    """Return what a card needs that its entries do not hold. A feature may register its own kinds."""
-    return None

@@ -26,7 +26,7 @@ class Viewer:
 
     @classmethod
     def of_card(cls, tx: Transaction, audience: Audience, author: int | None, character: int | None) -> Self:
-        """Return whoever has an entry's own card before them: a secret's author, or else its channel."""
+        """Return the reader of an entry's own card. That is the author of a secret, or else the channel."""
         viewer = cls(tx, public=True)
         viewer._thread_id = audience.thread_id
         if audience.readers == "author":
@@ -52,7 +52,7 @@ class Viewer:
         return self.fields_of(who, number) if self.sees(who) else Character(number, self._hiding(number)[1])
 
     def fields_of(self, record: R, character: int | None = None) -> R:
-        """Return a record with only the fields that are declared visible. It may be about a character."""
+        """Return a record with only its visible fields. `character` is the one that the record is about."""
         if self.is_gm:
             return record
         visible: R = _visible(record, character is None or self.sees_sheet(self.tx.character(character)))
@@ -65,7 +65,7 @@ class Viewer:
         return not audience.secret and self.is_in_thread_of(audience)
 
     def is_in_thread_of(self, audience: Audience) -> bool:
-        """Return False outside the private thread of an entry, which even a GM may be unable to open."""
+        """Return False if the reader is outside an entry's private thread, which may be shut even to a GM."""
         return audience.thread_id in (None, self._thread_id)
 
     def _hiding(self, number: int) -> tuple[int, str]:
@@ -91,13 +91,11 @@ def secret_fields(record: type[Record], with_sheet: bool) -> tuple[dict[str, Any
             if any(issubclass(part, Record) for part in classes_in(field.type)):
                 holders.append(field.name)
         elif field.required:
-            raise TypeError(
-                f"{record.__name__}.{field.name} must be Public, or have a default to hide behind"
-            )
+            name = f"{record.__name__}.{field.name}"
+            raise TypeError(f"{name} must be Public, or have a default to hide behind")
         else:
-            blanks[field.name] = (
-                field.default if field.default_factory is NODEFAULT else field.default_factory()
-            )
+            factory = field.default_factory
+            blanks[field.name] = field.default if factory is NODEFAULT else factory()
     return blanks, holders
 
 

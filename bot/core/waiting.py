@@ -28,8 +28,8 @@ class Waiting:
 
     kind: Wait
     view: EntryView  # the entries that wait
-    owners: list[int | None]  # whose answer it is; None for a GM's
-    root: Entry  # whose card asks it, as its readers see it
+    owners: list[int | None]  # the people who must answer, with None for a GM
+    root: Entry  # the entry whose card asks the question, as its readers see it
     link: str | None
     words: Text
 
@@ -40,7 +40,7 @@ class Waiting:
 
 
 def in_public(tx: Transaction) -> list[Waiting]:
-    """Return one more than a public card lists, if there are so many."""
+    """Return the questions for a public card. An extra one at the end means that there are more."""
     found = list(islice(_gather(Viewer(tx, public=True), lambda *_: True), MOST_IN_PUBLIC + 1))
     return _in_order(found[:MOST_IN_PUBLIC]) + found[MOST_IN_PUBLIC:]
 
@@ -53,7 +53,7 @@ def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
         if kind.about is None:
             return True
         about = question.about and tx.character(question.about)
-        # A revival is for a GM to allow, whoever's character it is.
+        # A GM allows a revival, whoever plays the character.
         return (about.owner_id if about else question.user_id) in own or bool(about and about.ko and tx.is_gm)
 
     mine = (each for each in _gather(viewer, may_be_own) if own & {*each.owners})

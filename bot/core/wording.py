@@ -15,13 +15,13 @@ def some(parts: Sequence[Text], in_full: bool, separator: str = ", ") -> Text:
     """Return all of the parts, or the first few and a count of the rest."""
     more = 0 if in_full else max(len(parts) - _MOST_IN_A_LINE, 0)
     first = joined(separator, *parts[: len(parts) - more])
-    return (
-        ngettext("{first} and {count} more", "{first} and {count} more", more, first=first) if more else first
-    )
+    if not more:
+        return first
+    return ngettext("{first} and {count} more", "{first} and {count} more", more, first=first)
 
 
 def changes(view: EntryView, entry: Entry, in_full: bool) -> Text:
-    """One change in full; or several, naming together those to whom the same happened."""
+    """Describe an entry's changes. Characters to whom the same thing happened are named together."""
     if len(entry.changes) == 1:
         return change(view, entry.changes[0], in_full)
     alike = defaultdict[Text, list[str]](list)
@@ -32,21 +32,18 @@ def changes(view: EntryView, entry: Entry, in_full: bool) -> Text:
 
 def change(view: EntryView, change: Change, in_full: bool = True) -> Text:
     name = view.name(change.character)
-    return text.dotted(
-        text.sentences(text.bold(name), _fate(change)) if change.deleted else name,
-        _details(view, change, in_full),
-    )
+    subject = text.sentences(text.bold(name), _fate(change)) if change.deleted else name
+    return text.dotted(subject, _details(view, change, in_full))
 
 
 def pool(change: Change) -> Text:
-    """Such as `AP 12 → 8`, and what else became of the pool."""
+    """Describe a change to a pool, such as `AP 12 → 8`, and what else became of the pool."""
     before, after = change.before, change.after
     if after is None:
         return _("AP pool removed") if before else ""
     if before is None:
-        return text.dotted(
-            _("**AP {ap}/{maximum}**", ap=after.ap, maximum=after.maximum), text.condition(after)
-        )
+        reading = _("**AP {ap}/{maximum}**", ap=after.ap, maximum=after.maximum)
+        return text.dotted(reading, text.condition(after))
     healed = before.wounds - after.wounds
     return text.dotted(
         _("**AP {before} → {after}**", before=before.ap, after=after.ap),
@@ -76,13 +73,8 @@ def stance(answer: Stance) -> Text:
 def _details(view: EntryView, change: Change, in_full: bool) -> Text:
     news: list[Text] = []
     if change.name:
-        news.append(
-            _(
-                "renamed from {name} to {other}",
-                name=text.safe(change.name[0]),
-                other=text.safe(change.name[1]),
-            )
-        )
+        old, new = change.name
+        news.append(_("renamed from {old} to {new}", old=text.safe(old), new=text.safe(new)))
     if change.owner_id:
         owner = change.owner_id[1]
         news.append(
@@ -94,17 +86,14 @@ def _details(view: EntryView, change: Change, in_full: bool) -> Text:
         news.append(stance(change.stance[1]))
     if change.deleted and change.deleted[1]:
         return text.dotted(*news)
-    edits = [
-        _attribute(attribute, *pair, bool(change.deleted)) for attribute, pair in change.attributes.items()
-    ]
+    edits = [_attribute(name, *pair, bool(change.deleted)) for name, pair in change.attributes.items()]
     if not in_full and len(edits) > _MOST_IN_A_LINE:
         edits = [ngettext("{count:,} attribute", "{count:,} attributes", len(edits))]
     how = _("refilled") if change.reason is Reason.REFILL else ""
     if change.reason is Reason.SET and not change.deleted:
         how = pgettext("of a pool", "set")
-    return text.dotted(*news, joined(", ", *edits), how, pool(change)) or (
-        "" if change.deleted else _("changed")
-    )
+    details = text.dotted(*news, joined(", ", *edits), how, pool(change))
+    return details if details or change.deleted else _("changed")
 
 
 def _healed(wounds: int, change: Change) -> Text:
@@ -116,9 +105,9 @@ def _healed(wounds: int, change: Change) -> Text:
 def _fate(change: Change) -> Text:
     if not change.deleted:
         return ""
-    return (
-        _("deleted") if change.deleted[1] else _("restored") if change.reason is Reason.UNDO else _("created")
-    )
+    if change.deleted[1]:
+        return _("deleted")
+    return _("restored") if change.reason is Reason.UNDO else _("created")
 
 
 def _attribute(name: str, old: int | None, new: int | None, on_new_sheet: bool) -> Text:
