@@ -56,8 +56,10 @@ def _reverse(tx: Transaction, roots: list[Entry], restoring: int | None, answers
             views.not_undone(root)
             raise Refusal(_("#{number} has already been restored.", number=root.number))
         if redo and root.parent and log.get(tx, root.parent).undone_by:
-            numbers = {"number": root.number, "parent": root.parent}
-            raise InTheWay(_("#{number} came of #{parent}, which has been undone since.", **numbers))
+            child, came_of = root.number, root.parent
+            raise InTheWay(
+                _("#{number} came of #{parent}, which has been undone since.", number=child, parent=came_of)
+            )
     moved = [entry for root in roots for entry in log.family(tx, root) if entry.undone_by == restoring]
     if len(moved) > replay.MOST_STEPS:
         raise InTheWay(_("Too much came of it for me to take back at once."))
