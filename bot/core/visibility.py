@@ -9,6 +9,7 @@ from msgspec import NODEFAULT, structs
 from bot.core import tables
 from bot.core.records import Audience, Character, Record
 from bot.core.transaction import Transaction
+from mechanics.messages import _
 
 R = TypeVar("R", bound=Record)
 
@@ -77,7 +78,7 @@ class Viewer:
                 if change.hidden:
                     since = entry
                     break
-            self._last_seen[number] = since, name if since else "?"
+            self._last_seen[number] = since, name if since else self.tx.caller.language.render(_("Someone"))
         return self._last_seen[number]
 
 

@@ -6,6 +6,7 @@ import pytest
 
 from bot.core.events import Withheld
 from bot.core.views import Outdated
+from bot.core.visibility import Viewer
 from bot.features.attacks import rules as attacks
 from bot.features.board import cog as board_cog
 from bot.features.board import rules as board
@@ -126,6 +127,12 @@ def test_a_hidden_npc_does_not_exist_for_players(fight):
         ana.create("dragon")
     gm(characters.hide, "Dragon", False)
     assert gm.roll("wota 8 3", target="Dragon").entry.event.waits == "evade"
+
+
+def test_an_npc_that_was_never_in_view_is_called_someone(fight):
+    fight.gm.create("Dragon", ap=30, hidden=True)
+    number = fight.character("Dragon").number
+    assert fight.ana(lambda tx: Viewer(tx).character(number)).name == "Someone"
 
 
 @pytest.mark.parametrize("how", [{}, {"target": "Kenji"}, {"secret": True}])
