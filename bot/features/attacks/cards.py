@@ -20,7 +20,7 @@ from mechanics import combat
 from mechanics.combat import Defence
 from mechanics.messages import Text, _, layout, ngettext, percent
 
-_MOST_EVADES_AWAY = 4
+_MOST_EVADES_AWAY = 4  # Away from the attack's own card, at most this many Evades are offered.
 
 
 class Evade(EntryAction, frozen=True):
@@ -49,6 +49,8 @@ class Cancel(EntryAction, frozen=True):
 
 
 class FirstReleaseEvade(Action, frozen=True):
+    """The Evade button as the first release posted it."""
+
     verb = "evade"
     button_id: int
     dice: int
@@ -76,40 +78,29 @@ async def answer_the_rest(reply: Responder, targets: Sequence[int]) -> None:
 def declaration_card(view: EntryView, declared: Declaration) -> Card:
     entry, target = view.entry, view.cast[declared.target or 0]
     ready = [view.cast[a.character].name for a in declared.actors if a.character and not a.skipped]
-    several = len(ready) > 1
+    count, defences = max(len(ready), 1), facts(view).defences
     who = text.several(ready) if ready else view.who(entry)
     defender, name = whose([target.owner_id]), text.safe(target.name)
-    together = bool(facts(view).defences) and not facts(view).defences[0].ways
-    scope = (
-        _("these chances are for all the attacks together")
-        if together
-        else _("these chances are for each attack")
-    )
+    scope = _("these chances are for each attack")
+    if defences and not defences[0].ways:
+        scope = _("these chances are for all the attacks together")
+    call = _("{attack}. Evade? {defender}", attack=_deed(declared, count, who, name), defender=defender)
     stances = {"safest": _("Always take the safest"), "never": _("Never Evade")}
     stances |= {str(dice): _("Always Evade {dice}", dice=dice) for dice in range(1, view.rules.evade_cap + 1)}
     return Card(
         text.lines(
-            _with_dice(view, _deed(declared, text.bold(who), wording.named(target), len(ready)), several),
+            _deed(declared, count, text.bold(who), wording.named(target), defences),
             text.safe(declared.label),
             _("{defender}, will {name} Evade?", defender=defender, name=name),
             *choices(view, declared),
-            text.small(text.dotted(f"#{entry.number}", several and scope)),
+            text.small(text.dotted(f"#{entry.number}", count > 1 and scope)),
         ),
         Colour.MIXED,
         rows=[
-            [*answers(view, facts(view).defences), Cancel.on(view, entry).button(_("Cancel"))],
+            [*answers(view, defences), Cancel.on(view, entry).button(_("Cancel"))],
             Menu(_("Or answer like this from now on…"), KeepStance.on(view, entry).id, stances),
         ],
-        news=""
-        if view.is_readers(target)
-        else calling(
-            view.rules,
-            _(
-                "{attack}. Evade? {defender}",
-                attack=_deed(declared, who, name, len(ready)),
-                defender=defender,
-            ),
-        ),
+        news="" if view.is_readers(target) else calling(view.rules, call),
     )
 
 
@@ -117,6 +108,34 @@ def closed_card(view: EntryView) -> Card:
     expired = view.entry.number < view.era and text.sentences(attacks.EXPIRED, attacks.NOTHING_ROLLED)
     why = text.safe(view.note) or expired or text.sentences(_("Called off."), attacks.NOTHING_ROLLED)
     return Card(text.lines(text.struck(view.words(view.entry)), why, f"-# #{view.entry.number}"), closed=True)
+
+
+def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[Text]:
+    """Return what each Evade costs the defender and leaves them to expect. The default is every Evade."""
+    found, harms = [], declared.effect == "damage" and view.cast[declared.target or 0].pool is not None
+    every = facts(view).defences
+    for defence in defences or every:
+        price = defence.evade * view.rules.evade_cost
+        cost = _("costs {price} AP", price=price)
+        if len(declared.actors) > 1:
+            cost = _("{price} AP each time", price=price)
+        safest = len(every) > 1 and defence is combat.safest(every) and _("★ safest")
+        title = text.dotted(layout("**{0}** ({1})", _label(defence), defence.dice), price and cost, safest)
+        damage = declared.effect == "damage" and _("damage {span}", span=text.span(*defence.damage))
+        hit = _("Hit {chance}", chance=percent(defence.hit))
+        ko = harms and _("K.O. {chance}", chance=percent(defence.ko))
+        found.append(text.lines(title, text.dotted(hit, damage, ko)))
+    return found
+
+
+def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
+    safest = combat.safest(facts(view).defences) if facts(view).defences else None
+    return [
+        Evade.on(view, view.entry, each.evade).button(
+            _label(each), ButtonStyle.primary if each is safest else ButtonStyle.secondary
+        )
+        for each in defences
+    ] or [Evade.on(view, view.entry, 0).button(_("No evade"))]
 
 
 @entry_cards.answers.register
@@ -128,61 +147,27 @@ def _away(kind: attacks.EvadeDue, waiting: Waiting, view: EntryView) -> tuple[Te
     return text.lines(*choices(view, declared, few)), answers(view, few)
 
 
-def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[Text]:
-    """What each Evade leaves the defender to expect."""
-    found, harms = [], declared.effect == "damage" and view.cast[declared.target or 0].pool is not None
-    for defence in defences or facts(view).defences:
-        price = defence.evade * view.rules.evade_cost
-        safest = len(facts(view).defences) > 1 and defence is combat.safest(facts(view).defences)
-        title = text.dotted(
-            layout("**{0}** ({1})", _name(defence), defence.dice),
-            price
-            and (
-                _("{price} AP each time", price=price)
-                if len(declared.actors) > 1
-                else _("costs {price} AP", price=price)
-            ),
-            safest and _("★ safest"),
-        )
-        damage = declared.effect == "damage" and _("damage {span}", span=text.span(*defence.damage))
-        figures = text.dotted(
-            _("Hit {chance}", chance=percent(defence.hit)),
-            damage,
-            harms and _("K.O. {chance}", chance=percent(defence.ko)),
-        )
-        found.append(text.lines(title, figures))
-    return found
-
-
-def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
-    safest = combat.safest(facts(view).defences) if facts(view).defences else None
-    return [
-        Evade.on(view, view.entry, each.evade).button(
-            _name(each), ButtonStyle.primary if each is safest else ButtonStyle.secondary
-        )
-        for each in defences
-    ] or [Evade.on(view, view.entry, 0).button(_("No evade"))]
-
-
-def _name(defence: Defence) -> Text:
+def _label(defence: Defence) -> Text:
     return _("Evade {evade}", evade=defence.evade) if defence.evade else _("No evade")
 
 
-def _deed(declared: Declaration, who: Text, target: Text, attackers: int) -> Text:
-    count = max(attackers, 1)
-    if declared.effect == "damage":
-        return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
+def _deed(
+    declared: Declaration, count: int, who: Text, target: Text, defences: Sequence[Defence] = ()
+) -> Text:
+    """Return the sentence that says who attacks whom. Given the defences, it also names the dice."""
+    fields, harms = {"who": who, "target": target}, declared.effect == "damage"
+    if not defences:
+        if harms:
+            return ngettext("{who} attacks {target}", "{who} attack {target}", count, **fields)
+        return ngettext("{who} acts against {target}", "{who} act against {target}", count, **fields)
+    fields["dice"] = defences[0].dice
+    if harms:
+        return ngettext(
+            "{who} attacks {target} with {dice}", "{who} attack {target} with {dice} each", count, **fields
+        )
     return ngettext(
-        "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
-    )
-
-
-def _with_dice(view: EntryView, attack: Text, several: bool) -> Text:
-    if not (defences := facts(view).defences):
-        return attack
-    dice = defences[0].dice
-    return (
-        _("{attack} with {dice} each", attack=attack, dice=dice)
-        if several
-        else _("{attack} with {dice}", attack=attack, dice=dice)
+        "{who} acts against {target} with {dice}",
+        "{who} act against {target} with {dice} each",
+        count,
+        **fields,
     )

@@ -1,4 +1,4 @@
-"""`/char stance`"""
+"""`/char stance`: a standing answer to attacks."""
 
 from discord.ext import commands
 

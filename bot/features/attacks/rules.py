@@ -30,10 +30,10 @@ from mechanics.game import Evadable
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, pgettext
 
-_MOST_AT_ONCE = 12  # attackers, whom a new stance answers in one transaction
 EXPIRED = _("A session has ended or begun since this was declared.")
-
 NOTHING_ROLLED = _("Nothing was rolled or charged.")
+
+_MOST_AT_ONCE = 12  # A new stance answers this many attackers in one transaction.
 
 
 class Actor(Record, frozen=True):
@@ -41,8 +41,8 @@ class Actor(Record, frozen=True):
 
     character: Public[Count | None] = None
     owner_id: Id | None = None
-    attributes: Attributes = {}  # those that the roll will look up
-    skipped: Public[bool] = False  # a member of a group who could not act
+    attributes: Attributes = {}  # These are only the values that the roll will look up.
+    skipped: Public[bool] = False  # This member of a group could not act.
 
 
 class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
@@ -50,7 +50,7 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
 
     actors: Public[Annotated[list[Actor], Meta(min_length=1, max_length=limits.CHARACTERS)]]
     state: Public[Literal["open", "rolled", "stale"]] = "open"
-    button_id: int | None = None  # by which the buttons of format 1 name it
+    button_id: int | None = None  # The first release's buttons name the attack by this id.
 
     @property
     def named(self) -> tuple[int, ...]:
@@ -65,7 +65,7 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
         return self.state == "open"
 
     def children_reversed(self, tx: Transaction, entry: Entry) -> None:
-        """An answer is known by its rolls, so the question is open again once none of them stands."""
+        """Open the question again once none of its rolls stands, since the rolls are its only answer."""
         super().children_reversed(tx, entry)
         if any(isinstance(child.event, Roll) for child in log.children(tx, entry)):
             log.amend(tx, entry, event=replace(self, state="rolled"))
@@ -80,14 +80,12 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
         return replace(self, inputs={}, actors=actors, target=target)
 
     def erased(self, person: Forgotten, entry: Entry) -> Self:
-        if not self.is_in_the_words_of(person, entry) and all(
-            actor.owner_id != person.user_id for actor in self.actors
-        ):
+        acts = any(actor.owner_id == person.user_id for actor in self.actors)
+        if not acts and not self.is_in_the_words_of(person, entry):
             return self
         state = "stale" if self.state == "open" else self.state
-        return replace(
-            self, label="", inputs={}, actors=[Actor(a.character) for a in self.actors], state=state
-        )
+        anonymous = [Actor(actor.character) for actor in self.actors]
+        return replace(self, label="", inputs={}, actors=anonymous, state=state)
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         target = "" if self.target is None else f"→ {view.name(self.target)}"
@@ -95,10 +93,8 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
         return text.dotted(text.sentences(self.cast(view, entry), target), text.safe(self.label), waits)
 
     def cast(self, view: EntryView, entry: Entry) -> Text:
-        """Who rolls."""
-        group = [
-            view.cast[actor.character].name for actor in self.actors if actor.character and not actor.skipped
-        ]
+        """Return the names of those who roll."""
+        group = [view.cast[a.character].name for a in self.actors if a.character and not a.skipped]
         return text.several(group) if group else view.who(entry)
 
 
@@ -119,24 +115,17 @@ class EvadeDue(Declared):
 
     def words(self, tx: Transaction, view: EntryView) -> Text:
         entry, declared = view.standing(Declaration)[0]
-        return _(
-            "{name}: Evade {cast}?", name=view.name(declared.target or 0), cast=declared.cast(view, entry)
-        )
+        name = view.name(declared.target or 0)
+        return _("{name}: Evade {attackers}?", name=name, attackers=declared.cast(view, entry))
 
 
 EVADE = EvadeDue()
 
 
-@views.card_facts.register
-def _facts(event: Declaration, viewer: Viewer, family: list[Entry], with_working: bool) -> RollFacts:
-    found = damage.roll_facts(event, viewer, family, with_working)
-    return dataclasses.replace(found, defences=defences(viewer.tx, event)) if event.waits else found
-
-
 def begin(
     tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
 ) -> Entry:
-    """Roll at once, or else declare it and wait for the defender. Gives the entry whose card shows it."""
+    """Roll at once, or declare the roll and wait for the defender. Return the entry that has the card."""
     _require_fit_target(tx, plan, able)
     declared = Declaration(**plan.fields(), actors=actors(tx, plan, cast, able))
     evade = _standing_answer(tx, plan, declared)
@@ -148,6 +137,29 @@ def begin(
     if evade is not None:
         _resolve(tx, entry, declared, evade)
     return entry
+
+
+def actors(
+    tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
+) -> list[Actor]:
+    """Return those who are to roll later, with the attributes that they use. Refuse a bad or large roll."""
+    found, effort, rolling = [], Effort(plan), {who and who.number for who in able}
+    for who in cast:
+        number, used = who.number if who else None, {}
+        if number in rolling:
+            with throwing.reading_sheet(who):
+                used = dict(effort.rehearse(throwing.sheet_now(tx, who)).attributes)
+        found.append(Actor(number, who.owner_id if who else None, used, number not in rolling))
+    return found
+
+
+def defences(tx: Transaction, declared: Declaration) -> list[Defence]:
+    """Return the Evades that the target may choose from now, with the odds of the whole attack under each."""
+    pool = None if declared.target is None else tx.character(declared.target).pool
+    actors = [actor for actor in declared.actors if declared.asked() and not _why_unable(tx, actor, declared)]
+    each = [_defences_against(tx, declared, actor, pool) for actor in actors]
+    together = len(each) > 1 and each[0] and declared.effect == "damage"
+    return (together and combat.in_a_row(tx.table.rules, pool, each)) or max(each, key=len, default=[])
 
 
 def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -> EntryView:
@@ -168,19 +180,38 @@ def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -
     if keep:
         log.record(tx, Edit(), Update(target, replace(target, stance=answer)), character=target.number)
     elif isinstance(answer, int) and answer >= len(choices):
+        most = len(choices) - 1
         raise Outdated(
-            _(
-                "{name} can Evade {count} at most now. Pick another button.",
-                name=target.name,
-                count=len(choices) - 1,
-            )
+            _("{name} can Evade {dice} at most now. Pick another button.", name=target.name, dice=most)
         )
     _resolve(tx, entry, declared, combat.chosen(choices, answer).evade)
     return views.of_card(tx, entry)
 
 
+def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
+    """Call off something that has been declared and not yet rolled."""
+    entry, declared = views.pressed(tx, ref, Declaration)
+    owners = [entry.user_id, *(actor.owner_id for actor in declared.actors)]
+    if tx.caller.user_id not in owners and not tx.is_gm:
+        raise NotAllowed(
+            _("This is {person}'s. Only they or a GM can cancel it.", person=tx.name_of(entry.user_id))
+        )
+    if not declared.waits:
+        raise Outdated(_("This has already been rolled or called off."))
+    reversal.reverse(tx, [entry], answers=entry)
+    return views.of_card(tx, entry, _("Cancelled by {name}. Nothing was charged.", name=tx.caller.name))
+
+
+def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
+    """Return the attack that a button of the first release names by an id of its own."""
+    for entry in log.waiting(tx, EVADE, 0):
+        if isinstance(entry.event, Declaration) and entry.event.button_id == button_id:
+            return entry.ref
+    raise Refusal(_("This attack has already been rolled or called off."))
+
+
 def set_stance(tx: Transaction, typed: str, character: rights.Which | None = None) -> list[EntryView]:
-    """The change, and then the card of each waiting attack that it has answered."""
+    """Set a stance. Return the change, and then the card of each waiting attack that it has answered."""
     stance, cast = read_stance(typed), groups.controlled(tx, character)
     updates = [Update(who, replace(who, stance=stance)) for who in cast if who.stance != stance]
     if not updates:
@@ -221,30 +252,13 @@ def read_stance(typed: str) -> Stance:
     )
 
 
-def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
-    """For the buttons of the first release, which name an attack by an id of its own."""
-    for entry in log.waiting(tx, EVADE, 0):
-        if isinstance(entry.event, Declaration) and entry.event.button_id == button_id:
-            return entry.ref
-    raise Refusal(_("This attack has already been rolled or called off."))
-
-
-def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
-    """Call off something that has been declared and not yet rolled."""
-    entry, declared = views.pressed(tx, ref, Declaration)
-    owners = [entry.user_id, *(actor.owner_id for actor in declared.actors)]
-    if tx.caller.user_id not in owners and not tx.is_gm:
-        raise NotAllowed(
-            _("This is {person}'s. Only they or a GM can cancel it.", person=tx.name_of(entry.user_id))
-        )
-    if not declared.waits:
-        raise Outdated(_("This has already been rolled or called off."))
-    reversal.reverse(tx, [entry], answers=entry)
-    return views.of_card(tx, entry, _("Cancelled by {name}. Nothing was charged.", name=tx.caller.name))
+def stances(tx: Transaction, typed: str) -> Suggestions:
+    dice = map(str, range(1, tx.table.rules.evade_cap + 1))
+    return suggestions.matching(typed, ["safest", "never", "ask", *dice])
 
 
 def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry, Declaration]]:
-    """Those that still wait for the Evade of one of these characters, oldest first."""
+    """Yield the attacks that still wait for the Evade of one of these characters, oldest first."""
     for question in reversed(log.questions(tx, EVADE, tx.table.era)):
         if question.about in targets:
             entry = log.get(tx, question.number)
@@ -252,28 +266,14 @@ def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry,
                 yield entry, entry.event
 
 
-def actors(
-    tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
-) -> list[Actor]:
-    """Those who are to roll later, with the attributes that they will use. Refuses a bad or large roll."""
-    found, effort, rolling = [], Effort(plan), {who and who.number for who in able}
-    for who in cast:
-        number, used = who.number if who else None, {}
-        if number in rolling:
-            with throwing.reading_sheet(who):
-                used = dict(effort.rehearse(throwing.sheet_now(tx, who)).attributes)
-        found.append(Actor(number, who.owner_id if who else None, used, number not in rolling))
-    return found
-
-
 def why_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text:
-    """Why it can no longer be rolled, or "" if it can."""
+    """Return why a declaration can no longer be rolled, or "" if it can."""
     if entry.number < tx.table.era:
         return EXPIRED
     if not declared.asked() or declared.target is None:
         return _("This has been erased.")
-    if all(why_unable(tx, actor, declared) for actor in declared.actors):
-        return why_unable(tx, declared.actors[0], declared)
+    if all(_why_unable(tx, actor, declared) for actor in declared.actors):
+        return _why_unable(tx, declared.actors[0], declared)
     target = tx.character(declared.target)
     if target.deleted or target.hidden:
         return _("The target is gone.")
@@ -281,7 +281,7 @@ def why_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text:
 
 
 def close_if_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text:
-    """The reason, if it was."""
+    """Close a declaration that can no longer be rolled, and return why. Return "" if it still can be."""
     if not (stale := why_stale(tx, entry, declared)):
         return ""
     log.amend(tx, entry, event=replace(declared, state="stale"))
@@ -297,8 +297,14 @@ def clear_expired(tx: Transaction) -> None:
             log.save(tx, replace(entry, event=cleared))
 
 
-def why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
-    """Why one of those declared cannot roll, or "" if they can."""
+@views.card_facts.register
+def _facts(event: Declaration, viewer: Viewer, family: list[Entry], with_working: bool) -> RollFacts:
+    found = damage.roll_facts(event, viewer, family, with_working)
+    return dataclasses.replace(found, defences=defences(viewer.tx, event)) if event.waits else found
+
+
+def _why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
+    """Return why one of a declaration's actors cannot roll, or "" if they can."""
     if actor.character is None:
         return ""
     who = tx.character(actor.character)
@@ -314,16 +320,7 @@ def why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
     return ""
 
 
-def defences(tx: Transaction, declared: Declaration) -> list[Defence]:
-    """The Evades that the target may choose from now, and what each leaves them to expect of it all."""
-    pool = None if declared.target is None else tx.character(declared.target).pool
-    actors = [actor for actor in declared.actors if declared.asked() and not why_unable(tx, actor, declared)]
-    each = [defences_against(tx, declared, actor, pool) for actor in actors]
-    together = len(each) > 1 and each[0] and declared.effect == "damage"
-    return (together and combat.in_a_row(tx.table.rules, pool, each)) or max(each, key=len, default=[])
-
-
-def defences_against(
+def _defences_against(
     tx: Transaction, declared: Declaration, actor: Actor, pool: Pool | None
 ) -> list[Defence]:
     game, options = declared.asked() or (None, None)
@@ -332,12 +329,6 @@ def defences_against(
     who = None if actor.character is None else tx.character(actor.character)
     found = game.defences(options, throwing.sheet_now(tx, who, actor.attributes), tx.table.rules, pool)
     return found if declared.effect == "damage" else [combat.harmless(defence) for defence in found]
-
-
-def stances(tx: Transaction, typed: str) -> Suggestions:
-    return suggestions.matching(
-        typed, ["safest", "never", "ask", *map(str, range(1, tx.table.rules.evade_cap + 1))]
-    )
 
 
 def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | None]) -> None:
@@ -359,7 +350,7 @@ def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | 
 
 
 def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int | None:
-    """The Evade, where nobody need be asked for it."""
+    """Return the Evade if nobody need be asked for it, or else None."""
     target = plan.target
     if target and plan.typed_evade is not None and not tx.may_act_for(target):
         raise NotAllowed(
@@ -386,17 +377,17 @@ def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int 
 
 
 def _resolve(tx: Transaction, entry: Entry, declared: Declaration, evade: int) -> None:
-    """Each rolls and pays for itself, until the target falls or would once the damage is applied."""
+    """Roll for each actor in turn, until the target falls or would fall once the damage is applied."""
     log.amend(tx, entry, event=replace(declared, state="rolled"))
     plan, rules = Plan.of(tx, entry, declared), tx.table.rules
     unhurt = defender = plan.target.pool if plan.target else None
     for actor in declared.actors:
         if defender and defender.ko and plan.effect == "damage":
             break
-        if why_unable(tx, actor, declared):
+        if _why_unable(tx, actor, declared):
             continue
         who = None if actor.character is None else tx.character(actor.character)
-        allowed = evade and len(defences_against(tx, declared, actor, unhurt)) - 1
+        allowed = evade and len(_defences_against(tx, declared, actor, unhurt)) - 1
         moved = combat.most_evade(min(evade, allowed), rules, defender)
         envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
         roll = throwing.throw(tx, plan, who, moved, actor.attributes, **envelope).event

@@ -28,15 +28,9 @@ from mechanics.messages import Text, _
 
 class CallCog(commands.Cog):
     @command(_("GM: call for a roll from everyone, on one card"))
-    @options(
-        trait=Option(
-            _("Hilo, with each one's own: Daring, or Daring-1"),
-            dice_cog.table_attributes,
-        )
-    )
-    @options(
-        dice=_("Or anything that /roll takes, like d20+Wits"), label=dice_cog.LABEL, blind=dice_cog.BLIND
-    )
+    @options(trait=Option(_("Hilo, with each one's own: Daring, or Daring-1"), dice_cog.table_attributes))
+    @options(dice=_("Or anything that /roll takes, like d20+Wits"))
+    @options(label=dice_cog.LABEL, blind=dice_cog.BLIND)
     @options(who=o.characters(suggestions.standing, _("Who, if not every player's character")))
     async def call(
         self,
@@ -48,9 +42,8 @@ class CallCog(commands.Cog):
         blind: bool = False,
     ) -> None:
         async with Responder(interaction) as reply:
-            await reply.show(
-                await reply.write(calls.call, trait, dice, who, Request(label=label, blind=blind))
-            )
+            request = Request(label=label, blind=blind)
+            await reply.show(await reply.write(calls.call, trait, dice, who, request))
 
 
 class AnswerCall(EntryAction, frozen=True):
@@ -67,9 +60,8 @@ class AnswerCall(EntryAction, frozen=True):
                 Field(_("Your number for {name}", name=name), example="3", longest=limits.NAME)
                 for name in need.lacking
             ]
-            await reply.open(
-                Form(_("Roll"), AnswerCall(self.table, self.number, self.at, need.character).id, fields)
-            )
+            again = AnswerCall(self.table, self.number, self.at, need.character)
+            await reply.open(Form(_("Roll"), again.id, fields))
 
 
 class RollForTheRest(EntryAction, frozen=True):
@@ -87,31 +79,29 @@ class CloseCall(EntryAction, frozen=True):
 
 
 @entry_cards.draw.register
-def call_card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
+def _card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
     entry = view.entry
-    rolled = sorted(view.standing(Roll), key=lambda pair: -next(iter(_scores(pair[1])), 0))
+    rolled = sorted(view.standing(Roll), key=lambda pair: -_score(pair[1]))
     unseen = [each for each, _ in view.standing(WithheldRoll)]
     answered = {each.character for each in (*unseen, *(each for each, _ in rolled))}
     missing = [view.cast[n] for n in call.characters if n not in answered and not view.cast[n].deleted]
     is_open = view.waiting(entry) and bool(missing or not call.characters)
     is_new = entry.number > view.older
-    waits = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id])})" for who in missing)
-    status = (
-        _("Waiting for {waits}", waits=waits)
-        if is_open
-        else _("Did not roll: {names}", names=text.several([who.name for who in missing]))
-    )
+    if is_open:
+        awaited = ", ".join(f"{text.safe(who.name)} ({whose([who.owner_id])})" for who in missing)
+        status = _("Waiting for {names}", names=awaited)
+    else:
+        status = _("Did not roll: {names}", names=text.several([who.name for who in missing]))
     asked = _("Roll {formula}", formula=text.safe(call.formula.removeprefix("hilo ")))
     ping = text.dotted(asked, text.safe(call.label), status)
     buttons = roll_cards.answers(view, entry, rolled)
+    close = CloseCall.on(view, entry).button(_("Close"))
     if is_open:
-        more = [
-            RollForTheRest.on(view, entry).button(_("Roll for the rest")),
-            CloseCall.on(view, entry).button(_("Close")),
-        ]
-        buttons = [roll_button(view), *buttons, *more]
-    elif view.waiting(entry) and call.everyone:  # somebody with no character may still roll
-        buttons += [roll_button(view, ButtonStyle.secondary), CloseCall.on(view, entry).button(_("Close"))]
+        rest = RollForTheRest.on(view, entry).button(_("Roll for the rest"))
+        buttons = [_roll_button(view), *buttons, rest, close]
+    elif view.waiting(entry) and call.everyone:  # Somebody with no character may still roll.
+        buttons += [_roll_button(view, ButtonStyle.secondary), close]
+    footer = text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and _("closed"))
     return Card(
         text.lines(
             text.dotted(text.bold(asked), text.safe(call.label)),
@@ -119,9 +109,7 @@ def call_card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
             *(_("**{who}** has rolled", who=view.who(each)) for each in unseen),
             missing and status,
             *roll_cards.aftermath(view),
-            text.small(
-                text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and _("closed"))
-            ),
+            text.small(footer),
         ),
         Colour.MIXED if is_open else Colour.PLAIN,
         [*buttons, *(roll_cards.blind_buttons(view, entry) if call.blind else ())],
@@ -131,16 +119,17 @@ def call_card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
 
 @entry_cards.answers.register
 def _away(kind: calls.CallDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    return "", [roll_button(view)]
+    return "", [_roll_button(view)]
 
 
-def roll_button(view: EntryView, style: ButtonStyle = ButtonStyle.primary) -> Button:
+def _roll_button(view: EntryView, style: ButtonStyle = ButtonStyle.primary) -> Button:
     return AnswerCall.on(view, view.entry).button(_("Roll"), style)
 
 
-def _scores(roll: Roll) -> list[int]:
+def _score(roll: Roll) -> int:
+    """Return the number by which the card ranks a roll: its total, or else its first number."""
     numbers = roll.result.numbers
-    return [numbers["Total"]] if "Total" in numbers else list(numbers.values())
+    return numbers.get("Total", next(iter(numbers.values()), 0))
 
 
 COGS = [CallCog]

@@ -27,14 +27,14 @@ from mechanics.games import Line
 from mechanics.messages import Text, _
 
 _FOR_GMS = _("Only a GM can make, finish or close a call.")
-_MOST_ASKED = 5  # the fields of a form
+_MOST_ASKED = 5  # A form holds this many fields at most.
 
 
 class Call(Rolling, frozen=True, tag="call", kw_only=True):
     """A GM asks several characters for one roll each. The rolls are its children."""
 
     characters: Public[Annotated[list[Count], Meta(max_length=limits.CHARACTERS)]]
-    everyone: Public[bool] = False  # so players who have joined since may answer too
+    everyone: Public[bool] = False  # Players who have joined since may then answer too.
     blind: Public[bool] = False
     closed: Public[bool] = False
 
@@ -62,9 +62,8 @@ class Call(Rolling, frozen=True, tag="call", kw_only=True):
         return replace(self, label="", inputs={}) if person.owns(entry) else self
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return text.dotted(
-            _("{who} calls for a roll", who=view.who(entry)), text.safe(self.formula), text.safe(self.label)
-        )
+        calls = _("{who} calls for a roll", who=view.who(entry))
+        return text.dotted(calls, text.safe(self.formula), text.safe(self.label))
 
     def revealed(self) -> Self:
         return replace(self, blind=False)
@@ -102,9 +101,7 @@ class CallDue(Wait):
     def words(self, tx: Transaction, view: EntryView) -> Text:
         entry, called = view.standing(Call)[0]
         missing = text.several([who.name for who in still_to_roll(tx, entry)])
-        return _(
-            "{missing} to roll: {label}", missing=missing, label=text.safe(called.label or called.formula)
-        )
+        return _("{names} to roll: {label}", names=missing, label=text.safe(called.label or called.formula))
 
 
 CALL = CallDue()
@@ -132,9 +129,8 @@ def call(
     for each in cast:
         rights.require_shown(tx, each)
     _ready(tx, plan, cast, Effort(plan))
-    called = Call(
-        **plan.fields(), characters=[w.number for w in cast], everyone=who is None, blind=request.blind
-    )
+    numbers = [each.number for each in cast]
+    called = Call(**plan.fields(), characters=numbers, everyone=who is None, blind=request.blind)
     return views.of_card(tx, log.record(tx, called))
 
 
@@ -142,13 +138,12 @@ def answer(tx: Transaction, ref: EntryRef, character: int = 0, numbers: Sequence
     """Roll for one of the caller's characters. `numbers` stand in for the attributes that they lack."""
     entry, called = _open(tx, ref)
     plan, who = _plan(tx, entry, called), _roller(tx, entry, called, character)
-    values = dict(who.attributes if who else {})
+    own = who.attributes if who else {}
+    values = dict(own)
     if len(lacking := _lacking(plan, values)) != len(numbers):
         raise NeedsNumbers(who, lacking)
     for name, typed in zip(lacking, numbers, strict=True):
-        values[name] = attributes.checked_value(
-            name, attributes.read_sum(typed, who.attributes if who else {}).value
-        )
+        values[name] = attributes.checked_value(name, attributes.read_sum(typed, own).value)
     if who and plan.game.spends_ap:
         rights.require_able(tx, who)
     _effort_so_far(tx, entry, plan).rehearse(throwing.sheet_now(tx, who, values))
@@ -157,7 +152,7 @@ def answer(tx: Transaction, ref: EntryRef, character: int = 0, numbers: Sequence
 
 
 def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
-    """Whoever cannot roll as they stand stays missing, and holds up nobody else."""
+    """Roll for everyone who has not. Those who cannot roll as they stand are left, and hold up nobody."""
     rights.require_gm_if_named(tx, _FOR_GMS)
     entry, called = _open(tx, ref)
     plan, missing = _plan(tx, entry, called), still_to_roll(tx, entry)
@@ -165,7 +160,7 @@ def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
     if not ready and missing:
         left = str(names.listed([who.name for who in missing]))
         raise Refusal(
-            _("{left} cannot roll this as they stand. Press Roll to give a number, or Close.", left=left)
+            _("{names} cannot roll this as they stand. Press Roll to give a number, or Close.", names=left)
         )
     if not ready:
         raise Outdated(_("Nobody is left to roll for."))
@@ -183,7 +178,7 @@ def close(tx: Transaction, ref: EntryRef) -> EntryView:
 
 
 def still_to_roll(tx: Transaction, entry: Entry) -> list[Character]:
-    """Who has yet to answer, if this is a call."""
+    """Return the characters who have yet to answer a call. Any other entry has none."""
     if not isinstance(entry.event, Call):
         return []
     rolled = {child.character for child in log.children(tx, entry) if isinstance(child.event, Roll)}
@@ -203,13 +198,12 @@ def _plan(tx: Transaction, entry: Entry, called: Call) -> Plan:
 
 
 def _roller(tx: Transaction, entry: Entry, called: Call, character: int) -> Character | None:
-    """None for somebody without a character, who rolls in their own name."""
+    """Return whom the caller rolls for, or None if they have no character and roll in their own name."""
     rolled = [child for child in log.children(tx, entry) if isinstance(child.event, Roll)]
     own = [who for who in tx.roster() if who.owner_id == tx.caller.user_id]
     joined = [who for who in own if called.everyone and who.number not in called.characters and not who.ko]
-    left = still_to_roll(tx, entry) + [
-        who for who in joined if all(e.character != who.number for e in rolled)
-    ]
+    answered = {child.character for child in rolled}
+    left = still_to_roll(tx, entry) + [who for who in joined if who.number not in answered]
     if character:
         left = [who for who in left if who.number == character and tx.may_act_for(who)]
     mine = [who for who in left if who in own or character or (who.npc and tx.is_gm)]
@@ -235,18 +229,20 @@ def _effort_so_far(tx: Transaction, entry: Entry, plan: Plan) -> Effort:
 def _ready(
     tx: Transaction, plan: Plan, cast: list[Character], effort: Effort
 ) -> list[tuple[Character, Mapping[str, int]]]:
-    """Those who can roll as they stand, with the attributes that they would use. Refuses too much work."""
+    """Return those who can roll as they stand, with the attributes that they use. Refuse too much work."""
     ready = []
     for who in cast:
         try:
             if who.able or not plan.game.spends_ap:
                 ready.append((who, effort.rehearse(throwing.sheet_now(tx, who)).attributes))
         except Refusal:
-            effort.count(Result([], "", {}))  # the attempt was work too, and this raises if it was too much
+            # The attempt counts as work too. If the refusal was for too much work, this raises it again.
+            effort.count(Result([], "", {}))
     return ready
 
 
 def _lacking(plan: Plan, values: Mapping[str, int]) -> list[str]:
+    """Return the words of the roll that `values` give no clear number for."""
     lacking: list[str] = []
     while True:
         try:
@@ -257,7 +253,7 @@ def _lacking(plan: Plan, values: Mapping[str, int]) -> list[str]:
             lacking.append(attributes.checked_name(unclear.word))
             continue
         except Refusal:
-            if not lacking:  # or else only the stand-in values are at fault
+            if not lacking:  # With words lacking, the refusal may be the fault of the stand-in values.
                 raise
         return lacking
 

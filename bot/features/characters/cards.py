@@ -1,4 +1,4 @@
-"""Sheets, edits and the list of characters."""
+"""The cards of a sheet and of the list of characters, and the Add instead and Act buttons."""
 
 import dataclasses
 
@@ -15,11 +15,6 @@ from bot.features.characters.rules import CharacterSheet, Edit
 from mechanics.messages import Text, _, signed
 
 
-def act_button(table_id: int, character: int = 0, style: ButtonStyle = ButtonStyle.secondary) -> Button:
-    """Return the Act button. The panel answers it, and comes after the features whose cards show it."""
-    return Button(_("Act"), f"act:{table_id}:{character}", style)
-
-
 class AddInstead(EntryAction, frozen=True):
     verb = "add"
 
@@ -30,6 +25,11 @@ class AddInstead(EntryAction, frozen=True):
 
     async def catch_up(self, reply: Responder) -> None:
         await reply.disarm()
+
+
+def act_button(table_id: int, character: int = 0, style: ButtonStyle = ButtonStyle.secondary) -> Button:
+    """Return the Act button. It is made here because the panel, which answers it, is a later feature."""
+    return Button(_("Act"), f"act:{table_id}:{character}", style)
 
 
 def with_offer(card: Card, view: EntryView) -> Card:
@@ -43,7 +43,7 @@ def with_offer(card: Card, view: EntryView) -> Card:
 def sheet_card(sheet: CharacterSheet) -> Card:
     who = sheet.character
     attributes = [f"{text.safe(name)} **{signed(value)}**" for name, value in who.attributes.items()]
-    none = (
+    if_empty = (
         _("An NPC's attributes are for GMs.")
         if sheet.withheld
         else _("No attributes yet: add some with /char set.")
@@ -51,22 +51,20 @@ def sheet_card(sheet: CharacterSheet) -> Card:
     stance = who.stance != "ask" and text.small(_("Stance: {stance}", stance=wording.stance(who.stance)))
     pool = text.dotted(text.gauge(who.pool), text.condition(who.pool)) if who.pool else _("No AP pool.")
     return Card(
-        text.lines(_heading(sheet), pool, text.lines(*attributes) or none, *sheet.lines, stance),
+        text.lines(_heading(sheet), pool, text.lines(*attributes) or if_empty, *sheet.lines, stance),
         buttons=[act_button(sheet.table_id, who.number if sheet.playable else 0)],
         private=True,
     )
 
 
 def roster_card(sheets: list[CharacterSheet]) -> Card:
-    rows = []
-    for sheet in sheets:
-        pool = sheet.character.pool
-        rows.append(
-            text.dotted(_heading(sheet), pool and f"**{pool.ap}/{pool.maximum}**", text.condition(pool))
-        )
-    return Card(
-        text.lines(*rows) or _("There are no characters here yet. Make one with /char create."), private=True
-    )
+    rows = text.lines(*map(_roster_row, sheets))
+    return Card(rows or _("There are no characters here yet. Make one with /char create."), private=True)
+
+
+def _roster_row(sheet: CharacterSheet) -> Text:
+    pool = sheet.character.pool
+    return text.dotted(_heading(sheet), pool and f"**{pool.ap}/{pool.maximum}**", text.condition(pool))
 
 
 def _heading(sheet: CharacterSheet) -> Text:

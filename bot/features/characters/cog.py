@@ -16,13 +16,11 @@ from bot.features.characters.cards import roster_card, sheet_card, with_offer
 from mechanics import limits
 from mechanics.messages import _
 
-_ATTRIBUTES = _("Names and numbers, like: Daring 3, Art of Fighting 8")
-_WHICH = o.character(suggestions.own, _("Which character"))
-
 
 class CharacterCog(commands.GroupCog, name="char", description=translatable(_("Characters and NPCs"))):
     @command(_("Create a character or an NPC"))
-    @options(name=_("Their name"), attributes=_ATTRIBUTES, ap=_("The size of their AP pool"))
+    @options(name=_("Their name"), attributes=_("Names and numbers, like: Daring 3, Art of Fighting 8"))
+    @options(ap=_("The size of their AP pool"))
     @options(npc=_("GM: make an NPC"), hidden=_("GM: make an NPC that players cannot see until it acts"))
     @options(count=_("GM: make this many NPCs, numbered"), player=_("GM: who plays them"))
     async def create(
@@ -42,7 +40,9 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
 
     @command(_("Add or change attributes"), name="set")
     @options(
-        attributes=_("{attributes}; or changes, like: Wits+=1, AP -2", attributes=_ATTRIBUTES),
+        attributes=_(
+            "Names and numbers, like: Daring 3, Art of Fighting 8; or changes, like: Wits+=1, AP -2"
+        ),
         character=o.ACTORS,
     )
     async def set_(self, interaction: Interaction, attributes: str, character: str | None = None) -> None:
@@ -51,9 +51,8 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
             await reply.send(with_offer(reply.card_of(view), view))
 
     @command(_("Remove an attribute"))
-    @options(
-        attribute=Option(_("Which attribute"), characters.attribute_names, ["character"]), character=o.ACTOR
-    )
+    @options(attribute=Option(_("Which attribute"), characters.attribute_names, ["character"]))
+    @options(character=o.ACTOR)
     async def unset(self, interaction: Interaction, attribute: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.unset_attribute, attribute, character))
@@ -73,16 +72,14 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
     @options(character=o.character(suggestions.own, _("Leave it out to roll under your own name")))
     async def use(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
-            who = await reply.write(characters.use, character)
-            now = (
-                _("You now act as {name}.", name=wording.named(who))
-                if who
-                else _("You now roll under your own name.")
-            )
-            await reply.send(Card(now, private=True))
+            if who := await reply.write(characters.use, character):
+                await reply.send(Card(_("You now act as {name}.", name=wording.named(who)), private=True))
+            else:
+                await reply.send(Card(_("You now roll under your own name."), private=True))
 
     @command(_("Hand a character to a player, or make it an NPC"))
-    @options(character=_WHICH, player=_("Their new player; a GM leaves it out to make an NPC"))
+    @options(character=o.character(suggestions.own, _("Which character")))
+    @options(player=_("Their new player; a GM leaves it out to make an NPC"))
     async def assign(
         self, interaction: Interaction, character: str, player: discord.User | None = None
     ) -> None:
@@ -93,13 +90,12 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
     @options(character=o.characters(characters.hideable, _("Which NPC")), hidden=_("False shows it"))
     async def hide(self, interaction: Interaction, character: str, hidden: bool = True) -> None:
         async with Responder(interaction, private=True) as reply:
-            changed = await reply.write(characters.hide, character, hidden)
-            already = (
-                _("They are hidden already; hidden:False shows them.")
-                if hidden
-                else _("They are in view already.")
-            )
-            await (reply.show(changed) if changed else reply.send(Card(already, private=True)))
+            if changed := await reply.write(characters.hide, character, hidden):
+                await reply.show(changed)
+            elif hidden:
+                await reply.send(Card(_("They are hidden already; hidden:False shows them."), private=True))
+            else:
+                await reply.send(Card(_("They are in view already."), private=True))
 
     @command(_("GM: delete every K.O.'d NPC"))
     async def clear(self, interaction: Interaction) -> None:

@@ -1,4 +1,4 @@
-"""Making, changing, handing over and deleting characters."""
+"""Making, changing, showing, handing over and deleting characters."""
 
 import dataclasses
 from collections.abc import Mapping, Sequence
@@ -42,10 +42,9 @@ class Create(SheetEvent, frozen=True, tag="create"):
 
 
 class Edit(SheetEvent, frozen=True, tag="edit"):
-    ap_step: Public[Annotated[int, Meta(ge=-limits.AP, le=limits.AP)]] = (
-        0  # The AP gained or spent with the edit.
-    )
-    # By character, the values that were typed with a sign, for as long as Add instead is on offer.
+    # This is the AP that was gained or spent with the edit.
+    ap_step: Public[Annotated[int, Meta(ge=-limits.AP, le=limits.AP)]] = 0
+    # These are each character's values that were typed with a sign. They stay while Add instead is on offer.
     signed: Public[dict[Count, Attributes]] = {}
 
     @property
@@ -76,16 +75,11 @@ class Import(SheetEvent, frozen=True, tag="import"):
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         created = sum(bool(change.deleted) for change in entry.changes)
-        updated = len(entry.changes) - created
-        return text.dotted(
-            _(
-                "{who} imports: {created} created, {updated} updated",
-                who=view.who(entry),
-                created=created,
-                updated=updated,
-            ),
-            wording.changes(view, entry, in_full),
+        who, updated = view.who(entry), len(entry.changes) - created
+        counts = _(
+            "{who} imports: {created} created, {updated} updated", who=who, created=created, updated=updated
         )
+        return text.dotted(counts, wording.changes(view, entry, in_full))
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,13 +95,13 @@ class NewCharacter:
 
 @dataclass(frozen=True, slots=True)
 class CharacterSheet:
-    character: Character  # without the attributes that the caller may not see
+    character: Character  # It lacks the attributes that the caller may not see.
     player: Text | None
     active: bool
     withheld: bool
     table_id: int
-    playable: bool  # by the caller
-    lines: Sequence[Text] = ()  # from other features
+    playable: bool  # The caller may act for the character.
+    lines: Sequence[Text] = ()  # Other features add these.
 
 
 def create(tx: Transaction, plan: NewCharacter) -> EntryView:
@@ -129,11 +123,10 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
     size = listed.pool or (None if plan.ap is None else (plan.ap, plan.ap))
     values, pool = listed.values, ap.set_to(None, *size) if size else None
     owner_id = None if npc else plan.player.user_id if plan.player else tx.caller.user_id
+    new_names = _numbered(tx, name, 1 if plan.count is None else plan.count)
     updates = [
         Update(who, replace(who, deleted=False, attributes=values, pool=pool), Reason.SET if pool else None)
-        for who in editing.newcomers(
-            tx, _numbered(tx, name, 1 if plan.count is None else plan.count), owner_id, plan.hidden
-        )
+        for who in editing.newcomers(tx, new_names, owner_id, plan.hidden)
     ]
     entry = log.record(tx, Create(), *updates)
     notes = _notes(listed, updates)
@@ -149,20 +142,6 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
             )
         editing.set_active(tx, player, updates[0].after)
     return dataclasses.replace(views.of_change(tx, entry), note=text.sentences(*notes))
-
-
-def with_attributes(who: Character, values: Mapping[str, int]) -> Character:
-    """Return the character with these values, whose names are spelt as on the sheet or are new."""
-    merged = {**who.attributes, **values}
-    if len(merged) > limits.ATTRIBUTES:
-        raise Refusal(
-            _(
-                "{name} can have {limit} attributes at most. /char unset removes one.",
-                name=who.name,
-                limit=limits.ATTRIBUTES,
-            )
-        )
-    return replace(who, attributes=merged)
 
 
 def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) -> EntryView:
@@ -184,12 +163,8 @@ def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) 
         elif after != who:
             updates.append(Update(who, after, None if after.pool == who.pool else Reason.SET))
     if not updates:
-        whom = names.listed([who.name for who in cast])
-        raise Refusal(
-            text.sentences(
-                _("That would change nothing about {whom}.", whom=whom), listed.signed and _HOW_TO_ADD
-            )
-        )
+        same = _("That would change nothing about {names}.", names=names.listed([who.name for who in cast]))
+        raise Refusal(text.sentences(same, listed.signed and _HOW_TO_ADD))
     notes = _notes(listed, updates)
     if any(
         each.before.attributes[name] != value
@@ -198,9 +173,8 @@ def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) 
     ):
         edit = replace(edit, signed={number: values for number, values in signed.items() if values})
         notes.append(text.sentences(_("The old value was replaced, not added to."), _HOW_TO_ADD))
-    entry = editing.record_edits(
-        tx, edit.pool_event if listed.ap_step and not listed.values else edit, updates
-    )
+    event = edit.pool_event if listed.ap_step and not listed.values else edit
+    entry = editing.record_edits(tx, event, updates)
     return dataclasses.replace(views.of_change(tx, entry), note=text.sentences(*notes))
 
 
@@ -219,12 +193,10 @@ def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
         sums = {}
         for name, value in edit.signed[who.number].items():
             if who.attributes.get(name) != value:
-                raise views.Outdated(
-                    text.sentences(
-                        _("{name} has changed on the sheet of {who} since.", name=name, who=who.name),
-                        _HOW_TO_ADD,
-                    )
+                changed = _(
+                    "{attribute} has changed on the sheet of {name} since.", attribute=name, name=who.name
                 )
+                raise views.Outdated(text.sentences(changed, _HOW_TO_ADD))
             old = replaced.get(who.number, {}).get(name, (value, value))[0]
             sums[name] = _stepped(who, name, old or 0)
         updates.append(Update(who, with_attributes(who, sums)))
@@ -232,14 +204,24 @@ def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
     return views.of_change(tx, editing.record_edits(tx, Edit(), updates))
 
 
+def with_attributes(who: Character, values: Mapping[str, int]) -> Character:
+    """Return the character with these values, whose names are spelt as on the sheet or are new."""
+    merged = {**who.attributes, **values}
+    if len(merged) > limits.ATTRIBUTES:
+        raise Refusal(
+            _(
+                "{name} can have {limit} attributes at most. /char unset removes one.",
+                name=who.name,
+                limit=limits.ATTRIBUTES,
+            )
+        )
+    return replace(who, attributes=merged)
+
+
 def unset_attribute(tx: Transaction, typed: str, character: str | None) -> EntryView:
     who = rights.required_actor(tx, character)
-    gone = names.pick(
-        _("There is no attribute called {typed}.", typed=names.quoted(typed)),
-        typed,
-        who.attributes,
-        _("{name} has none.", name=who.name),
-    )
+    missing = _("There is no attribute called {typed}.", typed=names.quoted(typed))
+    gone = names.pick(missing, typed, who.attributes, _("{name} has none.", name=who.name))
     return _edit(tx, who, attributes={name: value for name, value in who.attributes.items() if name != gone})
 
 
@@ -263,11 +245,11 @@ def assign(tx: Transaction, character: str, player: Person | None) -> EntryView:
 
 
 def hide(tx: Transaction, character: str, hidden: bool) -> EntryView | None:
-    """None where they are so already."""
+    """Hide or show NPCs. Return None if that would change none of them."""
     rights.require_or_become_gm(tx, _("Only a GM can hide or show NPCs."))
     cast = groups.find(tx, character)
     if players := [who.name for who in cast if not who.npc]:
-        raise Refusal(_("{player} belongs to a player, and only NPCs can be hidden.", player=players[0]))
+        raise Refusal(_("{name} belongs to a player, and only NPCs can be hidden.", name=players[0]))
     updates = [Update(who, replace(who, hidden=hidden)) for who in cast if who.hidden != hidden]
     return views.of_change(tx, editing.record_edits(tx, Edit(), updates)) if updates else None
 
@@ -312,6 +294,16 @@ def attribute_names(tx: Transaction, typed: str, character: str | None) -> Sugge
     return suggestions.matching(typed, rights.required_actor(tx, character).attributes)
 
 
+def _numbered(tx: Transaction, name: str, count: int) -> list[str]:
+    """Return the names of `count` new characters: Goblin 1 to 5, or 6 to 10 if those are taken."""
+    if limits.within(pgettext("subject", "The count"), count, 1, limits.CHARACTERS) == 1:
+        return [name]
+    taken = {names.fold(who.name) for who in tx.roster()}
+    wanted = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
+    free = [numbered for numbered in wanted if names.fold(numbered) not in taken][:count]
+    return [names.checked(pgettext("subject", "A name, with its number,"), numbered) for numbered in free]
+
+
 def _stepped(who: Character, name: str, step: int) -> int:
     if name not in who.attributes:
         raise Refusal(
@@ -323,9 +315,8 @@ def _stepped(who: Character, name: str, step: int) -> int:
                 attribute=name,
             )
         )
-    return attributes.checked_value(
-        _("{name} of {who}", name=name, who=who.name), who.attributes[name] + step
-    )
+    subject = pgettext("subject", "{attribute} of {name}", attribute=name, name=who.name)
+    return attributes.checked_value(subject, who.attributes[name] + step)
 
 
 def _listed_pool(who: Character, listed: Listed) -> Pool | None:
@@ -339,12 +330,8 @@ def _notes(listed: Listed, updates: list[Update]) -> list[Text]:
     """Return sentences on whatever in a list may have been meant another way."""
     notes: list[Text] = []
     if listed.remarks:
-        notes.append(
-            _(
-                "I took the number before the bracket, and left out {names}.",
-                names=names.listed(listed.remarks),
-            )
-        )
+        remarks = names.listed(listed.remarks)
+        notes.append(_("I took the number before the bracket, and left out {remarks}.", remarks=remarks))
     was, now = updates[0].before.pool, updates[0].after.pool
     if was and now and now.ap == now.maximum < was.maximum and not listed.only_maximum:
         notes.append(
@@ -353,31 +340,30 @@ def _notes(listed: Listed, updates: list[Update]) -> list[Text]:
     old = updates[0].before.attributes
     for name in (name for name in updates[0].after.attributes if name not in old):
         if longer := [other for other in old if names.fold(other).startswith(names.fold(name))]:
-            notes.append(_("{name} is a new attribute, beside {longer}.", name=name, longer=longer[0]))
+            notes.append(_("{name} is a new attribute, beside {similar}.", name=name, similar=longer[0]))
     for name in filter(attributes.sounds_like_a_pool, listed.values):
         if any(not each.after.pool and name not in each.before.attributes for each in updates):
             size = abs(listed.values[name])
-            return [
-                *notes,
+            notes.append(
                 _(
                     "{name} is an attribute, not a pool. AP {size} in /char set makes a pool.",
                     name=name,
                     size=size,
-                ),
-            ]
+                )
+            )
+            break
     return notes
 
 
 def _sheet(tx: Transaction, who: Character, active: Character | None) -> CharacterSheet:
     viewer = Viewer(tx)
-    player = None if who.npc else tx.name_of(who.owner_id)
     return CharacterSheet(
-        viewer.character(who.number),
-        player,
-        who == active,
-        not viewer.sees_sheet(who),
-        tx.table.id,
-        tx.may_act_for(who),
+        character=viewer.character(who.number),
+        player=None if who.npc else tx.name_of(who.owner_id),
+        active=who == active,
+        withheld=not viewer.sees_sheet(who),
+        table_id=tx.table.id,
+        playable=tx.may_act_for(who),
     )
 
 
@@ -391,13 +377,3 @@ def _edit(tx: Transaction, who: Character, **fields: Any) -> EntryView:
 def _delete(tx: Transaction, cast: list[Character]) -> EntryView:
     updates = [Update(who, replace(who, deleted=True)) for who in cast]
     return views.of_change(tx, log.record(tx, Delete(), *updates))
-
-
-def _numbered(tx: Transaction, name: str, count: int) -> list[str]:
-    """Goblin 1 … 5, or Goblin 6 … 10 while those are still about."""
-    if limits.within(pgettext("subject", "The count"), count, 1, limits.CHARACTERS) == 1:
-        return [name]
-    taken = {names.fold(who.name) for who in tx.roster()}
-    wanted = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
-    free = [numbered for numbered in wanted if names.fold(numbered) not in taken][:count]
-    return [names.checked(pgettext("subject", "A name, with its number,"), numbered) for numbered in free]

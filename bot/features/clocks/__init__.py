@@ -9,7 +9,7 @@ FEATURE = Feature(
     stores=[rules.CLOCKS, rules.TOLD],
     board=lambda viewer: map(rules.news, rules.seen_by(viewer)),
     panel=lambda viewer: (
-        _("Hidden: {news}", news=rules.news(clock)) for clock in rules.seen_by(viewer) if clock.hidden
+        _("Hidden: {clock}", clock=rules.news(clock)) for clock in rules.seen_by(viewer) if clock.hidden
     ),
     recap=lambda viewer, first, last: map(rules.news, rules.in_session(viewer, first, last)),
     roll=lambda view: map(rules.news, rules.ticked_on(view)),

@@ -1,4 +1,4 @@
-"""`/clock`"""
+"""`/clock`: adding, ticking and removing clocks."""
 
 from discord.app_commands import Range
 from discord.ext import commands

@@ -25,7 +25,7 @@ _FOR_GMS = _("Only a GM can change clocks.")
 
 
 class Clock(Record, frozen=True):
-    number: Public[Count]  # that of the entry that added it
+    number: Public[Count]  # This is the number of the entry that added it.
     name: Public[Name]
     size: Public[Annotated[int, Meta(ge=1, le=limits.CLOCK_SIZE)]]
     value: Public[Annotated[int, Meta(ge=0, le=limits.CLOCK_SIZE)]] = 0
@@ -38,7 +38,7 @@ class Clock(Record, frozen=True):
 
 
 class Told(Record, frozen=True):
-    """A GM has been told that this hidden clock is full."""
+    """A note that a GM has been told that a hidden clock is full."""
 
     user_id: Id
     clock: Count
@@ -48,16 +48,8 @@ CLOCKS = Store("clocks", Clock, key=["number"], exported=True, undone=True, owne
 TOLD = Store("clock_notices", Told, key=["user_id", "clock"], exported=False, undone=False, owner="user_id")
 
 
-def words(clock: Clock) -> Text:
-    return f"**{text.safe(clock.name)} {clock.value}/{clock.size}**"
-
-
-def news(now: Clock) -> Text:
-    return text.dotted(words(now), now.value == now.size and _("**full!**"))
-
-
 class ClockEvent(Event, frozen=True):
-    clock: Public[Clock]  # as this left it
+    clock: Public[Clock]  # This is the clock as the event left it.
 
     undo_is_for_gms = True
 
@@ -65,9 +57,9 @@ class ClockEvent(Event, frozen=True):
         return self if _is_seen(self.clock, viewer) else None
 
     def erased(self, person: Forgotten, entry: Entry) -> Self:
-        return self  # a clock's name is the table's
+        return self  # A clock's name belongs to the table, not to whoever typed it.
 
-    def _put(self, tx: Transaction, entry: Entry, removed: bool) -> None:
+    def _set_removed(self, tx: Transaction, entry: Entry, removed: bool) -> None:
         (now,) = CLOCKS.all(tx, number=self.clock.number)
         if now.removed == removed:
             raise InTheWay(_("That clock has been removed since."), log.later(tx, entry, ClockRemoved))
@@ -76,18 +68,17 @@ class ClockEvent(Event, frozen=True):
 
 class ClockAdded(ClockEvent, frozen=True, tag="clock_add"):
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
-        self._put(tx, entry, removed=not redo)
+        self._set_removed(tx, entry, removed=not redo)
         return None
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return text.dotted(
-            _("{clock} added", clock=words(self.clock)), self.clock.on_cost and _("ticks when a cost is paid")
-        )
+        on_cost = self.clock.on_cost and _("ticks when a cost is paid")
+        return text.dotted(_("{clock} added", clock=words(self.clock)), on_cost)
 
 
 class ClockRemoved(ClockEvent, frozen=True, tag="clock_remove"):
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
-        self._put(tx, entry, removed=redo)
+        self._set_removed(tx, entry, removed=redo)
         return None
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
@@ -96,7 +87,7 @@ class ClockRemoved(ClockEvent, frozen=True, tag="clock_remove"):
 
 class ClockTicked(ClockEvent, frozen=True, tag="clock_tick"):
     by: Public[Annotated[int, Meta(ge=-limits.CLOCK_SIZE, le=limits.CLOCK_SIZE)]]
-    was_full: Public[bool] = False  # such a tick still counts, should an earlier one be undone
+    was_full: Public[bool] = False  # A tick on a full clock counts if an earlier one is undone.
 
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         now = _recount(tx, self.clock.number)
@@ -127,18 +118,17 @@ def tick(tx: Transaction, name: str, by: int = 1) -> EntryView:
     clock = _find(tx, name)
     limits.within("by", by, -limits.CLOCK_SIZE, limits.CLOCK_SIZE)
     if clock.moved(clock.value, by) == clock.value:
-        step = f"{by:+}"
         raise Refusal(
             _(
                 "{name} is at {value}/{size}, so {step} would change nothing.",
                 name=clock.name,
                 value=clock.value,
                 size=clock.size,
-                step=step,
+                step=f"{by:+}",
             )
         )
     entry = _tick(tx, clock, by)
-    # This command's own card tells the GM.
+    # This command's own card tells the GM that the clock is full, so no notice is needed.
     _note_told(tx, [each for each in _untold(tx) if each.number == clock.number])
     return views.of_change(tx, entry)
 
@@ -153,6 +143,14 @@ def remove(tx: Transaction, name: str) -> EntryView:
     clock = replace(_find(tx, name), removed=True)
     _save(tx, clock)
     return views.of_change(tx, log.record(tx, ClockRemoved(clock)))
+
+
+def words(clock: Clock) -> Text:
+    return f"**{text.safe(clock.name)} {clock.value}/{clock.size}**"
+
+
+def news(clock: Clock) -> Text:
+    return text.dotted(words(clock), clock.value == clock.size and _("**full!**"))
 
 
 def seen_by(viewer: Viewer) -> list[Clock]:
@@ -184,9 +182,8 @@ def notice(tx: Transaction) -> Notice | None:
     if not (full := _untold(tx)):
         return None
     lines = (_("The hidden clock {clock} is full.", clock=words(clock)) for clock in full)
-    return Notice(
-        text.lines(*lines, text.small(_("The players have not been told."))), lambda tx: _note_told(tx, full)
-    )
+    reminder = text.small(_("The players have not been told."))
+    return Notice(text.lines(*lines, reminder), lambda tx: _note_told(tx, full))
 
 
 def faults(archive: Archive) -> Iterator[Text]:
@@ -202,28 +199,21 @@ def faults(archive: Archive) -> Iterator[Text]:
 
 
 def suggest(tx: Transaction, typed: str) -> Suggestions:
-    return suggestions.matching(
-        typed, (clock.name for clock in seen_by(Viewer(tx)) if tx.is_gm or not tx.gms)
-    )
+    clocks = seen_by(Viewer(tx)) if tx.is_gm or not tx.gms else []
+    return suggestions.matching(typed, (clock.name for clock in clocks))
+
+
+def _find(tx: Transaction, typed: str) -> Clock:
+    rights.require_gm_if_named(tx, _FOR_GMS)
+    by_name = {clock.name: clock for clock in seen_by(Viewer(tx))}
+    missing = _("There is no clock called {typed}.", typed=names.quoted(typed))
+    return by_name[names.pick(missing, typed, by_name, _("/clock add makes one."))]
 
 
 def _tick(tx: Transaction, clock: Clock, by: int, **envelope: Any) -> Entry:
     moved = replace(clock, value=clock.moved(clock.value, by))
     _save(tx, moved)
     return log.record(tx, ClockTicked(moved, by, was_full=clock.value == clock.size), **envelope)
-
-
-def _find(tx: Transaction, typed: str) -> Clock:
-    rights.require_gm_if_named(tx, _FOR_GMS)
-    by_name = {clock.name: clock for clock in seen_by(Viewer(tx))}
-    return by_name[
-        names.pick(
-            _("There is no clock called {typed}.", typed=names.quoted(typed)),
-            typed,
-            by_name,
-            _("/clock add makes one."),
-        )
-    ]
 
 
 def _is_seen(clock: Clock, viewer: Viewer) -> bool:
@@ -239,12 +229,12 @@ def _save(tx: Transaction, clock: Clock) -> None:
     if not clock.removed and any(names.fold(other.name) == names.fold(clock.name) for other in others):
         raise Refusal(_("The name {name} is taken by another clock.", name=names.quoted(clock.name)))
     CLOCKS.save(tx, clock)
-    if clock.value < clock.size:  # It is news when the clock fills again.
+    if clock.value < clock.size:  # The GMs are to be told again when the clock next fills.
         TOLD.remove(tx, clock=clock.number)
 
 
 def _recount(tx: Transaction, number: int) -> Clock:
-    """Work a clock out again from the ticks that stand."""
+    """Work out a clock's value again from the ticks that stand, then save and return the clock."""
     ticks = tx.db.execute(
         """SELECT json_extract(event, '$.by') FROM entries INDEXED BY entries_by_kind
         WHERE table_id = ?1 AND kind != 'roll' AND kind = 'clock_tick' AND number > ?2

@@ -28,7 +28,7 @@ class Oppose(EntryAction, frozen=True):
 
     async def run(self, reply: Responder) -> None:
         who = await reply.read(contests.opponent, self.ref)
-        if who is None:  # it has gone stale, which the card is to say
+        if who is None:  # The roll is stale, so `oppose` closes it and the card says why.
             await reply.update(await reply.write(contests.oppose, self.ref, 0))
         elif who.attributes:
             await reply.ask(_attributes_card(self, who, None))
@@ -40,9 +40,8 @@ class OpposeWithAttribute(EntryAction, frozen=True):
     verb = "oppose_with"
 
     async def run(self, reply: Responder) -> None:
-        if (page := page_of(reply.picked)) is not None and (
-            who := await reply.read(contests.opponent, self.ref)
-        ):
+        page = page_of(reply.picked)
+        if page is not None and (who := await reply.read(contests.opponent, self.ref)):
             return await reply.ask(_attributes_card(self, who, page))
         key = int(reply.picked) if page is None else 0
         await reply.update(await reply.write(contests.oppose, self.ref, key), with_news=True)
@@ -53,12 +52,10 @@ class OpposeWithNumber(EntryAction, frozen=True):
 
     async def run(self, reply: Responder) -> None:
         if reply.filled:
-            return await reply.update(
-                await reply.write(contests.oppose, self.ref, reply.filled[0]), with_news=True
-            )
-        await reply.open(
-            Form(_("Oppose"), self.id, [Field(_("Your trait: a number or a sum"), "3", longest=limits.LABEL)])
-        )
+            await reply.update(await reply.write(contests.oppose, self.ref, reply.filled[0]), with_news=True)
+        else:
+            field = Field(_("Your trait: a number or a sum"), "3", longest=limits.LABEL)
+            await reply.open(Form(_("Oppose"), self.id, [field]))
 
 
 @entry_cards.draw.register
@@ -66,61 +63,56 @@ def _card(event: Contest, view: EntryView, faces: FaceEmoji) -> Card:
     if event.state == "rolled" and (rolled := dice_cards.rolls_on(view)):
         sides = _sides(view, rolled[0][0])
         gone = next((each for each, _ in sides if each.undone_by), sides[0][0])
-        return entry_cards.struck_out(contest_card(view, event, sides, faces), gone)
+        return entry_cards.struck_out(_result_card(view, event, sides, faces), gone)
     is_open = event.waits and not view.entry.undone_by
-    return challenge_card(view, event) if is_open else attack_cards.closed_card(view)
+    return _challenge_card(view, event) if is_open else attack_cards.closed_card(view)
 
 
 @entry_cards.answers.register
 def _away(kind: contests.OppositionDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    return "", [oppose_button(view)]
+    return "", [_oppose_button(view)]
 
 
-def challenge_card(view: EntryView, contest: Contest) -> Card:
+def _challenge_card(view: EntryView, contest: Contest) -> Card:
     entry, target = view.entry, view.cast[contest.target or 0]
     opponent, name = whose([target.owner_id]), text.safe(target.name)
-    call = _(
-        "{who} rolls against {name}. Oppose? {opponent}", who=view.who(entry), name=name, opponent=opponent
-    )
+    who = view.who(entry)
+    call = _("{who} rolls against {name}. Oppose? {opponent}", who=who, name=name, opponent=opponent)
     return Card(
         text.lines(
-            _("**{who}** rolls against {name}", who=view.who(entry), name=wording.named(target)),
+            _("**{who}** rolls against {name}", who=who, name=wording.named(target)),
             text.safe(contest.label),
             _("{opponent}, oppose this for {name}.", opponent=opponent, name=name),
             text.small(_("#{number} · both rolls are shown together", number=entry.number)),
         ),
         Colour.MIXED,
-        [oppose_button(view), Cancel.on(view, entry).button(_("Cancel"))],
+        [_oppose_button(view), Cancel.on(view, entry).button(_("Cancel"))],
         news="" if view.is_readers(target) else calling(view.rules, call),
     )
 
 
-def oppose_button(view: EntryView) -> Button:
-    return Oppose.on(view, view.entry).button(_("Oppose"), ButtonStyle.primary)
-
-
-def contest_card(
+def _result_card(
     view: EntryView, contest: Contest, rolled: list[tuple[Entry, Roll]], faces: FaceEmoji
 ) -> Card:
     winner = next((entry for entry, roll in rolled if roll.result.id == WON), rolled[0][0])
     totals = [roll.result.numbers.get("Total", 0) for _, roll in rolled]
     margin = max(totals) - min(totals)
-    heading = (
-        _("**{who} wins by {margin}**", who=view.who(winner), margin=margin)
-        if margin
-        else _("**{who} wins the tie**", who=view.who(winner))
-    )
+    if margin:
+        heading = _("**{who} wins by {margin}**", who=view.who(winner), margin=margin)
+    else:
+        heading = _("**{who} wins the tie**", who=view.who(winner))
     sides = [
         text.lines(text.bold(view.who(entry)), dice_cards.draw(view, entry, roll, faces).working)
         for entry, roll in rolled
     ]
-    footer = text.small(
-        text.dotted(f"#{rolled[0][0].number}", not margin and _("a tie goes to the one who opposes"))
-    )
-    return Card(
-        text.lines(heading, text.safe(contest.label), *sides, footer),
-        news=entry_cards.late_news(view, heading),
-    )
+    tie = not margin and _("a tie goes to the one who opposes")
+    footer = text.small(text.dotted(f"#{rolled[0][0].number}", tie))
+    body = text.lines(heading, text.safe(contest.label), *sides, footer)
+    return Card(body, news=entry_cards.late_news(view, heading))
+
+
+def _oppose_button(view: EntryView) -> Button:
+    return Oppose.on(view, view.entry).button(_("Oppose"), ButtonStyle.primary)
 
 
 def _attributes_card(action: EntryAction, who: Character, page: int | None) -> Card:
@@ -134,6 +126,6 @@ def _attributes_card(action: EntryAction, who: Character, page: int | None) -> C
 
 
 def _sides(view: EntryView, first: Entry) -> list[tuple[Entry, Roll]]:
-    """The challenger's roll, and the opposing one, which is its child."""
+    """Return the challenger's roll and the opposing one, which is its child."""
     both = (each for each in view.entries if first.number in (each.number, each.parent))
     return [(each, each.event) for each in both if isinstance(each.event, Roll)]

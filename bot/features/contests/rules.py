@@ -33,10 +33,9 @@ class Contest(Declaration, frozen=True, tag="contest", kw_only=True):
         return OPPOSITION.id if self.state == "open" else None
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        against = "" if self.target is None else view.name(self.target)
-        return text.dotted(
-            _("{who} rolls against {against}", who=view.who(entry), against=against), text.safe(self.label)
-        )
+        name = "" if self.target is None else view.name(self.target)
+        against = _("{who} rolls against {name}", who=view.who(entry), name=name)
+        return text.dotted(against, text.safe(self.label))
 
 
 class OppositionDue(Declared):
@@ -53,25 +52,22 @@ OPPOSITION = OppositionDue()
 def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
     if request.secret or request.blind:
         raise Refusal(_("An opposed roll is shown to both sides. Leave out against, or secret and blind."))
-    actor, plan = (
-        rights.actor(tx, request.character),
-        throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), request),
-    )
+    actor = rights.actor(tx, request.character)
+    plan = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), request)
     assert plan.target
     rights.require_shown(tx, plan.target)
     if plan.target == actor:
         raise Refusal(_("{name} cannot oppose their own roll. Pick somebody else.", name=plan.target.name))
     if plan.target.ko:
         raise Refusal(_("{name} is K.O.'d, and cannot oppose. Leave out against.", name=plan.target.name))
-    contest = Contest(
-        **dataclasses.replace(plan, effect="none").fields(), actors=attacks.actors(tx, plan, [actor], [actor])
-    )
+    actors = attacks.actors(tx, plan, [actor], [actor])
+    contest = Contest(**dataclasses.replace(plan, effect="none").fields(), actors=actors)
     shown = [Update(actor, throwing.in_view(tx, actor, plan))] if actor and actor.hidden else []
     return views.of_card(tx, log.record(tx, contest, *shown, character=actor and actor.number))
 
 
 def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
-    """Who is to oppose, if the caller may choose for them; None if the roll has gone stale."""
+    """Return who is to oppose, or None if the roll is stale. Refuse a caller who may not act for them."""
     entry, contest = views.pressed(tx, ref, Contest)
     target = tx.character(contest.target or 0)
     if not contest.waits:
@@ -84,7 +80,7 @@ def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
 
 
 def oppose(tx: Transaction, ref: EntryRef, trait: str | int) -> EntryView:
-    """`trait` is as typed, or else the key of one of the opponent's attributes."""
+    """Roll both sides of a contest. `trait` is as typed, or the key of one of the opponent's attributes."""
     target = opponent(tx, ref)
     entry, contest = views.pressed(tx, ref, Contest)
     if target is None:
@@ -95,22 +91,13 @@ def oppose(tx: Transaction, ref: EntryRef, trait: str | int) -> EntryView:
     (actor,) = contest.actors
     who = None if actor.character is None else tx.character(actor.character)
     plan = dataclasses.replace(Plan.of(tx, entry, contest), target=None)
-    first = throwing.throw(
-        tx,
-        plan,
-        who,
-        0,
-        actor.attributes,
-        user_id=entry.user_id,
-        parent=entry.number,
-        audience=entry.audience,
-    )
-    reply = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), Request())
-    second = throwing.throw(tx, reply, target, parent=first.number, audience=entry.audience)
+    envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
+    first = throwing.throw(tx, plan, who, 0, actor.attributes, **envelope)
+    opposing = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), Request())
+    second = throwing.throw(tx, opposing, target, parent=first.number, audience=entry.audience)
     assert isinstance(first.event, Roll) and isinstance(second.event, Roll)
     wins = first.event.result.numbers["Total"] > second.event.result.numbers["Total"]
     for each, roll, won in ((first, first.event, wins), (second, second.event, not wins)):
-        log.amend(
-            tx, each, event=replace(roll, result=replace(roll.result, id=WON if won else LOST, offers=[]))
-        )
+        result = replace(roll.result, id=WON if won else LOST, offers=[])
+        log.amend(tx, each, event=replace(roll, result=result))
     return views.of_card(tx, entry)

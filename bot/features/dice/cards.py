@@ -1,4 +1,4 @@
-"""Each game's part of a roll's card, and the dice faces that it shows. `rolls` adds the rest."""
+"""Each game's part of a roll's card, and the emoji of its dice. The `rolls` feature adds the rest."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -22,15 +22,8 @@ from mechanics.attributes import Sum, Term
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _, layout, signed
 
-_COLOURS = dict(zip(hilo.Band, (Colour.BAD, Colour.BAD, Colour.MIXED, Colour.GOOD, Colour.GOOD), strict=True))
-_KEY = {
-    "dropped": _("(in brackets) dropped"),
-    "rerolled": _("↻ rerolled"),
-    "extra": _("✦ extra"),
-    "success": _("✓ success"),
-    "failure": _("✗ failure"),
-}
 log = logging.getLogger(__name__)
+
 # Raise the number when the drawings change. Old emoji stay, because posted cards still show them.
 FACE_PREFIX = "die1_"
 FACE_KEYS = [
@@ -39,11 +32,20 @@ FACE_KEYS = [
     for face in range(1, sides + 1)
 ]
 
+_COLOURS = dict(zip(hilo.Band, (Colour.BAD, Colour.BAD, Colour.MIXED, Colour.GOOD, Colour.GOOD), strict=True))
+_KEY = {
+    "dropped": _("(in brackets) dropped"),
+    "rerolled": _("↻ rerolled"),
+    "extra": _("✦ extra"),
+    "success": _("✓ success"),
+    "failure": _("✗ failure"),
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Look:
     faces: FaceEmoji
-    result: str  # the id of the roll's result, as it now stands
+    result: str  # This is the id of the roll's result, after any follow-up.
 
     def die(self, kind: str, face: int, stressed: bool = False) -> str:
         return self.faces.get(f"{kind}{face}") or (f"**{face}**" if stressed else str(face))
@@ -54,10 +56,25 @@ class Drawing:
     heading: Text
     working: Text
     colour: Colour = Colour.PLAIN
-    about: Text = ""  # joins the roller's name
-    notes: Sequence[Text] = ()  # small print
-    short: Text = ""  # stands in for a working that is too long for a message
-    line: Text = ""  # the working in one line, for a card of several rolls
+    about: Text = ""  # This follows the roller's name.
+    notes: Sequence[Text] = ()  # These go in small print.
+    short: Text = ""  # This stands in for a working that is too long for a message.
+    line: Text = ""  # This is the working in one line, for a card of several rolls.
+
+
+def rolls_on(view: EntryView) -> list[tuple[Entry, Roll]]:
+    """Return the rolls that stand on a card, or else those that the latest undo took back."""
+    rolled = [(each, each.event) for each in view.entries if isinstance(each.event, Roll)]
+    latest = max((each.undone_by or 0 for each, _ in rolled), default=0)
+    return view.standing(Roll) or [(each, roll) for each, roll in rolled if each.undone_by == latest]
+
+
+def draw(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Drawing:
+    """Return the game's own part of a roll's card, or the bare numbers if the roll has no working."""
+    if (outcome := facts(view).outcomes.get(entry.number)) is None:
+        dice = " ".join(str(face) for _, face in roll.result.faces)
+        return Drawing(text.bold(roll.summary()), _("Dice: {dice}", dice=dice))
+    return DRAW[roll.game](outcome.working, Look(faces, roll.result.id))
 
 
 def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
@@ -70,14 +87,12 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     first, second = (_hilo_die(die, look) for die in roll.dice)
     total = _("{addends} → **Total {total}**", addends=addends, total=signed(roll.total))
     exploded, wording = any(die.extra for die in roll.dice), hilo.GAME.wording
+    thrown = _("Dice: {first} {second}", first=first, second=second)
+    if exploded:
+        thrown = _("First die: {first}\nSecond die: {second}", first=first, second=second)
     return Drawing(
         text.bold(wording.get(look.result, look.result)),
-        text.lines(
-            _("First die: {first}\nSecond die: {second}", first=first, second=second)
-            if exploded
-            else _("Dice: {first} {second}", first=first, second=second),
-            total,
-        ),
+        text.lines(thrown, total),
         Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
         notes=[_("{band} is {totals}", band=wording[roll.band], totals=roll.thresholds.span(roll.band))],
         line=text.dotted(exploded and f"{first}, {second}", total),
@@ -86,18 +101,15 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
 
 def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing:
     art, declared, roll = working
-    d4s: Text = " ".join(
-        look.die("r", face, stressed=roll.thresholds.hits(face)) for face in roll.rhythm_dice
-    )
+    d4s: Text = " ".join(look.die("r", face, roll.thresholds.hits(face)) for face in roll.rhythm_dice)
     d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
     if d4s and not roll.success:
         d4s = _("{dice} → no {hit}", dice=d4s, hit=roll.thresholds.hit)
     split, rolled = str(declared), str(roll.split)
     low_dice, scores = " ".join(map(str, roll.duration_dice)), " + ".join(map(str, roll.scores))
+    success = _("**Success · Intensity {intensity}**", intensity=roll.intensity)
     return Drawing(
-        _("**Success · Intensity {intensity}**", intensity=roll.intensity)
-        if roll.success
-        else _("**Failure**"),
+        success if roll.success else _("**Failure**"),
         text.lines(
             split if rolled == split else _("{split}, evaded to {rolled}", split=split, rolled=rolled),
             _("Rhythm dice: {dice}", dice=d4s) if d4s else _("Rhythm dice: none, so this cannot succeed"),
@@ -108,7 +120,7 @@ def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing
             else _("**Duration 0** (no low dice)"),
         ),
         Colour.GOOD if roll.success else Colour.BAD,
-        about=art_of(art),
+        about=_art_of(art),
         line=text.dotted(
             d4s and _("d4s {dice}", dice=d4s),
             d6s and _("d6s {dice}", dice=d6s),
@@ -117,21 +129,15 @@ def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing
     )
 
 
-def art_of(art: Sum) -> Text:
-    if not art.attributes:
-        return _("Art {value}", value=art.value)
-    return text.terms(art) + (f" = {art.value}" if len(art.terms) > 1 else "")
-
-
 def draw_dice(rolled: notation.Rolled, look: Look) -> Drawing:
     first = rolled.rolls[0]
     repeats = f"{len(rolled.rolls)} × " if len(rolled.rolls) > 1 else ""
     formula = "".join(_piece(piece, look, with_dice=False) for piece in first.pieces)
     dice = [die for total in rolled.rolls for piece in total.pieces for die in getattr(piece, "dice", ())]
     key = text.dotted(*(words for mark, words in _KEY.items() if any(getattr(die, mark) for die in dice)))
-    verdict = (
-        "" if repeats or first.passed is None else _("**Success**") if first.passed else _("**Failure**")
-    )
+    verdict: Text = ""
+    if not repeats and first.passed is not None:
+        verdict = _("**Success**") if first.passed else _("**Failure**")
     return Drawing(
         text.dotted(verdict, f"**{repeats}{formula}{f' {text.safe(first.test)}' if first.test else ''}**"),
         text.lines(*(_working(total, look, bool(repeats)) for total in rolled.rolls)),
@@ -148,23 +154,8 @@ DRAW: dict[str, Callable[[Any, Look], Drawing]] = {
 }
 
 
-def rolls_on(view: EntryView) -> list[tuple[Entry, Roll]]:
-    """Return the rolls that stand on a card, or else those that the latest undo took back."""
-    rolled = [(each, each.event) for each in view.entries if isinstance(each.event, Roll)]
-    latest = max((each.undone_by or 0 for each, _ in rolled), default=0)
-    return view.standing(Roll) or [(each, roll) for each, roll in rolled if each.undone_by == latest]
-
-
-def draw(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Drawing:
-    """The game's own part of the card."""
-    if (outcome := facts(view).outcomes.get(entry.number)) is None:
-        dice = " ".join(str(face) for _, face in roll.result.faces)
-        return Drawing(text.bold(roll.summary()), _("Dice: {dice}", dice=dice))
-    return DRAW[roll.game](outcome.working, Look(faces, roll.result.id))
-
-
 async def install_faces(bot: BaseBot) -> None:
-    """Cards use plain numbers until the whole set is there."""
+    """Upload the dice emoji that Discord lacks. Cards use plain numbers until the whole set is there."""
     try:
         found = await uploaded_faces(bot)
         missing = [key for key in FACE_KEYS if key not in found]
@@ -189,6 +180,12 @@ def _hilo_die(die: hilo.Die, look: Look) -> str:
         return look.die("h", die.face)
     way = "↑ +" if die.direction > 0 else "↓ −"
     return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {signed(die.value)}"
+
+
+def _art_of(art: Sum) -> Text:
+    if not art.attributes:
+        return _("Art {dice}", dice=art.value)
+    return text.terms(art) + (f" = {art.value}" if len(art.terms) > 1 else "")
 
 
 def _working(total: notation.Total, look: Look, repeated: bool) -> Text:
@@ -217,7 +214,7 @@ def _die(die: notation.Die, fudge: bool) -> str:
         shown += f"→{signed(die.value)}"
     if die.dropped or die.rerolled:
         shown = f"~~{shown}~~"
-    if die.dropped:  # a line through a 4 cannot be seen
+    if die.dropped:  # The brackets are needed because a line through a 4 cannot be seen.
         shown = f"({shown})"
     return "✦" * die.extra + shown + "↻" * die.rerolled + "✓" * die.success + "✗" * die.failure
 

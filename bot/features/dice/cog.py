@@ -1,7 +1,6 @@
 """The options that commands for dice share, with their suggestions, and `/ap damage`."""
 
 import re
-from collections.abc import Callable
 from functools import lru_cache, partial
 from itertools import islice
 
@@ -47,19 +46,17 @@ def targets(tx: Transaction, typed: str, character: str | None, effect: str | No
 
 
 def table_attributes(tx: Transaction, typed: str) -> Suggestions:
-    """Those of the players' characters. What was typed comes first, so that Enter cannot replace it."""
-    found = suggestions.matching(
-        typed, dict.fromkeys(name for who in tx.roster() if not who.npc for name in who.attributes)
-    )
-    return found or {text: text for text in [names.tidy(typed)] if text}
+    """Suggest the attributes of the players' characters, or else what was typed."""
+    known = dict.fromkeys(name for who in tx.roster() if not who.npc for name in who.attributes)
+    return suggestions.matching(typed, known) or {text: text for text in [names.tidy(typed)] if text}
 
 
 def sums(
     tx: Transaction, typed: str, character: str | None, low: int, high: int, npcs_too: bool = False
 ) -> Suggestions:
-    """Attributes, alone or ending the sum typed so far, whose total lies from `low` to `high`."""
+    """Suggest attributes, alone or ending the sum typed so far, whose total lies from `low` to `high`."""
     cast = suggestions.acting(tx, character)
-    if character is None and tx.is_gm and (npcs_too or not cast):  # who will name an NPC next
+    if character is None and tx.is_gm and (npcs_too or not cast):  # A GM may name an NPC next.
         cast = [*(who for who in rights.known(tx) if who.npc and not who.ko), *cast]
     values = {name: value for who in cast for name, value in who.attributes.items()}
     typed = names.plain(typed)
@@ -73,13 +70,16 @@ def sums(
         offers = {text: text for text in ([typed] if typed else map(str, range(1, 11)))}
 
     def in_range(text: str) -> bool:
-        return low <= attributes.read_sum(text, values).value <= high
+        try:
+            return low <= attributes.read_sum(text, values).value <= high
+        except Refusal:
+            return False
 
-    return {text: label for text, label in offers.items() if _works(in_range, text)}
+    return {text: label for text, label in offers.items() if in_range(text)}
 
 
 def dice_lines(tx: Transaction, typed: str, character: str | None, ordinary_only: bool) -> Suggestions:
-    """Saved rolls, then recent ones. A roll just typed comes first, so that Enter cannot replace it."""
+    """Suggest saved rolls, then recent ones. A roll just typed comes first, so Enter cannot replace it."""
     actor = next(iter(suggestions.acting(tx, character)), None)
     own_entries = islice(log.by_user(tx, tx.caller.user_id), LOOK_BACK)
     asked = [entry.event.asked() for entry in own_entries if isinstance(entry.event, Roll)]
@@ -89,7 +89,6 @@ def dice_lines(tx: Transaction, typed: str, character: str | None, ordinary_only
     offers = suggestions.matching(typed, lines)
     if typed.strip() and (not offers or ordinary.is_bare(typed)):
         offers = {names.tidy(typed): names.tidy(typed)} | offers
-
     known = tuple(kept.items()), tuple(values.items())
 
     def rolls_cleanly(text: str) -> bool:
@@ -105,15 +104,13 @@ def dice_option(description: Text, ordinary_only: bool = False) -> Option:
     return Option(description, partial(dice_lines, ordinary_only=ordinary_only), ["character"])
 
 
+# These options come after the functions that suggest their values.
 TARGET = Option(_("Whom it is aimed at; they may Evade an attack"), targets, ["character", "effect"])
-
-
 TRAIT = Option(
     _("A number, an attribute or a sum: 3, Daring, Daring+1"),
     partial(sums, low=-limits.TRAIT, high=limits.TRAIT),
     ["character"],
 )
-
 ART = Option(
     _("How many dice in all: a number, an attribute or a sum, like 8 or Fighting"),
     partial(sums, low=1, high=limits.ART, npcs_too=True),
@@ -129,29 +126,22 @@ class DamageCog(commands.GroupCog, name="ap"):
             await reply.show(await reply.write(damage.by_hand, amount, character))
 
 
-@lru_cache(maxsize=512)  # every keystroke asks about the same lines
+@entry_cards.draw.register
+def _card(event: damage.Damage, view: EntryView, faces: FaceEmoji) -> Card:
+    return entry_cards.change_card(view, event.lines(view), Colour.BAD)
+
+
+@lru_cache(maxsize=512)  # Every keystroke asks about the same lines.
 def _game_of(
     text: str, kept: tuple[tuple[str, str], ...], values: tuple[tuple[str, int], ...]
 ) -> AnyGame | None:
-    """None if the line would be refused."""
+    """Return the game that a line rolls, or None if the line would be refused."""
     try:
         line = games.read(games.with_saved(text, dict(kept), dict(values)))
         line.game.check(line.options, Sheet(dict(values)))
     except Refusal:
         return None
     return line.game
-
-
-def _works(attempt: Callable[[str], bool], text: str) -> bool:
-    try:
-        return attempt(text)
-    except Refusal:
-        return False
-
-
-@entry_cards.draw.register
-def _card(event: damage.Damage, view: EntryView, faces: FaceEmoji) -> Card:
-    return entry_cards.change_card(view, event.lines(view), Colour.BAD)
 
 
 COGS = [DamageCog]

@@ -16,8 +16,7 @@ from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.core.visibility import Viewer
-from bot.features.dice import events as dice_events
-from bot.features.dice.events import DAMAGE_WAITS, Roll, Rolling, replayed, rollers
+from bot.features.dice.events import DAMAGE_WAITS, Roll, Rolling, pressed_roll, replayed, rollers
 from bot.features.pools.rules import PoolEvent
 from mechanics import limits
 from mechanics.ap import Pool
@@ -46,15 +45,13 @@ class Landing(PoolEvent, frozen=True):
         return None if redo or parent.undone_by else _("The roll, #{number}, stands.", number=parent.number)
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return text.dotted(
-            super().words(view, entry, in_full), entry.parent and _("from #{parent}", parent=entry.parent)
-        )
+        source = entry.parent and _("from #{parent}", parent=entry.parent)
+        return text.dotted(super().words(view, entry, in_full), source)
 
 
 class Damage(Landing, frozen=True, tag="damage"):
-    declared: Public[Count | None] = (
-        None  # the attack that waited for an Evade, since when the defender has stalled
-    )
+    # This is the entry of the attack, if it waited for an Evade. The damage has been due since then.
+    declared: Public[Count | None] = None
 
     lands_late = True
 
@@ -84,11 +81,9 @@ class Heal(Landing, frozen=True, tag="heal"):
 
     def line(self, view: EntryView, change: Change) -> Text:
         name = view.name(change.character)
-        return (
-            text.dotted(_("{name} is healed", name=name), wording.pool(change))
-            if change.ap_delta
-            else _("{name} has no damage to heal", name=name)
-        )
+        if not change.ap_delta:
+            return _("{name} has no damage to heal", name=name)
+        return text.dotted(_("{name} is healed", name=name), wording.pool(change))
 
 
 class DamageDue(Wait):
@@ -106,20 +101,12 @@ class DamageDue(Wait):
 
     def words(self, tx: Transaction, view: EntryView) -> Text:
         rolls = [roll for _, roll in view.standing(Roll)]
-        target = view.name(rolls[0].target or 0)
-        if rolls[0].effect == "heal":
-            return _(
-                "{target}: revive? {who} heals {damage}",
-                target=target,
-                who=view.who(view.entry),
-                damage=rolls[0].damage,
-            )
-        return _(
-            "{target}: {damage} damage from {rollers}",
-            target=target,
-            damage=sum(roll.damage - roll.dealt for roll in rolls),
-            rollers=rollers(view),
-        )
+        target, first = view.name(rolls[0].target or 0), rolls[0]
+        if first.effect == "heal":
+            who = view.who(view.entry)
+            return _("{target}: revive? {who} heals {amount}", target=target, who=who, amount=first.damage)
+        amount = sum(roll.undealt for roll in rolls)
+        return _("{target}: {amount} damage from {who}", target=target, amount=amount, who=rollers(view))
 
 
 DAMAGE_DUE = DamageDue()
@@ -129,9 +116,77 @@ DAMAGE_DUE = DamageDue()
 class RollFacts:
     """What a card of rolls needs besides its entries."""
 
-    outcomes: Mapping[int, Outcome[Any]]  # Each roll's working, by its entry.
-    due: Collection[int]  # The rolls whose damage or healing Apply would land now.
-    defences: Sequence[Defence] = ()  # The choices that an attack waits for.
+    outcomes: Mapping[int, Outcome[Any]]  # This holds each roll's working, by its entry's number.
+    due: Collection[int]  # Apply would land the damage or healing of these entries now.
+    defences: Sequence[Defence] = ()  # An attack waits for its defender to pick one of these.
+
+
+def follow(tx: Transaction, entry: Entry) -> None:
+    """Land or offer a roll's damage or healing, now that the table can see it."""
+    roll = (entry := log.get(tx, entry.number)).event
+    if not isinstance(roll, Roll) or roll.damage <= roll.dealt or _why_not(tx, entry, roll):
+        return
+    target, rule = tx.character(roll.target or 0), tx.table.rules.damage
+    if roll.effect == "heal":
+        waits = target.ko and bool(tx.gms) and not tx.is_gm
+    else:
+        waits = rule == "ask" or (rule == "npcs" and not target.npc)
+    if waits:
+        log.amend(tx, entry, event=replace(roll, due=True))
+    else:
+        _land(tx, [(entry, roll)], entry.user_id)
+
+
+def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
+    """Land what waits from a roll, or from all of a group's. `offered` is the amount on the button."""
+    pressed, rolling = pressed_roll(tx, ref)
+    target = tx.character(rolling.target or 0)
+    if rolling.effect == "heal":
+        rights.require_gm_if_named(tx, _("Only a GM can revive."))
+    elif not tx.may_act_for(target):
+        whose = rights.whose(tx, target)
+        raise NotAllowed(_("This damage is the defender's to take: only {whose} can apply it.", whose=whose))
+    family = log.family(tx, pressed)
+    if not (rolls := due(tx, family)):
+        if left := _unapplied(family):
+            raise Outdated(_why_not(tx, *left[0]))
+        raise Outdated(_("#{number} has already been applied.", number=pressed.number))
+    if 0 < offered < (amount := sum(roll.undealt for _, roll in rolls)):
+        raise Outdated(
+            _(
+                "That damage has since risen from {offered} to {amount}. Press again to take it.",
+                offered=offered,
+                amount=amount,
+            )
+        )
+    _land(tx, rolls, tx.caller.user_id)
+    return views.of_card(tx, pressed)
+
+
+def by_hand(tx: Transaction, amount: int, character: rights.Which) -> EntryView:
+    """Deal damage by hand. The members of a group who cannot be harmed are left out."""
+    limits.within(pgettext("subject", "Damage"), amount, 1, limits.AP)
+    cast = groups.controlled(tx, character)
+    hurt = [
+        Update(who, replace(who, pool=rights.pool_of(who).damaged(amount, tx.table.rules)), Reason.DAMAGE)
+        for who in cast
+        if not _why_unharmed(who)
+    ]
+    if not hurt:
+        raise Refusal(_why_unharmed(cast[0]))
+    return views.of_change(tx, log.record(tx, Damage(amount), *hurt))
+
+
+def due(tx: Transaction, family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    """Return the rolls of one card that Apply would land now. It stops at the blow that fells the target."""
+    rolls = _unapplied(family)
+    if not rolls or _why_not(tx, *rolls[0]):
+        return []
+    entry, first = rolls[0]
+    if len(rolls) == 1 or first.effect == "heal":
+        return rolls
+    amounts = (roll.undealt for _, roll in rolls)
+    return rolls[: len(replay.hurt(tx, tx.character(first.target or 0), amounts, entry.parent))]
 
 
 @views.card_facts.register
@@ -149,69 +204,8 @@ def facts(view: EntryView) -> RollFacts:
     return view.facts or RollFacts({}, ())
 
 
-def follow(tx: Transaction, entry: Entry) -> None:
-    """Land or offer a roll's damage or healing, now that the table can see it."""
-    roll = (entry := log.get(tx, entry.number)).event
-    if not isinstance(roll, Roll) or roll.damage <= roll.dealt or why_not(tx, entry, roll):
-        return
-    target, rule = tx.character(roll.target or 0), tx.table.rules.damage
-    if roll.effect == "heal":
-        waits = target.ko and bool(tx.gms) and not tx.is_gm
-    else:
-        waits = rule == "ask" or (rule == "npcs" and not target.npc)
-    if waits:
-        log.amend(tx, entry, event=replace(roll, due=True))
-    else:
-        _land(tx, [(entry, roll)], entry.user_id)
-
-
-def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
-    """Land what waits from a roll, or from all of a group's. `offered` is the amount on the button."""
-    pressed, rolling = dice_events.pressed_roll(tx, ref)
-    target = tx.character(rolling.target or 0)
-    if rolling.effect == "heal":
-        rights.require_gm_if_named(tx, _("Only a GM can revive."))
-    elif not tx.may_act_for(target):
-        raise NotAllowed(
-            _(
-                "This damage is the defender's to take: only {whose} can apply it.",
-                whose=rights.whose(tx, target),
-            )
-        )
-    family = log.family(tx, pressed)
-    if not (rolls := due(tx, family)):
-        left = unapplied(family)
-        raise Outdated(
-            why_not(tx, *left[0]) if left else _("#{number} has already been applied.", number=pressed.number)
-        )
-    if 0 < offered < (amount := sum(roll.damage - roll.dealt for _, roll in rolls)):
-        raise Outdated(
-            _(
-                "That damage has since risen from {offered} to {amount}. Press again to take it.",
-                offered=offered,
-                amount=amount,
-            )
-        )
-    _land(tx, rolls, tx.caller.user_id)
-    return views.of_card(tx, pressed)
-
-
-def by_hand(tx: Transaction, amount: int, character: rights.Which) -> EntryView:
-    """Of a group, those who cannot be harmed are left out."""
-    limits.within(pgettext("subject", "Damage"), amount, 1, limits.AP)
-    cast = groups.controlled(tx, character)
-    hurt = [
-        Update(who, replace(who, pool=rights.pool_of(who).damaged(amount, tx.table.rules)), Reason.DAMAGE)
-        for who in cast
-        if not why_unharmed(who)
-    ]
-    if not hurt:
-        raise Refusal(why_unharmed(cast[0]))
-    return views.of_change(tx, log.record(tx, Damage(amount), *hurt))
-
-
-def why_not(tx: Transaction, entry: Entry, roll: Roll) -> Text:
-    """Why a roll's damage or healing cannot land, or "" if it can."""
+def _why_not(tx: Transaction, entry: Entry, roll: Roll) -> Text:
+    """Return why a roll's damage or healing cannot land, or "" if it can."""
     assert roll.target is not None
     if entry.number < tx.table.era:
         return _(
@@ -228,40 +222,28 @@ def why_not(tx: Transaction, entry: Entry, roll: Roll) -> Text:
             name=target.name,
             number=entry.number,
         )
-    return "" if roll.effect == "heal" and target.pool else why_unharmed(target)
+    return "" if roll.effect == "heal" and target.pool else _why_unharmed(target)
 
 
-def unapplied(family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
-    return [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
-
-
-def due(tx: Transaction, family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
-    """The rolls of one card that Apply would land now. Those after a blow that fells would not land."""
-    rolls = unapplied(family)
-    if not rolls or why_not(tx, *rolls[0]):
-        return []
-    entry, first = rolls[0]
-    if len(rolls) == 1 or first.effect == "heal":
-        return rolls
-    amounts = (roll.damage - roll.dealt for _, roll in rolls)
-    return rolls[: len(replay.hurt(tx, tx.character(first.target or 0), amounts, entry.parent))]
-
-
-def why_unharmed(target: Character) -> Text:
+def _why_unharmed(target: Character) -> Text:
     if target.pool is None:
         return _("{name} has no AP to take damage from. Give them a pool with /ap set.", name=target.name)
     return _("{name} is already K.O.'d.", name=target.name) if target.ko else ""
 
 
-def _land(tx: Transaction, due: list[tuple[Entry, Roll]], user_id: int | None) -> None:
-    """The rolls are of one card, so they share a target and an effect."""
-    (first, attack), amounts = due[0], [roll.damage - roll.dealt for _, roll in due]
+def _unapplied(family: Iterable[Entry]) -> list[tuple[Entry, Roll]]:
+    return [(e, e.event) for e in family if isinstance(e.event, Roll) and e.event.due and not e.undone_by]
+
+
+def _land(tx: Transaction, rolls: list[tuple[Entry, Roll]], user_id: int | None) -> None:
+    """Land the damage or healing of one card's rolls, which share a target and an effect."""
+    (first, attack), amounts = rolls[0], [roll.undealt for _, roll in rolls]
     target, heals = tx.character(attack.target or 0), attack.effect == "heal"
     if heals:
         pools = list(accumulate(amounts, Pool.healed, initial=rights.pool_of(target)))[1:]
     else:
         pools = replay.hurt(tx, target, amounts, first.parent or first.number)
-    for (entry, roll), amount, pool in zip(due, amounts, pools, strict=True):
+    for (entry, roll), amount, pool in zip(rolls, amounts, pools, strict=True):
         log.amend(tx, entry, event=replace(roll, due=False, dealt=roll.damage))
         event = Heal(amount) if heals else Damage(amount, entry.parent)
         update = Update(target, replace(target, pool=pool), Reason(event.kind))

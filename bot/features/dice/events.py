@@ -1,5 +1,6 @@
 """A roll of any game as the log holds it, and what may follow one."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import msgspec
@@ -29,20 +30,20 @@ from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from mechanics import limits, notation, ordinary
 from mechanics.ap import Pool
-from mechanics.game import AnyGame, Outcome, Sheet
+from mechanics.game import AnyGame, FollowUp, Outcome, Sheet
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, applied, layout, signed
 
 Effect = Literal["damage", "heal", "none"]
 Face = Annotated[int, Meta(ge=1, le=limits.SIDES)]
-StoredFaces = Annotated[list[tuple[Face, Face]], Meta(max_length=limits.DICE)]  # (sides, face), as drawn
+StoredFaces = Annotated[list[tuple[Face, Face]], Meta(max_length=limits.DICE)]  # Each is (sides, face).
 Number = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 Inputs = Annotated[dict[Name, Label | bool | Number | None], Meta(max_length=25)]
-DAMAGE_WAITS = "damage"  # The id of `damage.DamageDue`.
 
+DAMAGE_WAITS = "damage"  # This is the id of `damage.DamageDue`.
 RESULTS: dict[str, Text] = {}  # A feature that gives rolls results of its own adds their words, by id.
 
-_LONGEST_PART = 60  # of a label, an expression or the dice, in a line
+_LONGEST_PART = 60  # A line of the log clips a label, a formula or the dice to this many characters.
 
 
 class Result(Record, frozen=True):
@@ -52,7 +53,7 @@ class Result(Record, frozen=True):
     id: Public[Words]
     numbers: Public[Annotated[dict[Name, Number], Meta(max_length=50)]]
     damage: Public[Amount] = 0
-    offers: Public[Annotated[list[Name], Meta(max_length=10)]] = []  # follow-ups that may still be taken
+    offers: Public[Annotated[list[Name], Meta(max_length=10)]] = []  # These follow-ups are still open.
     taken: Public[Annotated[list[Name], Meta(max_length=50)]] = []
 
 
@@ -60,15 +61,15 @@ class Rolling(Event, frozen=True):
     """What is to be rolled, as it was asked for."""
 
     game: Public[Name]
-    inputs: Public[Inputs]  # the game's options; empty once erased
+    inputs: Public[Inputs]  # These are the game's options. They are empty once erased.
     label: Public[Label] = ""
     target: Public[Count | None] = None
     effect: Public[Effect] = "damage"
     typed_evade: Public[Count | None] = None
     again_of: Public[Count | None] = None
-    repeated: Public[bool] = False  # Roll again has been used
+    repeated: Public[bool] = False  # Roll again has been used on it.
 
-    reverses_sheets = False  # an NPC that has been seen in action stays seen
+    reverses_sheets = False  # An NPC that has been seen in action stays in view after an undo.
     rolled_by_others: ClassVar[bool] = False
 
     @property
@@ -82,7 +83,7 @@ class Rolling(Event, frozen=True):
         return layout("{0} → {1}", roller, target)
 
     def asked(self) -> tuple[AnyGame, Any] | None:
-        """The game and its options; None if erased, or imported from a Clatter with other games."""
+        """Return the game and its options, or None if they were erased or this Clatter lacks the game."""
         try:
             return (game := GAMES[self.game]), msgspec.convert(self.inputs, game.options)
         except (KeyError, msgspec.ValidationError):
@@ -124,34 +125,37 @@ class Rolling(Event, frozen=True):
 class SecretChoice(Record, frozen=True):
     """A follow-up taken on a secret roll. It has no entry, so the roll holds what `/undo` needs."""
 
-    after: Count  # the table's last entry at the time
-    revision: Count  # and its revision, which orders the choices between two entries
+    after: Count  # This was the table's last entry when the choice was made.
+    revision: Count  # The table's revision orders the choices that were made between two entries.
     before: Result
 
 
 class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     result: Public[Result]
-    attributes: Public[Attributes] = {}  # as they were looked up
+    attributes: Public[Attributes] = {}  # These are the values that the roll looked up.
     by_npc: Public[bool] = False
     cost: Public[Amount] = 0
-    # What has since become of it.
-    due: Public[bool] = False  # its damage waits for a press
+    # The fields below change after the roll is made.
+    due: Public[bool] = False  # Its damage waits for a press.
     dealt: Public[Amount] = 0
     secret_choice: SecretChoice | None = None
 
     @property
     def damage(self) -> int:
-        """Or healing, by its effect."""
+        """The damage that the roll does to its target, or the healing if that is its effect."""
         return 0 if self.target is None or self.effect == "none" else self.result.damage
+
+    @property
+    def undealt(self) -> int:
+        return self.damage - self.dealt
 
     @property
     def waits(self) -> str | None:
         if self.due:
             return DAMAGE_WAITS
-        known = GAMES[self.game].follow_ups if self.game in GAMES else {}
-        return (
-            CHOICE.id if any(known[offer].awaited for offer in self.result.offers if offer in known) else None
-        )
+        known = _follow_ups(self.game)
+        awaited = any(known[offer].awaited for offer in self.result.offers if offer in known)
+        return CHOICE.id if awaited else None
 
     @property
     def undo_needs_approval(self) -> bool:
@@ -166,11 +170,8 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
         return roll
 
     def erased(self, person: Forgotten, entry: Entry) -> Self:
-        return (
-            replace(self, label="", inputs={}, attributes={})
-            if self.is_in_the_words_of(person, entry)
-            else self
-        )
+        theirs = self.is_in_the_words_of(person, entry)
+        return replace(self, label="", inputs={}, attributes={}) if theirs else self
 
     def withheld(self, entry: Entry, in_its_thread: bool) -> Event | None:
         return WithheldRoll(self.listed, self._blind_label(entry, in_its_thread))
@@ -178,11 +179,9 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     def fault(self, entry: Entry) -> Text:
         if self.due and not self.target:
             return _("it has damage for nobody")
-        return (
-            _("it has a face that its die lacks")
-            if any(face > sides for sides, face in self.result.faces)
-            else ""
-        )
+        if any(face > sides for sides, face in self.result.faces):
+            return _("it has a face that its die lacks")
+        return ""
 
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         if change.reason is Reason.EVADE:
@@ -203,31 +202,31 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     @property
     def has_cost(self) -> bool:
         """Whether a cost is, or was, on offer."""
-        known = GAMES.get(self.game, ordinary.GAME).follow_ups.values()
+        known = _follow_ups(self.game).values()
         return bool(self.result.offers or self.result.taken) and any(offer.pays_cost for offer in known)
 
     @property
     def cost_paid(self) -> bool:
-        known = GAMES.get(self.game, ordinary.GAME).follow_ups
+        known = _follow_ups(self.game)
         return any(known[taken].pays_cost for taken in self.result.taken if taken in known)
 
     def worded(self, id: str) -> Text:
-        return text.safe(
-            (RESULTS.get(id) or GAMES[self.game].wording.get(id, id)) if self.game in GAMES else id
-        )
+        """Return the words for the id of a result, or for the name of one of its numbers."""
+        known = self.game in GAMES and (RESULTS.get(id) or GAMES[self.game].wording.get(id))
+        return text.safe(known or id)
 
     def summary(self) -> Text:
-        series: dict[str, list[str]] = {}  # "Total 1" and "Total 2" are one series
+        series: dict[str, list[str]] = {}  # "Total 1" and "Total 2" are one series.
         for name, value in self.result.numbers.items():
             series.setdefault(name.rstrip(" 0123456789"), []).append(signed(value))
         numbers = [text.sentences(self.worded(name), ", ".join(values)) for name, values in series.items()]
         return text.dotted(self.worded(self.result.id), *numbers)
 
     def details(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        """The dice, the AP, and what still waits."""
+        """Return the dice, the AP that was paid, whether damage still waits, and who may see the roll."""
         dice = GAMES.get(self.game, ordinary.GAME).dice_line(self.result.faces)
         return text.dotted(
-            dice and _("dice {value}", value=dice if in_full else text.clipped(dice, _LONGEST_PART)),
+            dice and _("dice {dice}", dice=dice if in_full else text.clipped(dice, _LONGEST_PART)),
             *_charges(view, entry),
             self.due and view.waiting(entry) and _("not yet applied"),
             _secrecy(entry.audience),
@@ -263,19 +262,16 @@ class FollowUpTaken(Event, frozen=True, tag="follow_up"):
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         taken = "".join(self.after.taken[-1:])
-        known = GAMES[self.game].follow_ups.get(taken) if self.game in GAMES else None
-        return text.dotted(
-            view.who(entry),
-            text.safe(known.label if known else taken),
-            _("on #{parent}", parent=entry.parent or 0),
-        )
+        known = _follow_ups(self.game).get(taken)
+        label = text.safe(known.label if known else taken)
+        return text.dotted(view.who(entry), label, _("on #{parent}", parent=entry.parent or 0))
 
     def fault(self, entry: Entry) -> Text:
         return "" if entry.parent else _("it follows no roll")
 
 
 class CostNamed(Plain, frozen=True, tag="cost_named"):
-    """On the roll that is its parent. Of several, the latest counts."""
+    """A GM's words for the cost of the roll that is its parent. Of several, the latest counts."""
 
     cost: Public[Label]
 
@@ -308,12 +304,9 @@ class ChoiceDue(Wait):
         return [entry.user_id if entry.character is None else tx.character(entry.character).owner_id]
 
     def words(self, tx: Transaction, view: EntryView) -> Text:
-        roll = view.standing(Roll)[0][1]
-        return (
-            _("{rollers}: pay the cost?", rollers=rollers(view))
-            if roll.has_cost
-            else _("{rollers}: a choice", rollers=rollers(view))
-        )
+        if view.standing(Roll)[0][1].has_cost:
+            return _("{rollers}: pay the cost?", rollers=rollers(view))
+        return _("{rollers}: a choice", rollers=rollers(view))
 
 
 CHOICE = ChoiceDue()
@@ -324,12 +317,12 @@ def rollers(view: EntryView) -> Text:
 
 
 def pressed_roll(tx: Transaction, ref: EntryRef) -> tuple[Entry, Rolling]:
-    """A roll, or the declaration or call that several came of."""
+    """Return the entry and event of a button's roll, or of the declaration or call that its rolls came of."""
     return views.pressed(tx, ref, Rolling)  # type: ignore[type-abstract]
 
 
 def replayed(roll: Roll) -> Outcome[Any] | None:
-    """The working, from the stored faces. None where today's rules would tell another story."""
+    """Return a roll's working from its stored faces, or None if today's rules would give other numbers."""
     faces = iter(roll.result.faces)
 
     def stored(sides: int) -> int:
@@ -347,8 +340,12 @@ def replayed(roll: Roll) -> Outcome[Any] | None:
     return outcome if outcome.numbers == roll.result.numbers else None
 
 
+def _follow_ups(game: str) -> Mapping[str, FollowUp]:
+    return GAMES[game].follow_ups if game in GAMES else {}
+
+
 def _charges(view: EntryView, entry: Entry) -> list[Text]:
-    """What a roll cost each side."""
+    """Return the AP that a roll cost each side."""
     return [
         wording.pool(change)
         if change.reason is Reason.COST

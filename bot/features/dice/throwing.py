@@ -1,4 +1,4 @@
-"""Asking for a roll of any game, by one character or a group, with or without a target."""
+"""Planning one roll of any game, and throwing its dice."""
 
 import dataclasses
 import random
@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
-import msgspec
 from msgspec import to_builtins
 from msgspec.structs import replace
 
@@ -26,7 +25,7 @@ from mechanics.game import AnyGame, Evadable, Outcome, Sheet
 from mechanics.games import Line
 from mechanics.messages import _, pgettext
 
-_TERM_EFFORT = 10  # what each term of a formula counts, in dice
+_TERM_EFFORT = 10  # Each term of a formula counts as this many dice.
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +36,7 @@ class Request:
     label: str | None = None
     secret: bool = False
     target: rights.Which | None = None
-    evade: int | None = None  # the table's own word: no cap, no charge
+    evade: int | None = None  # An Evade that was agreed at the table has no cap and costs nothing.
     effect: Effect = "damage"
     blind: bool = False
 
@@ -56,24 +55,17 @@ class Plan:
     again_of: int | None = None
 
     @classmethod
-    def of(cls, tx: Transaction, entry: Entry, event: Rolling) -> "Plan":
+    def of(cls, tx: Transaction, entry: Entry, event: Rolling) -> Self:
         asked, target = event.asked(), None if event.target is None else tx.character(event.target)
         assert asked
-        return cls(
-            *asked,
-            event.label,
-            entry.audience.readers,
-            target,
-            event.typed_evade,
-            event.effect,
-            event.again_of,
-        )
+        readers = entry.audience.readers
+        return cls(*asked, event.label, readers, target, event.typed_evade, event.effect, event.again_of)
 
     def fields(self) -> dict[str, Any]:
-        """Those of the event that stores it."""
+        """Return the plan as the fields of a `Rolling` event."""
         return {
             "game": self.game.id,
-            "inputs": msgspec.to_builtins(self.options),
+            "inputs": to_builtins(self.options),
             "label": self.label,
             "target": self.target.number if self.target else None,
             "typed_evade": self.typed_evade,
@@ -127,27 +119,61 @@ class Effort:
 
 
 def plan_of(tx: Transaction, line: Line, request: Request) -> Plan:
-    """What was typed, checked and tidied."""
+    """Return the plan for what was typed, after checking and tidying it."""
     typed = {name: value for name, value in to_builtins(line.options).items() if isinstance(value, str)}
     tidied = {
         name: names.checked(pgettext("subject", "What to roll"), words, limits.EXPRESSION)
         for name, words in typed.items()
     }
-    label, comment = (
-        names.checked(pgettext("subject", "A label"), words, limits.LABEL)
-        if words and names.fold(words)
-        else ""
-        for words in (request.label, line.comment)
-    )
+
     return Plan(
         line.game,
         dataclasses.replace(line.options, **tidied),
-        joined_label(label, comment),
+        _joined_label(_checked_label(request.label), _checked_label(line.comment)),
         _readers(tx, line.game, request),
         None if request.target is None else rights.find(tx, request.target),
         request.evade,
         request.effect,
     )
+
+
+def throw(
+    tx: Transaction,
+    plan: Plan,
+    who: Character | None,
+    chosen_evade: int = 0,
+    values: Mapping[str, int] | None = None,
+    **envelope: Any,
+) -> Entry:
+    """Roll, charge both sides, log the roll, and land or offer its damage. `values` replace the sheet."""
+    game, dice = plan.game, RecordedDice(tx.roll_die)
+    who, target = (each and tx.character(each.number) for each in (who, plan.target))
+    if isinstance(game, Evadable) and (evade := plan.typed_evade or chosen_evade):
+        plan = dataclasses.replace(plan, options=game.evaded(plan.options, evade))
+    with reading_sheet(who):
+        outcome = game.roll(plan.options, sheet_now(tx, who, values), dice)
+    paying = who.pool if who and game.spends_ap else None
+    defender = target.pool if target else None
+    after = combat.attack(tx.table.rules, paying, defender, chosen_evade, outcome.cost, outcome.damage)
+    updates = []
+    if who and paying:
+        updates.append(Update(who, replace(in_view(tx, who, plan), pool=after.attacker), Reason.COST))
+    elif who and who.hidden:
+        updates.append(Update(who, in_view(tx, who, plan)))
+    if target and after.evaded != defender:
+        updates.append(Update(target, replace(target, pool=after.evaded), Reason.EVADE))
+    roll = Roll(
+        **dataclasses.replace(plan, label=_joined_label(plan.label, outcome.comment)).fields(),
+        result=dice.result(outcome),
+        attributes=dict(outcome.attributes),
+        by_npc=who is not None and who.npc,
+        cost=outcome.cost,
+    )
+    envelope = {"character": who and who.number, "audience": plan.audience(tx)} | envelope
+    entry = log.record(tx, roll, *updates, **envelope)
+    if roll.damage and plan.readers == "table":
+        damage.follow(tx, entry)
+    return entry
 
 
 def sheet_now(tx: Transaction, who: Character | None, fixed: Mapping[str, int] | None = None) -> Sheet:
@@ -167,72 +193,36 @@ def art_now(tx: Transaction, who: Character, attribute: str) -> int:
     return dice if 0 < dice <= limits.ART else 0
 
 
-def throw(
-    tx: Transaction,
-    plan: Plan,
-    who: Character | None,
-    chosen_evade: int = 0,
-    values: Mapping[str, int] | None = None,
-    **envelope: Any,
-) -> Entry:
-    """Roll, charge both sides, log it, and land or offer its damage. `values` stand in for the sheet."""
-    game, dice = plan.game, RecordedDice(tx.roll_die)
-    who, target = (each and tx.character(each.number) for each in (who, plan.target))
-    if isinstance(game, Evadable) and (evade := plan.typed_evade or chosen_evade):
-        plan = dataclasses.replace(plan, options=game.evaded(plan.options, evade))
-    with reading_sheet(who):
-        outcome = game.roll(plan.options, sheet_now(tx, who, values), dice)
-    paying = who.pool if who and game.spends_ap else None
-    defender = target.pool if target else None
-    after = combat.attack(tx.table.rules, paying, defender, chosen_evade, outcome.cost, outcome.damage)
-    updates = []
-    if who and paying:
-        updates.append(Update(who, replace(in_view(tx, who, plan), pool=after.attacker), Reason.COST))
-    elif who and who.hidden:
-        updates.append(Update(who, in_view(tx, who, plan)))
-    if target and after.evaded != defender:
-        updates.append(Update(target, replace(target, pool=after.evaded), Reason.EVADE))
-    roll = Roll(
-        **dataclasses.replace(plan, label=joined_label(plan.label, outcome.comment)).fields(),
-        result=dice.result(outcome),
-        attributes=dict(outcome.attributes),
-        by_npc=who is not None and who.npc,
-        cost=outcome.cost,
-    )
-    entry = log.record(
-        tx, roll, *updates, **{"character": who and who.number, "audience": plan.audience(tx)} | envelope
-    )
-    if roll.damage and plan.readers == "table":
-        damage.follow(tx, entry)
-    return entry
-
-
 def in_view(tx: Transaction, who: Character, plan: Plan | None = None) -> Character:
-    """A hidden NPC that acts in public is hidden no longer."""
+    """Return the character as acting leaves them: a hidden NPC that acts in public comes into view."""
     unseen = tx.caller.place.private or (plan is not None and plan.readers == "author")
     return who if unseen else replace(who, hidden=False)
 
 
-def joined_label(label: str, comment: str) -> str:
-    """A label and a `# comment` both show, once each."""
-    comment = names.tidy(comment)
-    return (
-        label if comment in label else " · ".join(filter(None, (label, comment)))[: limits.EXPRESSION].strip()
-    )
-
-
 @contextmanager
 def reading_sheet(who: Character | None) -> Iterator[None]:
-    """Says whose sheet it was, when an attribute is not on it."""
+    """Add whose sheet was read to the refusal of an unknown attribute."""
     try:
         yield
     except attributes.Unknown as unknown:
-        whose = (
-            _("I looked at the sheet of {name}.", name=who.name)
-            if who
-            else _("You have no active character here.")
-        )
+        whose = _("You have no active character here.")
+        if who:
+            whose = _("I looked at the sheet of {name}.", name=who.name)
         raise Refusal(text.sentences(unknown.message, whose)) from None
+
+
+def _checked_label(typed: str | None) -> str:
+    if not typed or not names.fold(typed):
+        return ""
+    return names.checked(pgettext("subject", "A label"), typed, limits.LABEL)
+
+
+def _joined_label(label: str, comment: str) -> str:
+    """Return a label and a `# comment` joined, without a comment that the label already holds."""
+    comment = names.tidy(comment)
+    if comment in label:
+        return label
+    return " · ".join(filter(None, (label, comment)))[: limits.EXPRESSION].strip()
 
 
 def _readers(tx: Transaction, game: AnyGame, request: Request) -> Readers:

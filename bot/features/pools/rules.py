@@ -1,4 +1,4 @@
-"""AP moved by hand."""
+"""Setting, spending, gaining and refilling AP by hand, and whom each command suggests."""
 
 from collections.abc import Callable
 
@@ -34,10 +34,8 @@ class Spend(PoolEvent, frozen=True, tag="spend"):
         return pool.paid(self.amount) if pool and pool.ap >= self.amount else None
 
     def line(self, view: EntryView, change: Change) -> Text:
-        return text.dotted(
-            _("{name} spends {amount}", name=view.name(change.character), amount=self.amount),
-            wording.pool(change),
-        )
+        spends = _("{name} spends {amount}", name=view.name(change.character), amount=self.amount)
+        return text.dotted(spends, wording.pool(change))
 
 
 class Gain(PoolEvent, frozen=True, tag="gain"):
@@ -47,14 +45,13 @@ class Gain(PoolEvent, frozen=True, tag="gain"):
         return pool and pool.gained(self.amount)
 
     def line(self, view: EntryView, change: Change) -> Text:
-        gains = _("{name} gains {ap_delta}", name=view.name(change.character), ap_delta=change.ap_delta)
-        return text.dotted(
-            gains, wording.pool(change), change.ap_delta < self.amount and pgettext("of a pool", "full")
-        )
+        gains = _("{name} gains {amount}", name=view.name(change.character), amount=change.ap_delta)
+        full = change.ap_delta < self.amount and pgettext("of a pool", "full")
+        return text.dotted(gains, wording.pool(change), full)
 
 
 class SetPool(PoolEvent, frozen=True, tag="set"):
-    keeps_maximum: Public[bool] = False  # none was typed
+    keeps_maximum: Public[bool] = False  # It is true if no maximum was typed.
 
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
         after = change.after
@@ -93,7 +90,7 @@ def refill(tx: Transaction, character: str) -> EntryView:
         raise Refusal(
             _("{name} is K.O.'d, and a refresh does not revive. Use /ap gain or /ap set.", name=who.name)
         )
-    return _change(tx, Refill(), [who], lambda _: rights.pool_of(who).refreshed(tx.table.rules))
+    return _change(tx, Refill(), [who], lambda who: rights.pool_of(who).refreshed(tx.table.rules))
 
 
 def stepped_pool(who: Character, step: int) -> Pool:
@@ -106,6 +103,7 @@ def stepped_pool(who: Character, step: int) -> Pool:
     return pool.gained(step) if step > 0 else pool.paid(-step)
 
 
+# These say which characters a command suggests.
 def with_ap(tx: Transaction, who: Character) -> bool:
     return suggestions.able(tx, who) and suggestions.pooled(tx, who)
 
@@ -127,7 +125,7 @@ def refillable(tx: Transaction, who: Character) -> bool:
 
 
 def _change(
-    tx: Transaction, event: Event, cast: list[Character], pool: Callable[[Character], Pool]
+    tx: Transaction, event: Event, cast: list[Character], new_pool: Callable[[Character], Pool]
 ) -> EntryView:
-    updates = [Update(who, replace(who, pool=pool(who)), Reason(event.kind)) for who in cast]
+    updates = [Update(who, replace(who, pool=new_pool(who)), Reason(event.kind)) for who in cast]
     return views.of_change(tx, editing.record_edits(tx, event, updates))

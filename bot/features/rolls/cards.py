@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.chat import entry_cards
 from bot.chat.actions import EntryAction
-from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Colour, Field, Form
+from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Field, Form
 from bot.chat.entry_cards import FaceEmoji
 from bot.chat.responder import Responder
 from bot.core import features, wording
@@ -27,7 +27,6 @@ from bot.features.dice.cards import Drawing
 from bot.features.dice.damage import DamageDue, Landing, facts
 from bot.features.dice.events import ChoiceDue, CostNamed, Roll, Rolling, WithheldRoll
 from bot.features.rolls import rules as rolls
-from bot.text import length, unmarked
 from mechanics import limits
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, applied, joined, layout, ngettext, signed
@@ -48,7 +47,7 @@ class RollAgain(EntryAction, frozen=True):
 
 class TakeFollowUp(EntryAction, frozen=True):
     verb = "choose"
-    place: int  # in the game's list of follow-ups
+    place: int  # This is the follow-up's place in the game's list.
 
     async def run(self, reply: Responder) -> None:
         await reply.update(await reply.write(rolls.take_follow_up, self.ref, self.place), with_news=True)
@@ -92,13 +91,39 @@ class ApplyDamage(EntryAction, frozen=True):
         await reply.update(await reply.write(damage.apply, self.ref, self.offered), with_news=True)
 
 
+def roll_line(view: EntryView, entry: Entry, roll: Roll) -> Text:
+    """Return one roll with every die, in two lines and a third for a named cost."""
+    drawing = dice_cards.draw(view, entry, roll, {})
+    working = drawing.line or applied(str.replace, drawing.working, "\n", " · ")
+    cost, total = _cost_of(view, entry), roll.result.numbers.get("Total")
+    if total is None:
+        gist = applied(str.replace, drawing.heading, "**", "")
+    else:
+        gist = text.dotted(signed(total), roll.worded(roll.result.id))
+    return text.lines(
+        text.dotted(text.bold(view.who(entry)), gist),
+        text.small(text.dotted(working, *_pool_lines(view, entry, roll))),
+        cost and _("Cost: {cost}", cost=cost),
+    )
+
+
+def aftermath(view: EntryView) -> list[Text]:
+    """Return what a card's rolls did to their target, as one line, and whatever else came of them."""
+    lines = [*(line for feature in features.INSTALLED for line in feature.roll(view)), text.safe(view.note)]
+    landed = [(entry.changes[0], event) for entry, event in view.standing(Landing) if entry.changes]
+    if not landed:
+        return lines
+    whole = replace(landed[0][1], amount=sum(event.amount for _, event in landed))
+    return [whole.line(view, replace(landed[0][0], after=landed[-1][0].after)), *lines]
+
+
 def answers(
     view: EntryView, on: Entry, rolled: list[tuple[Entry, Roll]], only: str | None = None
 ) -> list[Button]:
-    """The buttons for whatever these rolls still offer or wait for. `on` is the one roll, or their parent."""
+    """Return the buttons for what these rolls offer or wait for. `on` is the one roll, or their parent."""
     buttons, due = [], [roll for entry, roll in rolled if entry.number in facts(view).due]
     if due and only != "choice":
-        amount = sum(roll.damage - roll.dealt for roll in due)
+        amount = sum(roll.undealt for roll in due)
         apply = ApplyDamage.on(view, on, amount)
         if due[0].effect == "heal":
             buttons.append(apply.button(_("Revive"), ButtonStyle.success))
@@ -114,61 +139,118 @@ def answers(
     return buttons
 
 
-def again_buttons(view: EntryView, entry: Entry, event: Rolling) -> list[Button]:
-    felled = event.target is not None and view.cast[event.target].ko and event.effect != "heal"
-    buttons = (
-        []
-        if event.repeated or felled
-        else [RollAgain.on(view, entry, entry.audience.secret).button(_("Roll again"))]
-    )
-    return (
-        [*buttons, act_button(view.table_id)]
-        if event.game in GAMES and GAMES[event.game].spends_ap
-        else buttons
-    )
-
-
-def secrecy_buttons(view: EntryView, entry: Entry) -> list[Button]:
-    return [Reveal.on(view, entry).button(_("Reveal"), ButtonStyle.primary)] if entry.audience.secret else []
-
-
 def blind_buttons(view: EntryView, entry: Entry) -> list[Button]:
     return [Peek.on(view, entry).button(_("Peek")), Reveal.on(view, entry).button(_("Reveal"))]
 
 
-def roll_card(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Card:
+@entry_cards.draw.register
+def _of_roll(event: Roll, view: EntryView, faces: FaceEmoji) -> Card:
+    return _roll_card(view, view.entry, event, faces)
+
+
+@entry_cards.draw.register
+def _of_declaration(event: Declaration, view: EntryView, faces: FaceEmoji) -> Card:
+    if event.state != "rolled" or not (rolled := dice_cards.rolls_on(view)):
+        is_open = event.waits and not view.entry.undone_by
+        return attack_cards.declaration_card(view, event) if is_open else attack_cards.closed_card(view)
+    first, roll = rolled[0]
+    if len(event.actors) == 1:
+        return entry_cards.struck_out(_roll_card(view, first, roll, faces), first)
+    card = _group_card(_as_it_was(view, first) if first.undone_by else view, event)
+    return entry_cards.struck_out(card, replace(view.entry, undone_by=first.undone_by))
+
+
+@entry_cards.draw.register
+def _of_withheld(event: Withheld, view: EntryView, faces: FaceEmoji) -> Card:
+    if view.entry.audience.blind:
+        return _blind_card(view, event)
+    return entry_cards.draw.dispatch(Event)(event, view, faces)
+
+
+@entry_cards.answers.register
+def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
+    asking = {entry.number for entry in waiting.view.entries}
+    rolled = [(entry, roll) for entry, roll in view.standing(Roll) if entry.number in asking]
+    return "", answers(view, rolled[0][0] if len(rolled) == 1 else view.entry, rolled, only=kind.id)
+
+
+def _roll_card(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Card:
     drawing = dice_cards.draw(view, entry, roll, faces)
     whole = view.language.render(_body(view, entry, roll, drawing, drawing.working))
     body: Text = whole
-    if faces and length(whole) > TEXT_LIMIT:
-        return roll_card(view, entry, roll, {})
+    if faces and text.length(whole) > TEXT_LIMIT:
+        return _roll_card(view, entry, roll, {})
     attachments = []
-    if drawing.short and length(whole) > TEXT_LIMIT:
-        whole = unmarked(whole.replace("~~", "~"))
+    if drawing.short and text.length(whole) > TEXT_LIMIT:
+        whole = text.unmarked(whole.replace("~~", "~"))
         attachments.append(Attachment(f"roll-{entry.number}.txt", whole.encode("utf-8-sig")))
-        body = _body(
-            view, entry, roll, drawing, text.lines(text.small(_("Every die is in the file.")), drawing.short)
-        )
+        short = text.lines(text.small(_("Every die is in the file.")), drawing.short)
+        body = _body(view, entry, roll, drawing, short)
     rolled = [(entry, roll)]
-    buttons = secrecy_buttons(view, entry) + answers(view, entry, rolled)
-    buttons += again_buttons(view, entry, roll) if entry.number in facts(view).outcomes else []
-    return Card(body, drawing.colour, buttons, attachments, news=news(view, rolled))
+    buttons = _secrecy_buttons(view, entry) + answers(view, entry, rolled)
+    buttons += _again_buttons(view, entry, roll) if entry.number in facts(view).outcomes else []
+    return Card(body, drawing.colour, buttons, attachments, news=_news(view, rolled))
 
 
-def blind_card(view: EntryView, withheld: Withheld) -> Card:
+def _body(view: EntryView, entry: Entry, roll: Roll, drawing: Drawing, working: Text) -> Text:
+    who = view.who(entry) if entry.character is None else wording.named(view.cast[entry.character])
+    if roll.target is not None:
+        who = roll.aimed(who, wording.named(view.cast[roll.target]))
+    cost = _cost_of(view, entry)
+    return text.lines(
+        drawing.heading,
+        text.dotted(who, text.safe(roll.label), drawing.about),
+        cost and _("Cost: {cost}", cost=cost),
+        working,
+        *_pool_lines(view, entry, roll),
+        *aftermath(view),
+        *map(text.small, drawing.notes),
+        _footer(entry, roll),
+    )
+
+
+def _group_card(view: EntryView, declared: Declaration) -> Card:
+    entry, rolled = view.entry, view.standing(Roll)
+    who = declared.cast(view, entry)
+    if declared.target is not None:
+        who = declared.aimed(who, wording.named(view.cast[declared.target]))
+    results = Counter(roll.worded(roll.result.id) for _, roll in rolled if roll.result.id)
+    tally = joined(", ", *(layout("{0} {1}", count, result) for result, count in results.most_common()))
+    acted = {each.character for each, _ in rolled}
+    idle = [view.cast[a.character].name for a in declared.actors if a.character and a.character not in acted]
+    buttons = _secrecy_buttons(view, entry) + answers(view, entry, rolled)
+    buttons += _again_buttons(view, entry, declared)
+    return Card(
+        text.lines(
+            text.bold(tally or ngettext("{count:,} roll", "{count:,} rolls", len(rolled))),
+            text.dotted(who, text.safe(declared.label)),
+            *aftermath(view),
+            *(roll_line(view, each, roll) for each, roll in rolled),
+            idle and _("Did not act: {names}", names=text.several(idle)),
+            _footer(entry, declared),
+        ),
+        buttons=buttons,
+        news=_news(view, rolled),
+    )
+
+
+def _as_it_was(view: EntryView, gone: Entry) -> EntryView:
+    """Return the view as it was before the undo that took back `gone`."""
+    restored = [replace(e, undone_by=None) if e.undone_by == gone.undone_by else e for e in view.entries]
+    return dataclasses.replace(view, entries=restored)
+
+
+def _blind_card(view: EntryView, withheld: Withheld) -> Card:
     entry = view.entry
     rolled = tuple(text.unmarked(view.who(each)) for each, _ in view.standing(WithheldRoll))
     cast = applied(text.several, rolled) if rolled else view.who(entry)
-    lines = (
-        _("**{cast} rolled blind**", cast=cast),
-        text.safe(withheld.label),
-        text.small(text.dotted(f"#{entry.number}", BLIND)),
-    )
-    return Card(text.lines(*lines), buttons=blind_buttons(view, entry))
+    heading = _("**{who} rolled blind**", who=cast)
+    small = text.small(text.dotted(f"#{entry.number}", BLIND))
+    return Card(text.lines(heading, text.safe(withheld.label), small), buttons=blind_buttons(view, entry))
 
 
-def pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
-    """What the roll cost each side."""
+def _pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
+    """Return what the roll cost each side, and whom it brought into view."""
     found = {}
     for change in entry.changes:
         if change.reason is Reason.COST:
@@ -183,35 +265,34 @@ def pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
     return [line for _, line in sorted(found.items())]
 
 
-def aftermath(view: EntryView) -> list[Text]:
-    """Return what a card's rolls did to their target, as one line, and whatever else came of them."""
-    lines = [*(line for feature in features.INSTALLED for line in feature.roll(view)), text.safe(view.note)]
-    landed = [(entry.changes[0], event) for entry, event in view.standing(Landing) if entry.changes]
-    if not landed:
-        return lines
-    whole = replace(landed[0][1], amount=sum(event.amount for _, event in landed))
-    return [whole.line(view, replace(landed[0][0], after=landed[-1][0].after)), *lines]
-
-
-def cost_of(view: EntryView, entry: Entry) -> str:
-    """In a GM's words, if one has named it."""
+def _cost_of(view: EntryView, entry: Entry) -> str:
+    """Return a roll's cost in a GM's words, or "" if none has named it."""
     named = [event.cost for each, event in view.standing(CostNamed) if each.parent == entry.number]
     return text.safe("".join(named[-1:]))
 
 
-def footer(entry: Entry, event: Rolling) -> Text:
+def _footer(entry: Entry, event: Rolling) -> Text:
     secrecy = BLIND if entry.audience.blind else entry.audience.secret and _SECRET
-    return text.small(
-        text.dotted(
-            f"#{entry.number}",
-            event.again_of and _("again after #{again_of}", again_of=event.again_of),
-            secrecy,
-        )
-    )
+    again = event.again_of and _("again after #{number}", number=event.again_of)
+    return text.small(text.dotted(f"#{entry.number}", again, secrecy))
 
 
-def news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
-    """What the table should hear of, if the card is only edited: whom it waits for, a K.O., a full clock."""
+def _again_buttons(view: EntryView, entry: Entry, event: Rolling) -> list[Button]:
+    felled = event.target is not None and view.cast[event.target].ko and event.effect != "heal"
+    buttons = []
+    if not event.repeated and not felled:
+        buttons.append(RollAgain.on(view, entry, entry.audience.secret).button(_("Roll again")))
+    if event.game in GAMES and GAMES[event.game].spends_ap:
+        buttons.append(act_button(view.table_id))
+    return buttons
+
+
+def _secrecy_buttons(view: EntryView, entry: Entry) -> list[Button]:
+    return [Reveal.on(view, entry).button(_("Reveal"), ButtonStyle.primary)] if entry.audience.secret else []
+
+
+def _news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
+    """Return what an edit of the card would not tell the table: whom it waits for, a K.O. or a full clock."""
     on_old_card = rolled if view.entry.number < view.older else []
     new = [(entry, roll) for entry, roll in on_old_card if entry.number > view.older and not entry.undone_by]
     gist = text.dotted(view.who(new[0][0]), new[0][1].summary()) if len(new) == 1 else ""
@@ -221,123 +302,16 @@ def news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
     return text.lines(result, entry_cards.milestones(view), calling(view.rules, _call(view, rolled)))
 
 
-def group_card(view: EntryView, declared: Declaration) -> Card:
-    entry, rolled = view.entry, view.standing(Roll)
-    who = declared.cast(view, entry)
-    if declared.target is not None:
-        who = declared.aimed(who, wording.named(view.cast[declared.target]))
-    results = Counter(roll.worded(roll.result.id) for _, roll in rolled if roll.result.id)
-    tally = joined(", ", *(layout("{0} {1}", count, result) for result, count in results.most_common()))
-    acted = {each.character for each, _ in rolled}
-    idle = [view.cast[a.character].name for a in declared.actors if a.character and a.character not in acted]
-    buttons = secrecy_buttons(view, entry) + answers(view, entry, rolled)
-    buttons += again_buttons(view, entry, declared)
-    return Card(
-        text.lines(
-            text.bold(tally or ngettext("{count:,} roll", "{count:,} rolls", len(rolled))),
-            text.dotted(who, text.safe(declared.label)),
-            *aftermath(view),
-            *(roll_line(view, each, roll) for each, roll in rolled),
-            idle and _("Did not act: {names}", names=text.several(idle)),
-            footer(entry, declared),
-        ),
-        Colour.PLAIN,
-        buttons,
-        news=news(view, rolled),
-    )
-
-
-def roll_line(view: EntryView, entry: Entry, roll: Roll) -> Text:
-    """One roll with every die, in two lines."""
-    drawing = dice_cards.draw(view, entry, roll, {})
-    working = drawing.line or applied(str.replace, drawing.working, "\n", " · ")
-    cost, total = cost_of(view, entry), roll.result.numbers.get("Total")
-    gist = (
-        applied(str.replace, drawing.heading, "**", "")
-        if total is None
-        else text.dotted(signed(total), roll.worded(roll.result.id))
-    )
-    return text.lines(
-        text.dotted(text.bold(view.who(entry)), gist),
-        text.small(text.dotted(working, *pool_lines(view, entry, roll))),
-        cost and _("Cost: {cost}", cost=cost),
-    )
-
-
-@entry_cards.answers.register
-def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    asking = {entry.number for entry in waiting.view.entries}
-    rolled = [(entry, roll) for entry, roll in view.standing(Roll) if entry.number in asking]
-    return "", answers(view, rolled[0][0] if len(rolled) == 1 else view.entry, rolled, only=kind.id)
-
-
-@entry_cards.draw.register
-def _of_roll(event: Roll, view: EntryView, faces: FaceEmoji) -> Card:
-    return roll_card(view, view.entry, event, faces)
-
-
-@entry_cards.draw.register
-def _of_declaration(event: Declaration, view: EntryView, faces: FaceEmoji) -> Card:
-    if event.state != "rolled" or not (rolled := dice_cards.rolls_on(view)):
-        is_open = event.waits and not view.entry.undone_by
-        return attack_cards.declaration_card(view, event) if is_open else attack_cards.closed_card(view)
-    first, roll = rolled[0]
-    if len(event.actors) == 1:
-        return entry_cards.struck_out(roll_card(view, first, roll, faces), first)
-    card = group_card(_as_it_was(view, first) if first.undone_by else view, event)
-    return entry_cards.struck_out(card, replace(view.entry, undone_by=first.undone_by))
-
-
-@entry_cards.draw.register
-def _of_withheld(event: Withheld, view: EntryView, faces: FaceEmoji) -> Card:
-    return (
-        blind_card(view, event)
-        if view.entry.audience.blind
-        else entry_cards.draw.dispatch(Event)(event, view, faces)
-    )
-
-
 def _call(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
-    """Whom the card waits for, unless that is the person who has just acted."""
+    """Return a call to whomever the card waits for, unless that is the person who has just acted."""
     due = [(entry, roll) for entry, roll in rolled if entry.number in facts(view).due]
     if not due or due[0][1].target is None:
         return ""
     target = view.cast[due[0][1].target]
+    name = text.safe(target.name)
     if due[0][1].effect == "heal":
-        return _(
-            "{who} heals {name}. Revive? {whose}",
-            who=view.who(due[0][0]),
-            name=text.safe(target.name),
-            whose=whose([None]),
-        )
+        return _("{who} heals {name}. Revive? {gm}", who=view.who(due[0][0]), name=name, gm=whose([None]))
     if view.is_readers(target):
         return ""
-    damage = sum(roll.damage - roll.dealt for _, roll in due)
-    return _(
-        "{name} has {damage} damage to apply, {whose}",
-        name=text.safe(target.name),
-        damage=damage,
-        whose=whose([target.owner_id]),
-    )
-
-
-def _body(view: EntryView, entry: Entry, roll: Roll, drawing: Drawing, working: Text) -> Text:
-    who = view.who(entry) if entry.character is None else wording.named(view.cast[entry.character])
-    if roll.target is not None:
-        who = roll.aimed(who, wording.named(view.cast[roll.target]))
-    cost = cost_of(view, entry)
-    return text.lines(
-        drawing.heading,
-        text.dotted(who, text.safe(roll.label), drawing.about),
-        cost and _("Cost: {cost}", cost=cost),
-        working,
-        *pool_lines(view, entry, roll),
-        *aftermath(view),
-        *map(text.small, drawing.notes),
-        footer(entry, roll),
-    )
-
-
-def _as_it_was(view: EntryView, gone: Entry) -> EntryView:
-    restored = [replace(e, undone_by=None) if e.undone_by == gone.undone_by else e for e in view.entries]
-    return dataclasses.replace(view, entries=restored)
+    amount, owner = sum(roll.undealt for _, roll in due), whose([target.owner_id])
+    return _("{name} has {amount} damage to apply, {owner}", name=name, amount=amount, owner=owner)

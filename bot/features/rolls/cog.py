@@ -1,4 +1,4 @@
-"""`/hilo`, `/wota`, `/roll` and `/reveal`"""
+"""`/hilo`, `/wota`, `/roll` and `/reveal`: making a roll, and posting one that was kept from the table."""
 
 from discord.ext import commands
 
@@ -21,10 +21,8 @@ from mechanics.messages import _
 class RollCog(commands.Cog):
     @command(_("Roll Hilo: two exploding d6 plus a trait"))
     @options(trait=dice_cog.TRAIT, character=o.ACTORS, label=dice_cog.LABEL, secret=dice_cog.SECRET_ROLL)
-    @options(
-        against=Option(_("Who may oppose it with a roll of their own"), dice_cog.targets, ["character"]),
-        blind=dice_cog.BLIND,
-    )
+    @options(against=Option(_("Who may oppose it with a roll of their own"), dice_cog.targets, ["character"]))
+    @options(blind=dice_cog.BLIND)
     async def hilo(
         self,
         interaction: Interaction,
@@ -60,22 +58,15 @@ class RollCog(commands.Cog):
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
             line = Line(wota.GAME, wota.Options(art, rhythm))
-            await reply.show(
-                await reply.write(rolls.roll, line, Request(character, label, secret, target, evade, effect))
-            )
+            request = Request(character, label, secret, target, evade, effect)
+            await reply.show(await reply.write(rolls.roll, line, request))
 
     @command(_("Roll any dice, a short form of either game, or a saved roll"))
     @options(
         dice=dice_cog.dice_option(_("Like 4d6kh3+2, hilo Daring+1, wota Fighting 3, or a saved roll's name"))
     )
-    @options(
-        target=dice_cog.TARGET,
-        evade=dice_cog.EVADE,
-        character=o.ACTORS,
-        label=dice_cog.LABEL,
-        secret=dice_cog.SECRET_ROLL,
-    )
-    @options(blind=dice_cog.BLIND)
+    @options(target=dice_cog.TARGET, evade=dice_cog.EVADE, character=o.ACTORS, label=dice_cog.LABEL)
+    @options(secret=dice_cog.SECRET_ROLL, blind=dice_cog.BLIND)
     async def roll(
         self,
         interaction: Interaction,
@@ -88,11 +79,8 @@ class RollCog(commands.Cog):
         blind: bool = False,
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
-            await reply.show(
-                await reply.write(
-                    rolls.roll_typed, dice, Request(character, label, secret, target, evade, blind=blind)
-                )
-            )
+            request = Request(character, label, secret, target, evade, blind=blind)
+            await reply.show(await reply.write(rolls.roll_typed, dice, request))
 
     @command(_("Post a secret or blind roll"))
     @options(entry=o.entry(rolls.revealable, _("Its number, if not your latest")))

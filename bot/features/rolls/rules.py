@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.core import groups, log, rights, suggestions, views
 from bot.core.entry import Entry, EntryRef, EntryView
-from bot.core.records import Audience, Character
+from bot.core.records import Audience, Character, Readers
 from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Ambiguous, Outdated
@@ -17,8 +17,15 @@ from bot.features.attacks.rules import Declaration
 from bot.features.characters.rules import Edit
 from bot.features.clocks import rules as clocks
 from bot.features.dice import damage, throwing
-from bot.features.dice import events as dice_events
-from bot.features.dice.events import CostNamed, FollowUpTaken, Roll, Rolling, SecretChoice
+from bot.features.dice.events import (
+    CostNamed,
+    FollowUpTaken,
+    Roll,
+    Rolling,
+    SecretChoice,
+    pressed_roll,
+    replayed,
+)
 from bot.features.dice.throwing import Plan, Request
 from bot.features.saved import rules as saved
 from bot.text import unmarked
@@ -29,12 +36,7 @@ from mechanics.games import GAMES, Line
 from mechanics.messages import Text, _, layout, pgettext
 
 _NOT_BLIND = _("This roll is secret, because a blind one would have shown the table a hidden NPC.")
-_LOOK_BACK = 1000  # entries, for a secret roll whose choice is to be undone
-
-
-def roll_typed(tx: Transaction, typed: str, request: Request) -> EntryView:
-    name, line = saved.expand(tx, typed, request.character)
-    return roll(tx, line, dataclasses.replace(request, label=request.label or ("" if line.comment else name)))
+_LOOK_BACK = 1000  # An undo searches this many entries for a choice on a secret roll.
 
 
 def roll(tx: Transaction, line: Line, request: Request) -> EntryView:
@@ -51,18 +53,19 @@ def roll(tx: Transaction, line: Line, request: Request) -> EntryView:
     return views.of_card(tx, _begin(tx, plan, cast), note)
 
 
+def roll_typed(tx: Transaction, typed: str, request: Request) -> EntryView:
+    name, line = saved.expand(tx, typed, request.character)
+    return roll(tx, line, dataclasses.replace(request, label=request.label or ("" if line.comment else name)))
+
+
 def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, EntryView]:
-    """The old roll, whose button is now used up, and the new one."""
-    entry, old = dice_events.pressed_roll(tx, ref)
+    """Repeat a roll. Return the old roll, whose button is now used up, and the new one."""
+    entry, old = pressed_roll(tx, ref)
     rights.require_roller(tx, entry)
     numbers = [actor.character for actor in old.actors] if isinstance(old, Declaration) else [entry.character]
     if numbers == [None] and entry.user_id != tx.caller.user_id:
-        raise NotAllowed(
-            _(
-                "{person} rolled that in their own name, so only they can again.",
-                person=tx.name_of(entry.user_id),
-            )
-        )
+        person = tx.name_of(entry.user_id)
+        raise NotAllowed(_("{person} rolled that in their own name, so only they can again.", person=person))
     if old.repeated:
         raise Outdated(
             _(
@@ -77,14 +80,11 @@ def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, Entr
     if not cast or (old.target is not None and old.target not in here):
         raise Refusal(_("Somebody in that roll is no longer at the table. Make a new one."))
     (game, options), target = asked, here.get(old.target or 0)
-    options = (
-        game.evaded(options, 0) if isinstance(game, Evadable) else options
-    )  # the defender chooses afresh
+    if isinstance(game, Evadable):
+        options = game.evaded(options, 0)  # The defender chooses afresh.
     evade = old.typed_evade if target is None or tx.may_act_for(target) else None
-    plan = Plan(
-        game, options, old.label, "author" if secret else "table", target, evade, old.effect, entry.number
-    )
-    new = _begin(tx, plan, cast)
+    readers: Readers = "author" if secret else "table"
+    new = _begin(tx, Plan(game, options, old.label, readers, target, evade, old.effect, entry.number), cast)
     log.amend(tx, entry, event=replace(old, repeated=True))
     return views.of_card(tx, entry), views.of_card(tx, new)
 
@@ -93,17 +93,17 @@ def take_follow_up(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
     """Take the follow-up at that place in the game's list."""
     entry, roll = _meant(tx, ref, lambda roll: bool(roll.result.offers), _("Whose choice is it?"))
     rights.require_roller(tx, entry)
-    game, outcome = GAMES[roll.game], dice_events.replayed(roll)
+    game, outcome = GAMES[roll.game], replayed(roll)
     choice = list(game.follow_ups)[place]
     if choice not in roll.result.offers or outcome is None:
-        raise Outdated(
-            _("That has been decided: {result}.", result=game.wording.get(roll.result.id, roll.result.id))
-        )
+        decided = game.wording.get(roll.result.id, roll.result.id)
+        raise Outdated(_("That has been decided: {result}.", result=decided))
     dice = throwing.RecordedDice(tx.roll_die, roll.result.faces)
     result = dice.result(game.follow_up(outcome, choice, dice), [*roll.result.taken, choice])
-    if entry.audience.secret:  # an entry would leave a gap in the log's numbers, telling of the choice
+    if entry.audience.secret:  # A new entry would leave a gap in the log's numbers, and betray the choice.
         chosen = SecretChoice(tx.table.last_entry, tx.table.revision, roll.result)
-        same_dice = result.faces == roll.result.faces  # or only a GM may take it back, with the roll
+        # A choice that threw more dice can be undone only with its roll, which takes a GM.
+        same_dice = result.faces == roll.result.faces
         log.amend(tx, entry, event=replace(roll, result=result, secret_choice=chosen if same_dice else None))
     else:
         entry = log.amend(tx, entry, event=replace(roll, result=result))
@@ -130,7 +130,7 @@ def take_back_secret_choice(tx: Transaction, since: int) -> EntryView | None:
 
 
 def cost_to_name(tx: Transaction, ref: EntryRef) -> tuple[EntryRef, str]:
-    """The roll that is meant, and its cost as it has been named so far."""
+    """Return the roll that a press of Name the cost means, and its cost as named so far."""
     rights.require_gm_if_named(tx, _("Only a GM can name the cost."))
     entry, _roll = _meant(tx, ref, lambda roll: roll.has_cost, _("Whose cost?"), own_first=False)
     named = [child.event.cost for child in log.children(tx, entry) if isinstance(child.event, CostNamed)]
@@ -146,13 +146,13 @@ def name_cost(tx: Transaction, ref: EntryRef, words: str) -> EntryView:
 
 def peek(tx: Transaction, ref: EntryRef) -> EntryView:
     rights.require_gm(tx, _("Only a GM can see a blind roll."))
-    return views.of_card(tx, dice_events.pressed_roll(tx, ref)[0], peek=True)
+    return views.of_card(tx, pressed_roll(tx, ref)[0], peek=True)
 
 
 def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
     if which is None:
         own = log.by_user(tx, tx.caller.user_id, secret_only=True)
-        entry = next((entry for entry in own if may_reveal(tx, entry)), None)
+        entry = next((entry for entry in own if _may_reveal(tx, entry)), None)
         if entry is None:
             raise Refusal(_("You have no secret roll to reveal. For somebody else's, a GM gives its entry."))
     else:
@@ -160,14 +160,9 @@ def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
     if entry.audience.blind or (isinstance(entry.event, Rolling) and entry.event.rolled_by_others):
         rights.require_gm(tx, _("Only a GM can reveal a blind roll."))
     if entry.user_id != tx.caller.user_id and not tx.is_gm:
-        raise NotAllowed(
-            _(
-                "Only {person} or a GM can reveal #{number}.",
-                person=tx.name_of(entry.user_id),
-                number=entry.number,
-            )
-        )
-    if not may_reveal(tx, views.not_undone(entry)):
+        person = tx.name_of(entry.user_id)
+        raise NotAllowed(_("Only {person} or a GM can reveal #{number}.", person=person, number=entry.number))
+    if not _may_reveal(tx, views.not_undone(entry)):
         raise Outdated(
             _("#{number} is not a secret roll, or has already been revealed.", number=entry.number)
         )
@@ -183,7 +178,57 @@ def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
     return views.of_card(tx, entry)
 
 
-def may_reveal(tx: Transaction, entry: Entry) -> bool:
+def revealable(tx: Transaction, typed: str) -> EntryView:
+    def fits(tx: Transaction, entry: Entry) -> bool:
+        return _may_reveal(tx, entry) and not any(tx.character(n).hidden for n in entry.event.named)
+
+    return suggestions.recent_entries(tx, typed, fits)
+
+
+def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Entry:
+    """Roll or declare a plan. The members of a group who are spent or K.O.'d are skipped."""
+    if len(cast) > 1:
+        rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
+        rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]
+        if not rolling:
+            raise Refusal(_("None of them can act: each is spent or K.O.'d."))
+        listed = [who for who in cast if who and (who in rolling or not who.hidden)]
+        return attacks.begin(tx, plan, listed, rolling)
+    if plan.game.spends_ap and cast[0]:
+        rights.require_able(tx, cast[0])
+    if plan.target is None and plan.effect != "heal":
+        return throwing.throw(tx, plan, cast[0])
+    return attacks.begin(tx, plan, cast, cast)
+
+
+def _meant(
+    tx: Transaction, ref: EntryRef, fits: Callable[[Roll], bool], question: Text, own_first: bool = True
+) -> tuple[Entry, Roll]:
+    """Return the roll that a button is about. On a card of several, it is the presser's own that fits."""
+    entry, event = pressed_roll(tx, ref)
+    if entry.audience.blind:
+        raise Refusal(_("This roll is blind, so nothing can be done with it until a GM reveals it."))
+    if isinstance(event, Roll):
+        return entry, event
+    seen = (each for each in log.children(tx, entry) if not each.audience.blind)
+    found = [(each, each.event) for each in seen if isinstance(each.event, Roll) and fits(each.event)]
+    own = [(each, roll) for each, roll in found if own_first and rights.is_roller(tx, each)]
+    if len(meant := own or ([] if own_first and not tx.is_gm else found)) == 1:
+        return meant[0]
+    if not meant:
+        raise Refusal(_("No roll of yours on this card is waiting for that."))
+    entries = [each for each, _ in meant]
+    view = views.of_entries(Viewer(tx), entries)
+    raise Ambiguous(
+        question,
+        {
+            layout("{0} #{1}", unmarked(view.who(e)), e.number): {"number": e.number, "at": e.at}
+            for e in entries
+        },
+    )
+
+
+def _may_reveal(tx: Transaction, entry: Entry) -> bool:
     if entry.undone_by or not isinstance(event := entry.event, Rolling):
         return False
     if event.rolled_by_others:
@@ -198,58 +243,6 @@ def may_reveal(tx: Transaction, entry: Entry) -> bool:
     )
 
 
-def revealable(tx: Transaction, typed: str) -> EntryView:
-    def fits(tx: Transaction, entry: Entry) -> bool:
-        return may_reveal(tx, entry) and not any(tx.character(n).hidden for n in entry.event.named)
-
-    return suggestions.recent_entries(tx, typed, fits)
-
-
-def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Entry:
-    """Of a group, the spent and the K.O.'d are skipped."""
-    if len(cast) > 1:
-        rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
-        rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]
-        if not rolling:
-            raise Refusal(_("None of them can act: each is spent or K.O.'d."))
-        return attacks.begin(
-            tx, plan, [who for who in cast if who and (who in rolling or not who.hidden)], rolling
-        )
-    if plan.game.spends_ap and cast[0]:
-        rights.require_able(tx, cast[0])
-    if plan.target is None and plan.effect != "heal":
-        return throwing.throw(tx, plan, cast[0])
-    return attacks.begin(tx, plan, cast, cast)
-
-
-def _meant(
-    tx: Transaction, ref: EntryRef, fits: Callable[[Roll], bool], question: Text, own_first: bool = True
-) -> tuple[Entry, Roll]:
-    """The roll that a button is about. On a card of several, the presser's own that fits."""
-    entry, event = dice_events.pressed_roll(tx, ref)
-    if entry.audience.blind:
-        raise Refusal(_("This roll is blind, so nothing can be done with it until a GM reveals it."))
-    if isinstance(event, Roll):
-        return entry, event
-    found = [
-        (e, e.event) for e in log.children(tx, entry) if isinstance(e.event, Roll) and not e.audience.blind
-    ]
-    found = [(each, roll) for each, roll in found if fits(roll)]
-    own = [(each, roll) for each, roll in found if own_first and rights.is_roller(tx, each)]
-    if len(meant := own or ([] if own_first and not tx.is_gm else found)) == 1:
-        return meant[0]
-    if not meant:
-        raise Refusal(_("No roll of yours on this card is waiting for that."))
-    names_of = views.of_entries(Viewer(tx), [each for each, _ in meant])
-    raise Ambiguous(
-        question,
-        {
-            layout("{0} #{1}", unmarked(names_of.who(e)), e.number): {"number": e.number, "at": e.at}
-            for e, _ in meant
-        },
-    )
-
-
 def _show_cast(tx: Transaction, entry: Entry, roll: Rolling) -> None:
     if roll.target is not None:
         rights.require_shown(tx, tx.character(roll.target))
@@ -259,7 +252,7 @@ def _show_cast(tx: Transaction, entry: Entry, roll: Rolling) -> None:
 
 
 def _take_effect(tx: Transaction, roll: Entry, cause: Entry, paid: bool) -> None:
-    """What a roll does to the table waits until the table can see it."""
+    """Tick the clocks for a paid cost, and land or offer the damage, now that the table can see the roll."""
     if paid:
         clocks.tick_for_cost(tx, cause)
     damage.follow(tx, roll)

@@ -1,4 +1,4 @@
-"""`/saved`"""
+"""`/saved`: keeping, listing and dropping one's own rolls."""
 
 from discord.ext import commands
 
@@ -8,7 +8,7 @@ from bot.chat.card import Card
 from bot.chat.options import Option, command, options, translatable
 from bot.chat.responder import Responder
 from bot.features.saved import rules as saved
-from bot.text import lines, safe
+from bot.text import safe
 from mechanics.messages import _
 
 
@@ -22,28 +22,24 @@ class SavedCog(
             new, old = await reply.write(saved.save, name, roll)
             news = _("Saved **{name}**: {roll}", name=safe(new.name), roll=safe(new.roll))
             advice = text.small(_("Roll it with /roll dice:{name}", name=safe(new.name)))
-            await reply.send(
-                Card(lines(news, old and _("It was: {old}", old=safe(old)), advice), private=True)
-            )
+            was = old and _("It was: {roll}", roll=safe(old))
+            await reply.send(Card(text.lines(news, was, advice), private=True))
 
     @command(_("Show your saved rolls"), name="list")
     async def list_(self, interaction: Interaction) -> None:
         async with Responder(interaction, private=True) as reply:
-            rows = [
-                f"**{safe(name)}**: {safe(roll)}" for name, roll in (await reply.read(saved.listing)).items()
-            ]
-            await reply.send(
-                Card(lines(*rows) or _("You have no saved rolls here. /saved add keeps one."), private=True)
-            )
+            own = await reply.read(saved.listing)
+            rows = text.lines(*(f"**{safe(name)}**: {safe(roll)}" for name, roll in own.items()))
+            empty = _("You have no saved rolls here. /saved add keeps one.")
+            await reply.send(Card(rows or empty, private=True))
 
     @command(_("Drop a saved roll"))
     @options(name=Option(_("Which one"), saved.suggest))
     async def remove(self, interaction: Interaction, name: str) -> None:
         async with Responder(interaction, private=True) as reply:
             old = await reply.write(saved.remove, name)
-            await reply.send(
-                Card(_("Removed **{name}**: {roll}", name=safe(old.name), roll=safe(old.roll)), private=True)
-            )
+            news = _("Removed **{name}**: {roll}", name=safe(old.name), roll=safe(old.roll))
+            await reply.send(Card(news, private=True))
 
 
 COGS = [SavedCog]

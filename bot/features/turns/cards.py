@@ -35,7 +35,7 @@ def new_turn_card(begun: NewTurn) -> Card:
 
 
 def opening_call(turn: Turn, rules: TableRules) -> Text:
-    """Whom a new turn calls: whoever is up, and under `pings:turns` everyone."""
+    """Return a new turn's call to whoever is up, and under `pings:turns` to every player."""
     players = [who.owner_id for who in turn.to_act if not who.npc and rules.pings == "turns"]
     up = turn.up
     # A GM has just begun the turn, and need not be called for an NPC.
@@ -58,15 +58,9 @@ def _order_card(order: Order, view: EntryView, faces: FaceEmoji) -> Card:
     places = []
     for rank, place in enumerate(order.places, 1):
         score = place.score is not None and f"**{signed(place.score)}**"
-        dice = " ".join(str(face) for _, face in place.faces)
-        places.append(
-            text.dotted(f"`{rank}` {view.name(place.character)}", score, dice and _("dice {dice}", dice=dice))
-        )
+        rolled = " ".join(str(face) for _, face in place.faces)
+        dice = rolled and _("dice {dice}", dice=rolled)
+        places.append(text.dotted(f"`{rank}` {view.name(place.character)}", score, dice))
     heading = text.dotted(_("**Order of play**"), text.safe(order.by)) if places else view.words(view.entry)
-    return Card(
-        text.lines(
-            heading,
-            *places,
-            text.small(text.dotted(f"#{view.entry.number}", places and _("anyone else goes last"))),
-        )
-    )
+    footer = text.small(text.dotted(f"#{view.entry.number}", places and _("anyone else goes last")))
+    return Card(text.lines(heading, *places, footer))

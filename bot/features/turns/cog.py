@@ -1,4 +1,4 @@
-"""`/turn` and `/ap refresh`"""
+"""`/turn` and `/ap refresh`: finishing a turn, beginning the next, and the order of play."""
 
 from discord.ext import commands
 

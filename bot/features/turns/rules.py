@@ -29,12 +29,12 @@ from mechanics.games import Line
 from mechanics.messages import Text, _, ngettext
 
 _FOR_GMS = _("Only a GM can set the order of play.")
-_LOOK_BACK = 2000  # entries, for who has acted in this turn
-_MOST_DICE = 20  # for each character's place
+_LOOK_BACK = 2000  # Done searches this many entries for who has acted in the turn.
+_MOST_DICE = 20  # One character's roll for a place may have this many dice.
 
 
 class Refresh(TableEvent, frozen=True, tag="refresh"):
-    turn: Public[Count]  # the one that began
+    turn: Public[Count]  # This is the number of the turn that began.
 
     undo_asks_first = True
     starts_turn = True
@@ -54,11 +54,8 @@ class Refresh(TableEvent, frozen=True, tag="refresh"):
             starts = (kind for kind in features.events() if kind.starts_turn)
             raise InTheWay(_("Its turn is over."), log.later(tx, entry, *starts))
         tx.save_table(turn=max(new, 1))
-        return (
-            _("On to turn {turn}", turn=tx.table.turn)
-            if redo
-            else _("Back to turn {turn}", turn=tx.table.turn)
-        )
+        now = tx.table.turn
+        return _("On to turn {turn}", turn=now) if redo else _("Back to turn {turn}", turn=now)
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         return _("**Turn {turn}** begins", turn=self.turn)
@@ -84,14 +81,14 @@ class Rank(Record, frozen=True):
     character: Public[Count]
     score: Public[Number | None] = None
     faces: Public[StoredFaces] = []
-    from_sheet: Public[bool] = False  # the score holds one of their attributes
+    from_sheet: Public[bool] = False  # The score includes one of the character's attributes.
 
 
 class Order(Plain, frozen=True, tag="order"):
-    """With no places, it ends the order of play."""
+    """An order of play. One with no places ends the order."""
 
     places: Public[Annotated[list[Rank], Meta(max_length=limits.CHARACTERS)]] = []
-    by: Public[Label] = ""  # the attribute or dice that decided it
+    by: Public[Label] = ""  # This is the attribute or dice that decided it.
 
     undo_is_for_gms = True
 
@@ -112,10 +109,8 @@ class Order(Plain, frozen=True, tag="order"):
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         if not self.places:
             return _("No order of play: anyone may act")
-        return _(
-            "Order of play: {names}",
-            names=wording.some([view.name(number) for number in self.named], in_full),
-        )
+        cast = wording.some([view.name(number) for number in self.named], in_full)
+        return _("Order of play: {names}", names=cast)
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,10 +118,10 @@ class Turn:
     """The turn as everyone may see it, so without hidden NPCs."""
 
     number: int
-    cast: list[Character]  # in the order of play, if there is one
+    cast: list[Character]  # They are in the order of play, if there is one.
     done: set[int]
     ordered: bool
-    began_after: int  # the entry that began it
+    began_after: int  # This is the number of the entry that began it.
 
     @property
     def to_act(self) -> list[Character]:
@@ -152,50 +147,37 @@ def current(tx: Transaction) -> Turn:
     began_after = refresh.number if refresh else tx.table.era
     done = {n for entry in log.of_kind(tx, Done, began_after) for n in entry.event.named}
     cast = [who for who in tx.roster() if not who.hidden and (_takes_turns(who) or who.number in places)]
-    cast.sort(key=lambda who: places.get(who.number, len(places)))  # whoever joins goes last
+    cast.sort(key=lambda who: places.get(who.number, len(places)))  # Whoever has no place goes last.
     return Turn(tx.table.turn, cast, done, bool(places), began_after)
 
 
-def moved_on(tx: Transaction) -> Turn | None:
-    """The turn, if it has just become somebody else's move: the next in order, or at last a GM's."""
-    new = [entry for number, entry in tx.written.items() if number > tx.began_after]
-    said_done = {number for entry in new if isinstance(entry.event, Done) for number in entry.event.named}
-    exhausted = {change.character for entry in new for change in entry.changes if _exhausts(change)}
-    reordered = any(isinstance(entry.event, Order) for entry in new)
-    if not (said_done or exhausted or reordered):
-        return None
-    turn = current(tx)
-    finished, to_act = said_done | (exhausted - turn.done), {who.number for who in turn.to_act}
-    first = next((who.number for who in turn.cast if who.number in finished | to_act), None)
-    if not (reordered or first in finished):
-        return None
-    if turn.up and turn.up.owner_id:
-        return None if turn.up.owner_id == tx.caller.user_id else turn
-    takes_turns = turn.ordered or turn.done or tx.table.has_board
-    return turn if (turn.up or (takes_turns and not to_act)) and not tx.is_gm else None
-
-
-def news(tx: Transaction) -> list[Text]:
-    turn = moved_on(tx)
-    return [move_call(turn)] if turn and tx.table.rules.pings != "off" else []
-
-
-def move_call(turn: Turn) -> Text:
-    if turn.up:
-        return _("**{name}** is up, {whose}", name=text.safe(turn.up.name), whose=whose([turn.up.owner_id]))
-    return _("Everyone has finished turn {number}, {whose}", number=turn.number, whose=whose([None]))
-
-
-def finish_in(tx: Transaction, era: int, number: int, up: int) -> EntryView:
-    """For the Done button of a board that was drawn in that turn, with that character up."""
-    require_current(tx, era, number)
-    return finish(tx, up=up)
+def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
+    """Begin the next turn, and refresh every pool. `of` is the era and turn that a button was drawn in."""
+    rights.require_gm_if_named(tx, _("Only a GM can refresh AP."))
+    if of:
+        _require_current(tx, *of)
+    updates = [
+        Update(who, replace(who, pool=who.pool.refreshed(tx.table.rules)), Reason.REFILL)
+        for who in tx.roster()
+        if who.pool and who.pool != who.pool.refreshed(tx.table.rules)
+    ]
+    tx.save_table(turn=tx.table.turn + 1)
+    entry = log.record(tx, Refresh(tx.table.turn), *updates)
+    return NewTurn(entry, tx.table, current(tx), waiting.in_public(tx))
 
 
 def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> EntryView:
-    """Mark characters as done. With none named, the caller's; `up` is whom their board showed as up."""
+    """Mark characters as done, by default the caller's. `up` is whom their board showed as up."""
     turn = current(tx)
-    return finish_for(tx, turn, _callers(tx, turn, up) if which is None else groups.controlled(tx, which))
+    return finish_for(
+        tx, turn, _default_cast(tx, turn, up) if which is None else groups.controlled(tx, which)
+    )
+
+
+def finish_in(tx: Transaction, era: int, number: int, up: int) -> EntryView:
+    """Answer the Done button of a board that was drawn in that turn, with that character up."""
+    _require_current(tx, era, number)
+    return finish(tx, up=up)
 
 
 def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
@@ -209,7 +191,7 @@ def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
 
 
 def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character]:
-    """Whom Done finishes under an order of play: whoever is up, and those of their group who have acted."""
+    """Return whom Done finishes in an order of play: whoever is up, and their group's NPCs that acted."""
     stem = groups.stem(up) if up.npc else None
     mates = [who for who in turn.to_act if stem and who.npc and who != up and groups.stem(who) == stem]
     if not mates:
@@ -223,12 +205,6 @@ def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character
         acted.update(actor.character or 0 for actor in entry.event.actors if not actor.skipped)
     acted.update(w.number for w in mates if w.pool and w.pool.ap < w.pool.maximum - w.pool.wounds)
     return [up, *(who for who in mates if who.number in acted)]
-
-
-def require_current(tx: Transaction, era: int, number: int) -> None:
-    """For a button that was drawn in that turn."""
-    if (era, number) != (tx.table.era, tx.table.turn):
-        raise views.Outdated(_("That turn is over: it is now turn {turn}.", turn=tx.table.turn))
 
 
 def set_order(tx: Transaction, by: str) -> EntryView:
@@ -256,19 +232,40 @@ def free(tx: Transaction) -> EntryView:
     return _record(tx, Order())
 
 
-def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
-    """`of` is the era and the turn that a button was drawn in."""
-    rights.require_gm_if_named(tx, _("Only a GM can refresh AP."))
-    if of:
-        require_current(tx, *of)
-    updates = [
-        Update(who, replace(who, pool=who.pool.refreshed(tx.table.rules)), Reason.REFILL)
-        for who in tx.roster()
-        if who.pool and who.pool != who.pool.refreshed(tx.table.rules)
-    ]
-    tx.save_table(turn=tx.table.turn + 1)
-    entry = log.record(tx, Refresh(tx.table.turn), *updates)
-    return NewTurn(entry, tx.table, current(tx), waiting.in_public(tx))
+def news(tx: Transaction) -> list[Text]:
+    turn = moved_on(tx)
+    return [move_call(turn)] if turn and tx.table.rules.pings != "off" else []
+
+
+def moved_on(tx: Transaction) -> Turn | None:
+    """Return the turn if it has just become somebody else's move: the next in order, or at last a GM's."""
+    new = [entry for number, entry in tx.written.items() if number > tx.began_after]
+    said_done = {number for entry in new if isinstance(entry.event, Done) for number in entry.event.named}
+    exhausted = {change.character for entry in new for change in entry.changes if _exhausts(change)}
+    reordered = any(isinstance(entry.event, Order) for entry in new)
+    if not (said_done or exhausted or reordered):
+        return None
+    turn = current(tx)
+    finished, to_act = said_done | (exhausted - turn.done), {who.number for who in turn.to_act}
+    first = next((who.number for who in turn.cast if who.number in finished | to_act), None)
+    if not (reordered or first in finished):
+        return None
+    if turn.up and turn.up.owner_id:
+        return None if turn.up.owner_id == tx.caller.user_id else turn
+    takes_turns = turn.ordered or turn.done or tx.table.has_board
+    return turn if (turn.up or (takes_turns and not to_act)) and not tx.is_gm else None
+
+
+def move_call(turn: Turn) -> Text:
+    if turn.up:
+        return _("**{name}** is up, {whose}", name=text.safe(turn.up.name), whose=whose([turn.up.owner_id]))
+    return _("Everyone has finished turn {number}, {whose}", number=turn.number, whose=whose([None]))
+
+
+def _require_current(tx: Transaction, era: int, number: int) -> None:
+    """Refuse a button that was drawn in another turn."""
+    if (era, number) != (tx.table.era, tx.table.turn):
+        raise views.Outdated(_("That turn is over: it is now turn {turn}.", turn=tx.table.turn))
 
 
 def _record(tx: Transaction, order: Order) -> EntryView:
@@ -286,7 +283,8 @@ def _takes_turns(who: Character) -> bool:
     return who.pool is not None or not who.npc
 
 
-def _callers(tx: Transaction, turn: Turn, up: int) -> list[Character]:
+def _default_cast(tx: Transaction, turn: Turn, up: int) -> list[Character]:
+    """Return the characters that Done finishes when the caller names none."""
     first = next((who for who in turn.cast if who.number == up), turn.up)
     if first and tx.may_act_for(first) and (first in turn.to_act or tx.is_gm):
         return finishing_with(tx, turn, first)
@@ -301,19 +299,20 @@ def _callers(tx: Transaction, turn: Turn, up: int) -> list[Character]:
 
 
 def _is_a_list(tx: Transaction, by: str, cast: list[Character]) -> bool:
+    """Return whether `by` names characters, and not an attribute or dice."""
     if ordinary.is_bare(by) or games.is_short_form(by):
         return False
     if any(names.matches(by, who.attributes) for who in cast):
         return False
-    return bool(re.search(r"[,、]|\*\s*$|^all\s", by, re.I) and "{" not in by) or bool(
-        names.matches(by, (who.name for who in rights.known(tx)))
-    )
+    if re.search(r"[,、]|\*\s*$|^all\s", by, re.I) and "{" not in by:
+        return True
+    return bool(names.matches(by, (who.name for who in rights.known(tx))))
 
 
 def _rank(
     tx: Transaction, who: Character, line: Line, known: Mapping[str, int], effort: throwing.Effort
 ) -> Rank:
-    """An attribute that others have and this character lacks counts as 0."""
+    """Roll for a character's place. An attribute that others have and this character lacks counts as 0."""
     dice, values = throwing.RecordedDice(tx.roll_die), who.attributes
     try:
         line.game.check(line.options, Sheet(values))
@@ -323,10 +322,7 @@ def _rank(
     result = dice.result(outcome := line.game.roll(line.options, throwing.sheet_now(tx, who, values), dice))
     if len(result.faces) > _MOST_DICE or "Total" not in result.numbers:
         raise Refusal(
-            _(
-                "An order of play takes one total of {limit} dice at most, like d20+Wits.",
-                limit=_MOST_DICE,
-            )
+            _("An order of play takes one total of {limit} dice at most, like d20+Wits.", limit=_MOST_DICE)
         )
     effort.count(result)
     return Rank(who.number, result.numbers["Total"], result.faces, bool(outcome.attributes))

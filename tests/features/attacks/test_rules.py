@@ -36,7 +36,7 @@ def test_evade_is_limited_by_the_cap_the_rhythm_and_the_purse(fight):
     declared = fight.ana.roll("wota 8 3", target="Sable")
     assert [each.evade for each in declared.facts.defences] == [0, 1, 2]
     fight.ben(pools.spend, 3, None)
-    with refused(Outdated, name="Sable", count=1):
+    with refused(Outdated, name="Sable", dice=1):
         fight.ben(attacks.defend, ref(declared), 2)
     fight.ben(attacks.defend, ref(declared), 1)
     assert fight.ap("Sable") == 3

@@ -164,7 +164,7 @@ def test_another_word_for_a_pool_makes_an_attribute_and_says_how_to_make_a_pool(
 
 
 def test_a_bracket_that_was_not_read_is_named(table):
-    assert fields(table.ana.create("Pip", "Str 16 (+3)").note) == {"names": "(+3)"}
+    assert fields(table.ana.create("Pip", "Str 16 (+3)").note) == {"remarks": "(+3)"}
 
 
 def test_a_large_attribute_serves_in_dice_and_orders_but_is_no_trait_or_art(fight):
@@ -240,7 +240,7 @@ def test_a_list_names_a_full_table_and_a_longer_one_is_refused(table):
     ("typed", "told"),
     [
         ("AP 5", {"ap": 5, "maximum": 12}),
-        ("Fight 9", {"name": "Fight", "longer": "Fighting"}),
+        ("Fight 9", {"name": "Fight", "similar": "Fighting"}),
         ("AP 5/12", {}),
         ("Max AP 5", {}),
     ],

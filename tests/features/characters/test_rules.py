@@ -122,7 +122,7 @@ def test_five_goblins_and_clearing_them_away(fight):
         *("Kenji", "Sable", "Ogre"),
         *(f"Goblin {number}" for number in (1, 3, 4, 5, 6, 7)),
     ]
-    with refused(player="Kenji"):
+    with refused(name="Kenji"):
         gm(characters.hide, "Kenji", True)
     assert gm(rights.active) is None
 
