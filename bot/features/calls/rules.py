@@ -158,7 +158,7 @@ def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
     plan, missing = _plan(tx, entry, called), still_to_roll(tx, entry)
     ready = _ready(tx, plan, missing, _effort_so_far(tx, entry, plan))
     if not ready and missing:
-        left = str(names.listed([who.name for who in missing]))
+        left = names.listed([who.name for who in missing])
         raise Refusal(
             _("{names} cannot roll this as they stand. Press Roll to give a number, or Close.", names=left)
         )

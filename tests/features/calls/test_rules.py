@@ -12,6 +12,7 @@ from bot.features.dice.throwing import Request
 from bot.features.rolls import rules as rolls
 from bot.features.undo import rules as undo
 from tests.playing import buttons, ref, refused
+from tests.pseudo import PSEUDO, missed
 
 
 def call(table, trait="Daring-1", dice=None, who=None, **request):
@@ -87,3 +88,9 @@ def test_an_ambiguous_attribute_holds_up_only_the_character_who_has_it(fight):
         fight.ben(calls.answer, called)
     fight.dice.load(4, 4)
     assert totals(fight.ben(calls.answer, called, 0, ["Darkness"]))["Sable"] == 10
+
+
+def test_those_who_cannot_be_rolled_for_are_listed_in_the_readers_language(fight):
+    with refused(names="Kenji Sable") as caught:
+        fight.gm(calls.roll_for_the_rest, call(fight, "Stealth"))
+    assert missed(PSEUDO.render(caught.value.message), "Kenji Sable") == []
