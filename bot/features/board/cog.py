@@ -39,14 +39,14 @@ class BoardCog(commands.GroupCog, name="ap"):
     @command(_("Post a live board: pools, clocks, whose move it is and what play waits for"))
     async def board(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await post_board(reply)
+            await _post_board(reply)
 
 
 class UpdateBoard(Action, frozen=True):
     verb = "board"
 
     async def run(self, reply: Responder) -> None:
-        await post_board(reply, replaces=True)
+        await _post_board(reply, replaces=True)
 
 
 class TurnAction(Action, frozen=True):
@@ -57,7 +57,7 @@ class TurnAction(Action, frozen=True):
         await _redraw(reply)
 
     async def afterwards(self, reply: Responder) -> None:
-        """The answer to the press may have overwritten a newer edit, or revived a board that was replaced."""
+        """Repair the board, since this answer may have overwritten a newer edit or revived an old board."""
         if not reply.can_edit_later:
             return
         pressed = Posted(reply.interaction.channel_id or 0, reply.pressed.id)
@@ -86,13 +86,6 @@ class NextTurn(TurnAction, frozen=True):
         await reply.send(turn_cards.new_turn_card(begun))
 
 
-async def post_board(reply: Responder, replaces: bool = False) -> None:
-    card = board_card(await reply.read(board.current), reply.can_edit_later)
-    message_id = await reply.send(dataclasses.replace(card, replaces=replaces))
-    if reply.can_edit_later:
-        await reply.write(board.pin, message_id or (await reply.interaction.original_response()).id)
-
-
 def live_board(tx: Transaction) -> Card:
     return board_card(board.current(tx), live=True)
 
@@ -103,7 +96,7 @@ def board_card(now: Board, live: bool) -> Card:
     finished = bool(turn.cast) and not turn.to_act
     top = text.lines(_heading(now), _status(turn), *turn_cards.waiting_lines(now.waiting))
     return Card(
-        (text.paragraphs if now.waiting else text.lines)(top, text.lines(_cast(now), text.small(note))),
+        (text.paragraphs if now.waiting else text.lines)(top, text.lines(_cast_lines(now), text.small(note))),
         buttons=[
             act_button(now.table_id, style=ButtonStyle.secondary if finished else ButtonStyle.primary),
             FinishTurn(*on, turn.up.number if turn.up else 0).button(_("Done")),
@@ -123,14 +116,20 @@ def pools_cards(found: Pools, about_one: bool) -> list[Card]:
     return [hidden] if about_one else [shown, hidden]
 
 
+async def _post_board(reply: Responder, replaces: bool = False) -> None:
+    card = board_card(await reply.read(board.current), reply.can_edit_later)
+    message_id = await reply.send(dataclasses.replace(card, replaces=replaces))
+    if reply.can_edit_later:
+        await reply.write(board.pin, message_id or (await reply.interaction.original_response()).id)
+
+
 async def _redraw(reply: Responder) -> None:
     await reply.replace(board_card(await reply.read(board.current), reply.can_edit_later))
 
 
 def _heading(now: Board) -> Text:
-    return text.dotted(
-        _("**AP**"), _("Turn {number}", number=now.turn.number), now.session and text.safe(now.session.name)
-    )
+    turn = _("Turn {number}", number=now.turn.number)
+    return text.dotted(_("**AP**"), turn, now.session and text.safe(now.session.name))
 
 
 def _status(turn: Turn) -> Text:
@@ -141,17 +140,12 @@ def _status(turn: Turn) -> Text:
     return _("**Everyone has finished.**") if turn.cast else ""
 
 
-def _cast(now: Board) -> Text:
+def _cast_lines(now: Board) -> Text:
     turn, lines, up = now.turn, [], now.turn.up
     for who in turn.cast:
         line = text.gauge(who.pool, text.safe(who.name)) if who.pool else text.safe(who.name)
-        lines.append(
-            text.dotted(
-                line,
-                who.number in turn.done and not who.ko and _("done"),
-                who == up and pgettext("of a turn", "**up**"),
-            )
-        )
+        done = who.number in turn.done and not who.ko
+        lines.append(text.dotted(line, done and _("done"), who == up and pgettext("of a turn", "**up**")))
     return text.lines(*lines, *now.lines) or _NO_POOLS
 
 

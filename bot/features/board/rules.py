@@ -20,24 +20,24 @@ from mechanics.messages import Text
 
 @dataclass(frozen=True, slots=True)
 class Board:
-    """What everyone may see."""
+    """The table at a glance, with only what everyone may see."""
 
     table_id: int
     era: int
     session: Session | None
     turn: Turn
-    lines: list[Text]  # from other features
+    lines: list[Text]  # Other features add these lines.
     waiting: list[Waiting]
     rules: TableRules
 
 
 @dataclass(frozen=True, slots=True)
 class Pools:
-    """For `/ap show`."""
+    """What `/ap show` shows. `hidden` and `hidden_lines` are for the caller alone."""
 
     board: Board
     shown: list[Character]
-    hidden: list[Character]  # this and the next for the caller alone
+    hidden: list[Character]
     hidden_lines: list[Text]
 
 
@@ -45,35 +45,36 @@ def current(tx: Transaction) -> Board:
     viewer, turn = Viewer(tx, public=True), turns.current(tx)
     turn = dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast])
     table, session = tx.table, sessions.running(tx)
-    return Board(table.id, table.era, session, turn, _lines(viewer), waiting.in_public(tx), table.rules)
+    return Board(
+        table.id, table.era, session, turn, _feature_lines(viewer), waiting.in_public(tx), table.rules
+    )
 
 
 def pools(tx: Transaction, character: str | None = None) -> Pools:
-    cast = (
-        [who for who in rights.known(tx) if who.pool] if character is None else [rights.find(tx, character)]
-    )
-    for who in cast:
-        rights.pool_of(who)
+    if character is None:
+        cast = [who for who in rights.known(tx) if who.pool]
+    else:
+        cast = [rights.find(tx, character)]
+        rights.pool_of(cast[0])  # This refuses a character who has no pool.
     board, public, viewer = current(tx), Viewer(tx, public=True), Viewer(tx)
     return Pools(
         board,
         [public.character(who.number) for who in cast if not who.hidden],
         [viewer.character(who.number) for who in cast if who.hidden],
-        [line for line in _lines(viewer) if line not in board.lines and character is None],
+        [line for line in _feature_lines(viewer) if line not in board.lines and character is None],
     )
 
 
 def pin(tx: Transaction, message_id: int) -> None:
     """Make a message this channel's live board, in place of any other."""
     posted = Posted(tx.caller.place.channel_id, message_id)
-    tx.replaced_boards += [
-        old for old in posts.remove_channels_board(tx.db, posted.channel_id) if old != posted
-    ]
+    removed = posts.remove_channels_board(tx.db, posted.channel_id)
+    tx.replaced_boards += [old for old in removed if old != posted]
     posts.save_board(tx.db, tx.table.id, posted)
     tx.table = replace(tx.table, has_board=True)
-    tx.board_outdated = True  # play may have gone on since it was posted
+    tx.board_outdated = True  # Play may have gone on since the board was posted.
     tx.is_play = False
 
 
-def _lines(viewer: Viewer) -> list[Text]:
+def _feature_lines(viewer: Viewer) -> list[Text]:
     return [line for feature in features.INSTALLED for line in feature.board(viewer)]

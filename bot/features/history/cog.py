@@ -29,7 +29,7 @@ class LogCog(commands.Cog):
 
 class TurnPage(Action, frozen=True):
     verb = "log"
-    character: int  # 0 for everyone
+    character: int  # 0 means everyone.
     first: int
     last: int
     beyond: int
@@ -38,16 +38,6 @@ class TurnPage(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         scope = history.LogFilter(self.character or None, self.first, self.last)
         await reply.replace(page_card(await reply.scan(history.page, scope, self.beyond, self.older)))
-
-
-def log_line(view: EntryView, entry: Entry, in_full: bool = False) -> Text:
-    line = view.words(entry, in_full)
-    return text.sentences(
-        f"`#{entry.number}`",
-        _("~~{line}~~ undone by #{undone_by}", line=line, undone_by=entry.undone_by)
-        if entry.undone_by
-        else line,
-    )
 
 
 def page_card(page: Page) -> Card:
@@ -60,6 +50,13 @@ def page_card(page: Page) -> Card:
             buttons.append(turn.button(label))
     body = text.paragraphs(*(_paragraph(view, entry) for entry in view.entries)) or _("No entries yet.")
     return Card(text.paragraphs(_("**Log** · newest first"), body), buttons=buttons, private=True)
+
+
+def log_line(view: EntryView, entry: Entry, in_full: bool = False) -> Text:
+    line = view.words(entry, in_full)
+    if entry.undone_by:
+        line = _("~~{entry}~~ undone by #{number}", entry=line, number=entry.undone_by)
+    return text.sentences(f"`#{entry.number}`", line)
 
 
 def _paragraph(view: EntryView, entry: Entry) -> Text:

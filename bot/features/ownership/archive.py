@@ -1,4 +1,4 @@
-"""The table export: a versioned JSON file, which is checked as one from a stranger."""
+"""The table export: a versioned JSON file, which is checked as if a stranger had sent it."""
 
 import dataclasses
 import gzip
@@ -31,36 +31,35 @@ from mechanics.messages import Text, _
 
 FORMAT = "clatter-table"
 VERSION = 3
-_PARCEL = 100  # entries and changes in one transaction of an import
+
+_PARCEL = 100  # One transaction of an import stores about this many entries and changes.
+_MOST_GMS = 1000  # This is more than a table can name, because an import adds the GMs that were there.
 _NOT_AN_EXPORT = _(
     "That is not a table export. Use the JSON file from /table export; rosters go to /char import."
 )
-_AFRESH = _("Nothing was imported. Export the table again, and send that file as it is.")
-_AMOUNT_IS = {"refresh": "turn", "session_start": "session", "session_end": "session"} | dict.fromkeys(
-    ("damage", "spend", "gain"), "amount"
-)
-_UNCHANGED = ("number", "at", "user_id", "character", "undone_by", "changes")
-_MOST_GMS = 1000  # This is more than a table can name, because an import adds the GMs that were there.
+# Format 1 gave every entry an `amount`. This names the field that it becomes in each kind of event.
+_AMOUNT_IS = {"refresh": "turn", "session_start": "session", "session_end": "session"}
+_AMOUNT_IS |= dict.fromkeys(("damage", "spend", "gain"), "amount")
+_SAME_IN_FORMAT_1 = ("number", "at", "user_id", "character", "undone_by", "changes")
 
 
 class _Envelope(msgspec.Struct):
     format: Any
     version: Any
     sha256: Any = None
-    table: Raw = Raw(b"{}")  # left unparsed until its version is known
+    table: Raw = Raw(b"{}")  # It stays unparsed until its version is known.
 
 
 def write(head: Archive, entries: Iterable[Entry]) -> bytes:
-    """Each entry is encoded as it comes, because a long log takes many times more memory as objects."""
+    """Return the file. Entries are encoded one by one, as a long log takes far more memory as objects."""
     encoded = (Raw(msgspec.json.encode(entry)) for entry in entries)
-    table = Raw(
-        msgspec.json.encode({"rules": head.rules, "turn": head.turn, **head.records, "entries": [*encoded]})
-    )
+    parts = {"rules": head.rules, "turn": head.turn, **head.records, "entries": [*encoded]}
+    table = Raw(msgspec.json.encode(parts))
     return msgspec.json.encode(_Envelope(FORMAT, VERSION, _digest(table), table))
 
 
 def read(content: bytes) -> tuple[Archive, list[bytes]]:
-    """The table without its log, and the log in parcels that are cheap to hand to another process."""
+    """Return the table without its log, and the log in parcels that are cheap to hand to another process."""
     envelope = _opened(_unpacked(content))
     if type(envelope.version) is int and envelope.version > VERSION:
         raise Refusal(
@@ -77,16 +76,12 @@ def read(content: bytes) -> tuple[Archive, list[bytes]]:
         check(archive)
     except (ValueError, msgspec.DecodeError, RecursionError) as fault:
         cause = fault.message if isinstance(fault, Refusal) else names.tidy(str(fault)[:300]).rstrip(".")
-        raise Refusal(
-            text.sentences(_("That file is not a sound export: {cause}.", cause=cause), _AFRESH)
-        ) from None
+        raise _damaged(_("That file is not a sound export: {cause}.", cause=cause)) from None
     return dataclasses.replace(archive, entries=[]), _parcels(archive.entries)
 
 
 @job(FILES, deadline=120)
 def read_table() -> Callable[[bytes], tuple[Archive, list[bytes]]]:
-    from bot.features.ownership.archive import read
-
     return read
 
 
@@ -99,11 +94,12 @@ def table_type() -> Any:
 
 
 def check(archive: Archive) -> None:
+    """Refuse a table whose parts disagree. Single values are already bounded by their records' types."""
     _check_cast(archive)
     _require_tidy(archive.records)
     for store in features.exported():
         keys = map(attrgetter(*store.key), archive[store])
-        _require_unique(keys, _("one record of its {part} is there twice", part=store.name))
+        _require_unique(keys, _("one record of its {store} is there twice", store=store.name))
     pools: dict[int, Pool | None] = dict.fromkeys(who.number for who in archive[tables.CHARACTERS])
     for number, entry in enumerate(archive.entries, 1):
         _require(entry.number == number, _("entry #{number} is missing or out of order", number=number))
@@ -125,7 +121,7 @@ def _decoded(table: bytes | Raw) -> Archive:
 
 
 def _digest(table: Raw) -> str:
-    """Of the content, so that an editor's indentation, key order or line ends make no difference.
+    """Return a checksum of the content, which an editor's indentation, key order or line ends do not change.
 
     The log goes one entry at a time: as plain dicts, a long one would not fit in the worker's memory.
     """
@@ -149,16 +145,10 @@ def _unpacked(content: bytes) -> bytes:
         try:
             content = gzip.GzipFile(fileobj=io.BytesIO(content)).read(limits.UNPACKED_BYTES + 1)
         except (OSError, EOFError, zlib.error):
-            raise Refusal(
-                text.sentences(_("That compressed file is cut short or damaged."), _AFRESH)
-            ) from None
+            raise _damaged(_("That compressed file is cut short or damaged.")) from None
     if len(content) > limits.UNPACKED_BYTES:
-        raise Refusal(
-            _(
-                "That file unpacks to more than the limit of {limit} MiB.",
-                limit=limits.UNPACKED_BYTES >> 20,
-            )
-        )
+        limit = limits.UNPACKED_BYTES >> 20
+        raise Refusal(_("That file unpacks to more than the limit of {limit} MiB.", limit=limit))
     return content
 
 
@@ -168,12 +158,15 @@ def _opened(content: bytes) -> _Envelope:
     except (ValueError, msgspec.DecodeError, RecursionError):
         if FORMAT.encode() not in content[:200].replace(b"\0", b""):
             raise Refusal(_NOT_AN_EXPORT) from None
-        raise Refusal(
-            text.sentences(_("That file is cut short or damaged: it is not whole JSON."), _AFRESH)
-        ) from None
+        raise _damaged(_("That file is cut short or damaged: it is not whole JSON.")) from None
     if envelope.format != FORMAT:
         raise Refusal(_NOT_AN_EXPORT)
     return envelope
+
+
+def _damaged(fault: Text) -> Refusal:
+    advice = _("Nothing was imported. Export the table again, and send that file as it is.")
+    return Refusal(text.sentences(fault, advice))
 
 
 def _parcels(entries: Iterable[Entry]) -> list[bytes]:
@@ -189,18 +182,16 @@ def _parcels(entries: Iterable[Entry]) -> list[bytes]:
 
 
 def _read_format_1(table: Raw) -> Archive:
+    """Read the first export format, as migration 0002 reads the first database."""
     parts = msgspec.json.decode(table, type=dict[str, Raw])
-    raw = msgspec.json.decode(
-        parts.get("entries", b""), type=list[Raw]
-    )  # one at a time, for the memory's sake
+    # The entries stay unparsed until their turn, to save memory.
+    raw = msgspec.json.decode(parts.get("entries", b""), type=list[Raw])
     head = _decoded(msgspec.json.encode(parts | {"entries": []}))
     try:
-        return dataclasses.replace(
-            head,
-            entries=[convert(_entry_of_format_1(msgspec.json.decode(old)), log.entry_type()) for old in raw],
-        )
+        entries = [convert(_entry_of_format_1(msgspec.json.decode(old)), log.entry_type()) for old in raw]
     except (KeyError, TypeError, AttributeError):
         raise Refusal(_("an entry lacks one of its parts")) from None
+    return dataclasses.replace(head, entries=entries)
 
 
 def _entry_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
@@ -212,7 +203,7 @@ def _entry_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
         event |= {"name": old.get("label", "")} | ({"refill": True} if old.get("changes") else {})
     if kind == "undo":
         event["entries"] = [parent]
-    return {field: old[field] for field in _UNCHANGED if field in old} | {
+    return {field: old[field] for field in _SAME_IN_FORMAT_1 if field in old} | {
         "event": event,
         "parent": None if kind == "undo" else parent,
         "continues": old["kind"] == "auto_damage" and parent == old["number"] - 1,
@@ -244,85 +235,60 @@ def _roll_of_format_1(old: dict[str, Any]) -> dict[str, Any]:
 
 
 def _check_cast(archive: Archive) -> None:
-    numbers = [who.number for who in archive[tables.CHARACTERS]]
-    living = [who for who in archive[tables.CHARACTERS] if not who.deleted]
-    _require(numbers == list(range(1, len(numbers) + 1)), _("the characters are not numbered from 1"))
-    _require(
-        len(living) <= limits.CHARACTERS,
-        _("it has more than {limit} characters", limit=limits.CHARACTERS),
-    )
+    cast, people = archive[tables.CHARACTERS], archive[tables.PEOPLE]
+    numbers = range(1, len(cast) + 1)
+    living = [who for who in cast if not who.deleted]
+    _require([who.number for who in cast] == list(numbers), _("the characters are not numbered from 1"))
+    most = limits.CHARACTERS
+    _require(len(living) <= most, _("it has more than {limit} characters", limit=most))
     _require_unique((names.fold(who.name) for who in living), _("one character is there twice"))
     _require(len(archive[tables.GMS]) <= _MOST_GMS, _("it has more than {limit:,} GMs", limit=_MOST_GMS))
-    for who in archive[tables.CHARACTERS]:
-        _require_unique(
-            map(names.fold, who.attributes), _("one attribute of {name} is there twice", name=who.name)
-        )
+    for who in cast:
+        attributes = map(names.fold, who.attributes)
+        _require_unique(attributes, _("one attribute of {name} is there twice", name=who.name))
         _require(who.npc or not who.hidden, _("{name} is hidden but is no NPC", name=who.name))
-    for person in archive[tables.PEOPLE]:
+    for person in people:
         _require(
-            person.active is None or 1 <= person.active <= len(numbers),
-            _("{name} plays nobody", name=person.name),
+            person.active is None or person.active in numbers, _("{name} plays nobody", name=person.name)
         )
-    # Erasure finds a person's tables through this list, so nobody may be missing from it.
-    mentioned = {entry.user_id for entry in archive.entries} | {
-        who.owner_id for who in archive[tables.CHARACTERS]
-    }
-    mentioned |= {entry.pressed_by for entry in archive.entries}
+    # Erasure finds a person's tables through the list of people, so nobody may be missing from it.
+    mentioned = {user_id for entry in archive.entries for user_id in (entry.user_id, entry.pressed_by)}
+    mentioned |= {who.owner_id for who in cast}
     for store in features.exported():
         if store.owner == "character":
-            _require(
-                all(1 <= each.character <= len(numbers) for each in archive[store]),
-                _("its {name} name nobody", name=store.name),
-            )
+            owned = all(record.character in numbers for record in archive[store])
+            _require(owned, _("its {store} name nobody", store=store.name))
         elif store.owner and store is not tables.GMS:
             mentioned.update(map(attrgetter(store.owner), archive[store]))
-    _require(
-        mentioned <= {None, *(person.user_id for person in archive[tables.PEOPLE])},
-        _("somebody is not among its people"),
-    )
+    known = {None, *(person.user_id for person in people)}
+    _require(mentioned <= known, _("somebody is not among its people"))
 
 
 def _check_entry(entry: Entry, archive: Archive, pools: dict[int, Pool | None]) -> None:
-    event = entry.event
+    number = entry.number
     _require_tidy(entry)
-    _require_unique(
-        (change.character for change in entry.changes),
-        _("one character in entry #{number} is there twice", number=entry.number),
-    )
-    _require(
-        all(number in pools for number in entry.involved),
-        _("entry #{number} names nobody", number=entry.number),
-    )
-    _require(
-        entry.parent is None or 1 <= entry.parent < entry.number,
-        _("entry #{number} follows no earlier entry", number=entry.number),
-    )
-    if fault := event.fault(entry):
-        raise Refusal(_("entry #{number} is not possible: {fault}", number=entry.number, fault=fault))
+    changed = (change.character for change in entry.changes)
+    _require_unique(changed, _("one character in entry #{number} is there twice", number=number))
+    _require(all(who in pools for who in entry.involved), _("entry #{number} names nobody", number=number))
+    if entry.parent is not None:
+        _require(1 <= entry.parent < number, _("entry #{number} follows no earlier entry", number=number))
+    if fault := entry.event.fault(entry):
+        raise Refusal(_("entry #{number} is not possible: {fault}", number=number, fault=fault))
     if entry.undone_by is not None:
-        undoes = entry.number < entry.undone_by <= len(archive.entries)
-        _require(
-            undoes and isinstance(archive.entries[entry.undone_by - 1].event, Undo),
-            _("entry #{number} is undone by no undo", number=entry.number),
-        )
+        is_later = number < entry.undone_by <= len(archive.entries)
+        is_undo = is_later and isinstance(archive.entries[entry.undone_by - 1].event, Undo)
+        _require(is_undo, _("entry #{number} is undone by no undo", number=number))
 
 
 def _check_change(entry: Entry, change: Change, pools: dict[int, Pool | None]) -> None:
+    number, before, after = entry.number, change.before, change.after
     if change.reason is None:
-        _require(
-            change.before is None and change.after is None,
-            _("entry #{number} moves AP for no reason", number=entry.number),
-        )
+        _require(before is None and after is None, _("entry #{number} moves AP for no reason", number=number))
         return
-    _require(
-        change.before == pools[change.character],
-        _("the AP in entry #{number} do not follow from the log", number=entry.number),
-    )
-    _require(
-        change.after is None or change.after.sound,
-        _("entry #{number} leaves a pool out of bounds", number=entry.number),
-    )
-    pools[change.character] = change.after
+    follows = before == pools[change.character]
+    _require(follows, _("the AP in entry #{number} do not follow from the log", number=number))
+    _require(after is None or after.sound, _("entry #{number} leaves a pool out of bounds", number=number))
+    pools[change.character] = after
 
 
 def _require(holds: bool, fault: Text) -> None:
@@ -335,7 +301,7 @@ def _require_unique(keys: Iterable[Hashable], fault: Text) -> None:
 
 
 def _require_tidy(records: object) -> None:
-    """Of every text in them, however deep."""
+    """Refuse line breaks and hidden characters in any text of these records, however deep."""
     parts = [msgspec.to_builtins(records)]
     while parts:
         match parts.pop():

@@ -1,4 +1,4 @@
-"""A whole table as a file. Runs in the worker, with its own view of the database."""
+"""A whole table as a JSON, CSV or Markdown file. The bot runs this in a worker, on its own connection."""
 
 import csv
 import gzip
@@ -23,25 +23,25 @@ from bot.features.ownership import rules as ownership
 from bot.features.rosters.cells import guarded
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.rules import SessionEnd
-from bot.text import unmarked
 from bot.worker.declaring import FILES, job
 from mechanics import limits
 from mechanics.errors import Refusal
 from mechanics.messages import ENGLISH, Language, Text, _
 
+TOO_LARGE = Card(_("This table is too large to export. Ask whoever hosts me for a backup."), private=True)
+
 _COLUMNS = (
     "entry time session kind player character target label result dice ap_change secret undone_by summary"
 )
-_MOST_PARTS = 10  # which is enough for any table within the default quota
+_MOST_PARTS = 10  # This is enough for any table within the default quota.
 _WHOLE_TABLE = _("This is the whole table, secret rolls and hidden NPCs included.")
-TOO_LARGE = Card(_("This table is too large to export. Ask whoever hosts me for a backup."), private=True)
 _NO_WAY_BACK = _("It is too large for /table import: only a backup of the whole database can bring it back.")
 
 
 def export(
     database: Path, table_id: int, format: str, upload_limit: int, language: Language = ENGLISH
 ) -> list[Card]:
-    """One card, or one for each part of a file that is too large to upload whole."""
+    """Return a card with the file, or one card for each part of a file that is too large to upload whole."""
     with closing(schema.connect(database, mode="ro")) as db:
         db.execute("BEGIN")
         file, warning = as_file(db, table_id, format, upload_limit, language)
@@ -52,18 +52,13 @@ def export(
     if len(starts) > _MOST_PARTS:
         return [TOO_LARGE]
     how = _("Join the parts in order to get `{name}`, or open the first with 7-Zip.", name=file.name)
-    return [
-        Card(
-            text.lines(
-                part == 1 and words,
-                part == 1 and how,
-                _("Part {part} of {count}", part=part, count=len(starts)),
-            ),
-            attachments=[Attachment(f"{file.name}.{part:03}", file.content[start : start + upload_limit])],
-            private=True,
-        )
-        for part, start in enumerate(starts, 1)
-    ]
+    cards = []
+    for part, start in enumerate(starts, 1):
+        label = _("Part {part} of {count}", part=part, count=len(starts))
+        piece = Attachment(f"{file.name}.{part:03}", file.content[start : start + upload_limit])
+        caption = text.lines(words, how, label) if part == 1 else label
+        cards.append(Card(caption, attachments=[piece], private=True))
+    return cards
 
 
 def as_file(
@@ -73,7 +68,7 @@ def as_file(
     upload_limit: int = limits.UPLOAD_BYTES,
     language: Language = ENGLISH,
 ) -> tuple[Attachment, Text]:
-    """With a warning if it could not be imported."""
+    """Return the table as a file, and a warning if that file is too large to import."""
     if not (head := ownership.read_head(db, table_id)):
         raise Refusal(_("This table has just been wiped."))
     history = log.between(Scope(db, table_id))
@@ -84,11 +79,16 @@ def as_file(
     else:
         name, content = "transcript.md", _as_markdown(head, history, language.render)
     size = len(content)
-    # Also past our own limit, or a server that allows larger uploads would get a file that we cannot import.
+    # Our own limit counts too, or a server that allows larger uploads would get a file that we cannot import.
     if size > min(upload_limit, limits.UPLOAD_BYTES):
         name, content = f"{name}.gz", gzip.compress(content, compresslevel=6)
     too_large = format == "json" and (size > limits.UNPACKED_BYTES or len(content) > limits.UPLOAD_BYTES)
     return Attachment(name, content), _NO_WAY_BACK if too_large else ""
+
+
+@job(FILES, deadline=120)
+def export_table() -> Callable[[Path, int, str, int, Language], list[Card]]:
+    return export
 
 
 def _as_csv(archive: Archive, history: Iterable[Entry], say: Callable[[Text], str]) -> bytes:
@@ -100,29 +100,18 @@ def _as_csv(archive: Archive, history: Iterable[Entry], say: Callable[[Text], st
         session = starts.get(entry.number, session)
         event = entry.event
         label, target = (event.label, event.target) if isinstance(event, Rolling) else ("", None)
-        result, faces = (
-            (event.worded(event.result.id), event.result.faces) if isinstance(event, Roll) else ("", [])
-        )
+        result = say(event.worded(event.result.id)) if isinstance(event, Roll) else ""
+        faces = event.result.faces if isinstance(event, Roll) else []
         cast = ["" if number is None else view.cast[number].name for number in (entry.character, target)]
         dice = " ".join(f"d{sides}:{face}" for sides, face in faces)
-        moved = "; ".join(
-            f"{view.cast[c.character].name} {c.ap_delta:+}" for c in entry.changes if c.ap_delta
-        )
-        words = [
-            session,
-            event.kind,
-            say(view.people[entry.user_id]),
-            *cast,
-            label,
-            unmarked(say(result)),
-            dice,
-            moved,
-        ]
+        moves = [f"{view.cast[c.character].name} {c.ap_delta:+}" for c in entry.changes if c.ap_delta]
+        player = say(view.people[entry.user_id])
+        words = [session, event.kind, player, *cast, label, text.unmarked(result), dice, "; ".join(moves)]
         secret = "yes" if entry.audience.secret or entry.audience.thread_id else ""
-        summary = guarded(unmarked(say(view.words(entry, in_full=True))))
+        summary = guarded(text.unmarked(say(view.words(entry, in_full=True))))
         rows.writerow([entry.number, _time(entry), *map(guarded, words), secret, entry.undone_by, summary])
         session = "" if isinstance(event, SessionEnd) else session
-    return sheet.getvalue().encode("utf-8-sig")  # Excel needs the mark to read UTF-8
+    return sheet.getvalue().encode("utf-8-sig")  # Excel needs the byte-order mark to read UTF-8.
 
 
 def _as_markdown(archive: Archive, history: Iterable[Entry], say: Callable[[Text], str]) -> bytes:
@@ -145,20 +134,11 @@ def _as_markdown(archive: Archive, history: Iterable[Entry], say: Callable[[Text
     return "\n".join([*page, ""]).encode()
 
 
-@job(FILES, deadline=120)
-def export_table() -> Callable[[Path, int, str, int, Language], list[Card]]:
-    """Takes the database's path, the table's id, the format and the upload limit."""
-    from bot.features.ownership.cards import export
-
-    return export
-
-
 def _view(archive: Archive) -> EntryView:
     people: defaultdict[int | None, Text] = defaultdict(lambda: _("Someone"))
     people.update((person.user_id, person.name) for person in archive[tables.PEOPLE])
-    return EntryView(
-        0, sessions.era(archive), [], {who.number: who for who in archive[tables.CHARACTERS]}, people
-    )
+    cast = {who.number: who for who in archive[tables.CHARACTERS]}
+    return EntryView(0, sessions.era(archive), [], cast, people)
 
 
 def _time(entry: Entry) -> str:

@@ -25,8 +25,9 @@ from bot.worker.declaring import TooCostly
 from mechanics.errors import Refusal
 from mechanics.messages import _, ngettext
 
-_IMPORTING = _("Importing. If I am restarted before it is done, nothing is imported: send the file again.")
 log = logging.getLogger(__name__)
+
+_IMPORTING = _("Importing. If I am restarted before it is done, nothing is imported: send the file again.")
 _ERASING = _("Erasing what I store about you. This will be finished even if I am restarted meanwhile.")
 _POSTPONED = _("I am restarting, and have not erased everything yet. I will finish as soon as I am back.")
 
@@ -65,8 +66,10 @@ class ForgetCog(commands.Cog):
 
 
 class Wipe(Action, frozen=True):
+    """The button that wipes a table, if it is still as it was at the export."""
+
     verb = "wipe"
-    last_entry: int  # this and the next as they were at the export
+    last_entry: int
     revision: int = 0
 
     async def run(self, reply: Responder) -> None:
@@ -85,7 +88,7 @@ class Forget(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         if reply.caller.user_id != self.user_id:
             raise NotAllowed(_("This button is for the person who typed /forget."))
-        # Not through the reply, which would begin a table in this channel.
+        # A write through the reply would begin a table in this channel.
         count = await reply.bot.db.write(partial(erasure.request_forgetting, user_id=self.user_id))
         await reply.replace(Card(_ERASING, private=True))
         try:
@@ -94,49 +97,40 @@ class Forget(Action, frozen=True):
             log.exception("An erasure failed")
             words = _("Something went wrong before everything was erased. Please tell whoever hosts me.")
         else:
-            tables = ngettext("{count:,} table", "{count:,} tables", count)
-            words = (
-                _("You are forgotten, at {tables}. Using Clatter again starts afresh.", tables=tables)
-                if done
-                else _POSTPONED
+            forgotten = ngettext(
+                "You are forgotten, at {count:,} table. Using Clatter again starts afresh.",
+                "You are forgotten, at {count:,} tables. Using Clatter again starts afresh.",
+                count,
             )
+            words = forgotten if done else _POSTPONED
         await reply.replace(Card(words, private=True))
 
 
 def wipe_card(table: Table, exported: bool) -> Card:
-    """Apart from the export, so that the file stays when the question is answered."""
+    """Return the question before a wipe. It has a card of its own, so that the export outlasts it."""
     wipe = Wipe(table.id, table.last_entry, table.revision).button(_("Wipe this table"), ButtonStyle.danger)
-    question = text.lines(
-        _("**Wipe this table?**"),
-        _(
-            "Its characters, sessions, log, saved rolls, rules and GMs are erased for good, in every "
-            "channel that plays here."
-        ),
-        _("Download the export above first.")
-        if exported
-        else _("**There is no export to bring them back from.**"),
+    loss = _(
+        "Its characters, sessions, log, saved rolls, rules and GMs are erased for good, in every "
+        "channel that plays here."
     )
-    return Card(question, Colour.BAD, [wipe], private=True)
+    no_export = _("**There is no export to bring them back from.**")
+    advice = _("Download the export above first.") if exported else no_export
+    return Card(text.lines(_("**Wipe this table?**"), loss, advice), Colour.BAD, [wipe], private=True)
 
 
 def forget_card(user_id: int) -> Card:
-    return Card(
-        text.lines(
-            _("**Erase what Clatter stores about you?**"),
-            _(
-                "Your characters, saved rolls, labels, name and id go, at every table, for good. Other "
-                "people's pools and totals stay as they are, and so do messages already posted."
-            ),
-        ),
-        Colour.BAD,
-        [Forget(0, user_id).button(_("Forget me"), ButtonStyle.danger)],
-        private=True,
+    forget = Forget(0, user_id).button(_("Forget me"), ButtonStyle.danger)
+    loss = _(
+        "Your characters, saved rolls, labels, name and id go, at every table, for good. Other "
+        "people's pools and totals stay as they are, and so do messages already posted."
     )
+    question = text.lines(_("**Erase what Clatter stores about you?**"), loss)
+    return Card(question, Colour.BAD, [forget], private=True)
 
 
 async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> None:
     bot, staged = reply.bot, None
-    await reply.send(Card(_IMPORTING, private=True))  # unlike "thinking…", this stays true if the bot dies
+    await reply.send(Card(_IMPORTING, private=True))  # Unlike "thinking…", it stays true if the bot dies.
     try:
         async with bot.throttle.queue("files", table_id or reply.caller.place.channel_id):
             archive, parcels = await bot.worker.run(read_table, await download(file))
@@ -154,13 +148,11 @@ async def _import(reply: Responder, table_id: int, file: discord.Attachment) -> 
         if not cause:
             raise
     else:
-        cast = ngettext(
-            "{count:,} character",
-            "{count:,} characters",
-            sum(not who.deleted for who in archive[tables.CHARACTERS]),
-        )
-        log = ngettext("{count:,} entry", "{count:,} entries", now.last_entry)
-        await reply.replace(Card(_("**Table imported:** {cast}, {log}.", cast=cast, log=log), private=True))
+        living = sum(not who.deleted for who in archive[tables.CHARACTERS])
+        characters = ngettext("{count:,} character", "{count:,} characters", living)
+        entries = ngettext("{count:,} entry", "{count:,} entries", now.last_entry)
+        words = _("**Table imported:** {characters}, {entries}.", characters=characters, entries=entries)
+        await reply.replace(Card(words, private=True))
         await bot.maintenance.purge(replaced)
 
 
@@ -172,7 +164,7 @@ async def _export(reply: Responder, table_id: int, format: str) -> list[Card]:
                 ownership_cards.export_table, path, table_id, format, upload_limit, reply.bot.language
             )
         except TooCostly:
-            return [ownership_cards.TOO_LARGE]  # not a refusal, so that such a table can still be wiped
+            return [ownership_cards.TOO_LARGE]  # A refusal would stop such a table from being wiped.
 
 
 COGS = [ExportCog, ForgetCog]

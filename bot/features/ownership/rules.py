@@ -16,16 +16,25 @@ from mechanics.messages import Text, _
 
 
 def may_export(tx: Transaction, refusal: Text) -> Table:
+    """Return the table, or refuse. A table with a GM, other people or secrets is for a GM alone."""
     if not tx.table.id:
         raise Refusal(_("Nothing has been stored at this table yet."))
     others = any(person.user_id != tx.caller.user_id for person in tables.PEOPLE.all(tx))
-    if tx.gms or others or any(who.npc for who in tx.roster()) or has_blind_entries(tx.db, tx.table.id):
+    if tx.gms or others or any(who.npc for who in tx.roster()) or _has_blind_entries(tx.db, tx.table.id):
         rights.require_gm(tx, refusal)
     return tx.table
 
 
+def read_head(db: Connection, table_id: int) -> Archive | None:
+    """Return everything but the log, which may be too long to hold in memory."""
+    if not (table := tables.get(db, table_id)):
+        return None
+    scope = Scope(db, table_id)
+    return Archive(table.rules, table.turn, {store.name: store.all(scope) for store in features.exported()})
+
+
 def wipe(tx: Transaction, last_entry: int, revision: int) -> int:
-    """Returns the id of the old table, which is now out of reach and waits to be purged."""
+    """Put an empty table in this one's place, and return the id of the old one, which waits to be purged."""
     old = may_export(tx, _("Only a GM can wipe the table."))
     if (old.last_entry, old.revision) != (last_entry, revision):
         raise Refusal(
@@ -36,9 +45,8 @@ def wipe(tx: Transaction, last_entry: int, revision: int) -> int:
 
 
 def may_import(tx: Transaction) -> Table:
-    if tx.table.last_entry or any(
-        store.all(tx) for store in features.exported() if store not in tables.STORES
-    ):
+    stores = [store for store in features.exported() if store not in tables.STORES]
+    if tx.table.last_entry or any(store.all(tx) for store in stores):
         raise Refusal(
             _(
                 "This table is not empty, so nothing was imported. Use a fresh channel, or /table wipe "
@@ -50,14 +58,21 @@ def may_import(tx: Transaction) -> Table:
 
 
 def begin_import(tx: Transaction, archive: Archive, process: str) -> int:
-    """Returns the id of a table that nobody can see yet, for the log's parcels to fill."""
+    """Return the id of a new table that nobody can see yet, for the log's parcels to fill."""
     may_import(tx)
     return _stage(tx.db, archive, tx.table.id, process)
 
 
+def add_parcel(db: Connection, table_id: int, parcel: bytes) -> None:
+    _keep_alive(db, table_id)
+    for entry in json.decode(parcel, type=list[log.entry_type()]):  # type: ignore[misc]
+        log.insert(Scope(db, table_id), entry)
+    tables.weigh(db, table_id)
+
+
 def finish_import(tx: Transaction, staged_id: int) -> tuple[int, Table]:
-    """Returns the id of the empty table that was replaced, and the new one."""
-    keep_alive(tx.db, staged_id)
+    """Put the filled table in place. Return the id of the empty one that it replaced, and the new table."""
+    _keep_alive(tx.db, staged_id)
     may_import(tx)
     old = tx.table.id
     for gm in tx.gms:
@@ -69,29 +84,14 @@ def finish_import(tx: Transaction, staged_id: int) -> tuple[int, Table]:
     return old, tx.table
 
 
-def read_head(db: Connection, table_id: int) -> Archive | None:
-    """Return everything but the log, which may be too long to hold in memory."""
-    if not (table := tables.get(db, table_id)):
-        return None
-    scope = Scope(db, table_id)
-    return Archive(table.rules, table.turn, {store.name: store.all(scope) for store in features.exported()})
-
-
-def has_blind_entries(db: Connection, table_id: int) -> bool:
-    """Whether any is kept even from its author."""
+def _has_blind_entries(db: Connection, table_id: int) -> bool:
+    """Return whether any entry is hidden even from its author."""
     query = "SELECT 1 FROM entries INDEXED BY entries_for_gms WHERE table_id = ? AND readers = 'gms'"
     return bool(db.execute(query, (table_id,)).fetchone())
 
 
-def add_parcel(db: Connection, table_id: int, parcel: bytes) -> None:
-    keep_alive(db, table_id)
-    for entry in json.decode(parcel, type=list[log.entry_type()]):  # type: ignore[misc]
-        log.insert(Scope(db, table_id), entry)
-    tables.weigh(db, table_id)
-
-
-def keep_alive(db: Connection, table_id: int) -> None:
-    """Refuses if the import has been discarded."""
+def _keep_alive(db: Connection, table_id: int) -> None:
+    """Note that an import is still under way, or refuse if it has been discarded."""
     query = "UPDATE tables SET detached_at = ? WHERE id = ? AND detached_at > 0"
     if not db.execute(query, (int(time.time()), table_id)).rowcount:
         raise Refusal(
@@ -112,7 +112,7 @@ def _move_to(tx: Transaction, table_id: int) -> None:
 
 
 def _stage(db: Connection, archive: Archive, replaces: int, process: str) -> int:
-    """Returns the id of the unseen table."""
+    """Store all but the log in a table that nobody can see yet, and return its id."""
     staged = tables.create(db, detached_at=int(time.time())).id
     db.execute("UPDATE tables SET replaces = ?, filled_by = ? WHERE id = ?", (replaces, process, staged))
     tables.save(db, Table(staged, archive.rules, archive.turn, sessions.era(archive)))

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, Self
 
 from discord import ButtonStyle
@@ -27,126 +27,10 @@ from mechanics import advice, combat, limits, wota
 from mechanics.ap import Pool
 from mechanics.messages import Text, _, layout, percent, signed
 
-_ALL_RHYTHMS_UP_TO = 10
 ORIGIN = "panel"
+
+_ALL_RHYTHMS_UP_TO = 10
 _EFFECTS = {"damage": _("Attack: deal damage"), "heal": _("Heal"), "none": _("No damage")}
-
-
-def heading(now: Panel) -> Text:
-    actor = now.actor
-    if actor is None and now.fallen:
-        return _("**{names}**: K.O.'d, and cannot act.", names=text.several([who.name for who in now.fallen]))
-    if actor is None:
-        return _("**Pick who acts.**") if now.actors else _("You have no character here yet.")
-    name = text.several([who.name for who in now.cast])
-    pool = actor.pool if len(now.cast) == 1 else None
-    attribute: Text = (
-        f"{text.safe(now.attribute)} {signed(actor.attributes[now.attribute])}" if now.attribute else ""
-    )
-    if now.target and now.art:
-        target = text.safe(option(now.target))
-        attribute = (
-            _("{attribute} heals {target}", attribute=attribute, target=target)
-            if now.choices.effect == "heal"
-            else layout("{0} → {1}", attribute, target)
-        )
-    return text.lines(
-        text.dotted(
-            f"**{name}**",
-            pool and text.gauge(pool),
-            pool and text.condition(pool),
-            actor.hidden and _("hidden"),
-        ),
-        attribute,
-        not actor.able and _("No AP left, so no WotA action until the next turn."),
-    )
-
-
-def option(who: Character) -> Text:
-    pool = who.pool and f"{who.pool.ap}/{who.pool.maximum}"
-    return text.dotted(who.name, pool, text.unmarked(text.condition(who.pool)), who.hidden and _("hidden"))
-
-
-def actors(now: Panel) -> dict[str, Text]:
-    """Each group stands before its first member."""
-    firsts = {
-        members[0].number: _("All {stem} ×{count}", stem=stem, count=len(members))
-        for stem, members in now.groups.items()
-    }
-    options: dict[str, Text] = {}
-    for who in now.actors:
-        if who.number in firsts:
-            options[f"{who.number}*"] = firsts[who.number]
-        options[str(who.number)] = option(who)
-    return options
-
-
-def actor_value(now: Panel) -> str:
-    return f"{now.cast[0].number}*" if now.choices.group else str(now.choices.character)
-
-
-def rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, Text]]:
-    """Those that get a button, and for a large Art a menu of all."""
-    if now.art <= _ALL_RHYTHMS_UP_TO:
-        return range(1, now.art + 1), {}
-    middle = max(best or advice.by_intensity_per_ap(now.art), 3)
-    labels: dict[str, Text] = {}
-    for rhythm in range(1, now.art + 1):
-        split = wota.split(now.art, rhythm)
-        labels[str(rhythm)] = _(
-            "Rhythm {rhythm} · {chance} for {span}",
-            rhythm=rhythm,
-            chance=percent(split.success),
-            span=text.span(split.d6s, 2 * split.d6s),
-        )
-    return range(middle - 2, min(middle + 2, now.art) + 1), labels
-
-
-def outlook(now: Panel, rhythm: int, best: int | None) -> Text:
-    """What one Rhythm is likely to do, against the Evade that it is likely to meet."""
-    target, effect = now.target, now.choices.effect
-    pool = target.pool if target else None
-    stance = target.stance if target and effect != "heal" else 0
-    line = _outlook(now.art, rhythm, now.rules, pool, stance, effect if target else "none")
-    return layout("**{0}** ★", line) if rhythm == best else line
-
-
-def key(now: Panel, best: int | None) -> Text:
-    costs = [round(wota.split(now.art, rhythm).mean_duration) for rhythm in (1, now.art)]
-    evades = now.target and now.choices.effect != "heal" and now.rules.evade_cap and now.target.stance != 0
-    return text.small(
-        text.dotted(
-            _("Each Rhythm's chance and Intensity"),
-            evades and _("after the likely Evade"),
-            _("it costs about {span} AP", span=text.span(*costs)),
-            len(now.cast) > 1 and _("for each of them"),
-            best is not None and _("★ recommended"),
-        )
-    )
-
-
-def known_best(reply: Responder, now: Panel) -> int | None:
-    if not now.art:
-        return None
-    if now.race is None:
-        return advice.by_intensity_per_ap(now.art)
-    return reply.bot.worker.known(panel.recommended, *now.race)
-
-
-async def work_out_best(reply: Responder, now: Panel) -> int:
-    assert now.race
-    return await reply.bot.worker.run(panel.recommended, *now.race)
-
-
-def questions(now: Panel) -> Listing:
-    """Return what waits for the panel's reader, each with its buttons."""
-    items: list[list[Row]] = []
-    for waiting, view in now.waiting:
-        words, buttons = entry_cards.answers(waiting.kind, waiting, view)
-        items.append(
-            [text.lines(not items and _("**Waiting for you**"), waiting.line, words), away(buttons, ORIGIN)]
-        )
-    return Listing(items, text.small(_("And more, once these are answered.")))
 
 
 class PanelCog(commands.Cog):
@@ -154,27 +38,26 @@ class PanelCog(commands.Cog):
     @options(character=o.ACTORS)
     async def act(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
-            await open_for(reply, character)
+            await _open_for(reply, character)
 
 
 class OpenPanel(Action, frozen=True):
     verb = "act"
-    character: int = 0  # 0 for whoever the presser last acted as
+    character: int = 0  # 0 means whoever the presser last acted as.
 
     async def run(self, reply: Responder) -> None:
-
-        await open_for(reply, self.character or None)
+        await _open_for(reply, self.character or None)
 
 
 class PanelAction(Action, frozen=True):
-    """It carries the choices that its panel shows, so a press does what was on the screen."""
+    """A control on the panel. It carries the panel's choices, so a press does what was on the screen."""
 
     character: int
     group: bool
     attribute: int
     target: int
     effect: Effect
-    drawn: int  # the id of the interaction that drew it
+    drawn: int  # This is the id of the interaction that drew the panel.
 
     @classmethod
     def on(cls, now: Panel, *more: Any) -> Self:
@@ -185,10 +68,10 @@ class PanelAction(Action, frozen=True):
         return Choices(self.character, self.group, self.attribute, self.target, self.effect)
 
     async def catch_up(self, reply: Responder) -> None:
-        await show(reply, await reply.read(panel.show, self.choices), replaces=True)
+        await _show(reply, await reply.read(panel.show, self.choices), replaces=True)
 
     async def conclude(self, reply: Responder, done: EntryView) -> None:
-        await show(reply, await reply.read(panel.after, self.choices), replaces=True)
+        await _show(reply, await reply.read(panel.after, self.choices), replaces=True)
         await reply.show(done)
 
 
@@ -199,22 +82,18 @@ class Pick(PanelAction, frozen=True):
     async def run(self, reply: Responder) -> None:
         choices, picked = self.choices, reply.picked
         if (page := page_of(picked)) is not None:
-            return await show(
-                reply, await reply.read(panel.show, choices), replaces=True, pages={self.menu: page}
-            )
-        if self.menu == "saved":
-            return await self.conclude(
-                reply, await reply.write(panel.roll_saved, choices, self.drawn, int(picked))
-            )
-        if self.menu == "rhythm":
-            return await self.conclude(reply, await reply.write(panel.act, choices, self.drawn, int(picked)))
+            now = await reply.read(panel.show, choices)
+            return await _show(reply, now, replaces=True, pages={self.menu: page})
+        if self.menu in ("saved", "rhythm"):
+            roll = panel.roll_saved if self.menu == "saved" else panel.act
+            return await self.conclude(reply, await reply.write(roll, choices, self.drawn, int(picked)))
         if self.menu == "character":
             choices = replace(choices, character=int(picked.removesuffix("*")), group=picked.endswith("*"))
         elif self.menu == "target":
             choices = replace(choices, target=int(picked) or NO_TARGET)
         else:
             choices = replace(choices, **{self.menu: picked if self.menu == "effect" else int(picked)})
-        await show(reply, await reply.write(panel.choose, self.choices, choices), replaces=True)
+        await _show(reply, await reply.write(panel.choose, self.choices, choices), replaces=True)
 
 
 class PressRhythm(PanelAction, frozen=True):
@@ -237,7 +116,7 @@ class PressDone(PanelAction, frozen=True):
 
     async def run(self, reply: Responder) -> None:
         await reply.write(panel.finish, self.choices)
-        await show(reply, await reply.read(panel.after, self.choices), replaces=True)
+        await _show(reply, await reply.read(panel.after, self.choices), replaces=True)
 
 
 class FillIn(Action, frozen=True):
@@ -253,76 +132,44 @@ class FillIn(Action, frozen=True):
         if not reply.filled:
             name = Field(_("Name"), value=reply.caller.name, longest=limits.NAME)
             pool = Field(_("Action Points, for WotA"), "12", required=False, longest=4)
-            return await reply.open(
-                Form(_("Your character"), self.id, [name, dataclasses.replace(sheet, required=False), pool])
-            )
+            fields = [name, dataclasses.replace(sheet, required=False), pool]
+            return await reply.open(Form(_("Your character"), self.id, fields))
         typed = ["", *reply.filled, ""] if self.character else reply.filled
         await reply.show(await reply.write(panel.fill_in, self.character, *typed))
-        await show(reply, await reply.read(panel.open_for, self.character or None))
-
-
-async def open_for(reply: Responder, character: rights.Which | None) -> None:
-    now = await reply.read(panel.open_for, character)
-    if now.actors or now.waiting or now.fallen:
-        return await show(reply, now)
-    await FillIn(now.table_id, 0).run(reply)
-
-
-async def show(
-    reply: Responder, now: Panel, replaces: bool = False, pages: Mapping[str, int] | None = None
-) -> None:
-    """At once. If the best Rhythm must first be worked out, the panel is then drawn again with it."""
-    best = known_best(reply, now)
-    card = panel_card(now, best, pages or {}, reply.interaction.id)
-    message_id = await reply.send(dataclasses.replace(card, replaces=replaces))
-    if best is None and now.art:
-        reply.later(
-            message_id,
-            work_out_best(reply, now),
-            lambda best: panel_card(now, best, pages or {}, reply.interaction.id),
-        )
+        await _show(reply, await reply.read(panel.open_for, self.character or None))
 
 
 def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: int) -> Card:
-    def menu(name: str, prompt: Text, options: Mapping[str, Text], chosen: object = None) -> list[Row]:
-        return (
-            [paged(prompt, Pick.on(now, drawn, name).id, options, str(chosen), pages.get(name))]
-            if options
-            else []
-        )
+    def menu(name: str, prompt: Text, labels: Mapping[str, Text], chosen: object = None) -> list[Row]:
+        pick = Pick.on(now, drawn, name)
+        return [paged(prompt, pick.id, labels, str(chosen), pages.get(name))] if labels else []
 
     actor, choices = now.actor, now.choices
-    rows: list[Row | Listing] = [
-        questions(now),
-        heading(now),
-        Listing([[line] for line in now.lines], text.small(_("/ap show has the rest."))),
-    ]
+    remarks = Listing([[line] for line in now.lines], text.small(_("/ap show has the rest.")))
+    rows: list[Row | Listing] = [_questions(now), _heading(now), remarks]
     if len(now.actors) > bool(actor):
-        rows += menu("character", _("Who acts?"), actors(now), actor_value(now))
+        acting = f"{now.cast[0].number}*" if choices.group else choices.character
+        rows += menu("character", _("Who acts?"), _actor_options(now), acting)
     if actor and now.attribute:
         sheet = {str(rights.key_of(name)): f"{name} {value}" for name, value in actor.attributes.items()}
         rows += menu("attribute", _("Attribute"), sheet, choices.attribute)
     if now.art:
-        targets = {str(who.number): option(who) for who in now.targets}
+        targets = {str(who.number): _menu_label(who) for who in now.targets}
         targets |= {"0": _("No target")} if targets and choices.effect != "heal" else {}
-        rows += menu(
-            "target", _("Pick a target"), targets, 0 if choices.target < 0 else choices.target or None
-        )
+        aimed_at = 0 if choices.target < 0 else choices.target or None
+        rows += menu("target", _("Pick a target"), targets, aimed_at)
         rows += menu("effect", _("Effect"), _EFFECTS, choices.effect)
     if now.art and now.needs_target:
         rows.append(_("Pick a target, and then a Rhythm."))
     elif now.art:
-        shown, others = rhythms(now, best)
-        rows.append(text.lines(*(outlook(now, rhythm, best) for rhythm in shown), key(now, best)))
-        rows.append(
-            [
-                PressRhythm.on(now, drawn, r).button(
-                    _("Rhythm {rhythm}", rhythm=r),
-                    ButtonStyle.primary if r == best else ButtonStyle.secondary,
-                )
-                for r in shown
-            ]
-        )
+        shown, others = _rhythms(now, best)
+        rows.append(text.lines(*(_outlook(now, rhythm, best) for rhythm in shown), _legend(now, best)))
+        presses = []
+        for rhythm in shown:
+            style = ButtonStyle.primary if rhythm == best else ButtonStyle.secondary
+            label = _("Rhythm {rhythm}", rhythm=rhythm)
+            presses.append(PressRhythm.on(now, drawn, rhythm).button(label, style))
+        rows.append(presses)
         rows += menu("rhythm", _("Another Rhythm…"), others)
     rows += menu("saved", _("A saved roll…"), {str(rights.key_of(name)): name for name in now.saved})
     buttons = [PressHilo.on(now, drawn).button(_("Hilo"))] if now.attribute else []
@@ -332,35 +179,133 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         buttons.append(FillIn(now.table_id, 0).button(_("Make a character")))
     if now.finishing:
         as_picked = now.finishing == [who for who in now.cast if who.able]
-        whom = text.unmarked(text.several([who.name for who in now.finishing]))
-        buttons.append(
-            PressDone.on(now, drawn).button(_("Done") if as_picked else _("Done: {whom}", whom=whom))
-        )
+        names = text.unmarked(text.several([who.name for who in now.finishing]))
+        label = _("Done") if as_picked else _("Done: {names}", names=names)
+        buttons.append(PressDone.on(now, drawn).button(label))
     return Card("", Colour.MIXED if now.waiting else Colour.PLAIN, buttons, rows=rows, private=True)
 
 
+async def _open_for(reply: Responder, character: rights.Which | None) -> None:
+    now = await reply.read(panel.open_for, character)
+    if now.actors or now.waiting or now.fallen:
+        return await _show(reply, now)
+    await FillIn(now.table_id, 0).run(reply)
+
+
+async def _show(
+    reply: Responder, now: Panel, replaces: bool = False, pages: Mapping[str, int] | None = None
+) -> None:
+    """Send the panel at once. If the best Rhythm is not known yet, draw the panel again when it is."""
+    draw = partial(panel_card, now, pages=pages or {}, drawn=reply.interaction.id)
+    best, race, worker = None, now.race, reply.bot.worker
+    if now.art:
+        best = worker.known(panel.recommended, *race) if race else advice.by_intensity_per_ap(now.art)
+    message_id = await reply.send(dataclasses.replace(draw(best), replaces=replaces))
+    if now.art and race and best is None:
+        reply.later(message_id, worker.run(panel.recommended, *race), draw)
+
+
 async def _redraw(reply: Responder) -> None:
-    await show(reply, await reply.read(panel.open_for), replaces=True)
+    await _show(reply, await reply.read(panel.open_for), replaces=True)
 
 
-responder.ORIGINS[ORIGIN] = _redraw
+def _questions(now: Panel) -> Listing:
+    """Return what waits for the panel's reader, each with its buttons."""
+    items: list[list[Row]] = []
+    for waiting, view in now.waiting:
+        words, buttons = entry_cards.answers(waiting.kind, waiting, view)
+        question = text.lines(not items and _("**Waiting for you**"), waiting.line, words)
+        items.append([question, away(buttons, ORIGIN)])
+    return Listing(items, text.small(_("And more, once these are answered.")))
 
-COGS = [PanelCog]
+
+def _heading(now: Panel) -> Text:
+    actor = now.actor
+    if actor is None and now.fallen:
+        return _("**{names}**: K.O.'d, and cannot act.", names=text.several([who.name for who in now.fallen]))
+    if actor is None:
+        return _("**Pick who acts.**") if now.actors else _("You have no character here yet.")
+    name = text.several([who.name for who in now.cast])
+    state = [text.gauge(actor.pool), text.condition(actor.pool)] if actor.pool and len(now.cast) == 1 else []
+    action: Text = ""
+    if now.attribute:
+        action = f"{text.safe(now.attribute)} {signed(actor.attributes[now.attribute])}"
+    if now.target and now.art:
+        target = text.safe(_menu_label(now.target))
+        if now.choices.effect == "heal":
+            action = _("{attribute} heals {target}", attribute=action, target=target)
+        else:
+            action = layout("{0} → {1}", action, target)
+    spent = not actor.able and _("No AP left, so no WotA action until the next turn.")
+    return text.lines(text.dotted(text.bold(name), *state, actor.hidden and _("hidden")), action, spent)
+
+
+def _menu_label(who: Character) -> Text:
+    pool = who.pool and f"{who.pool.ap}/{who.pool.maximum}"
+    return text.dotted(who.name, pool, text.unmarked(text.condition(who.pool)), who.hidden and _("hidden"))
+
+
+def _actor_options(now: Panel) -> dict[str, Text]:
+    """Return the options of "Who acts?". Each group stands before its first member."""
+    stems = {members[0].number: stem for stem, members in now.groups.items()}
+    labels: dict[str, Text] = {}
+    for who in now.actors:
+        if stem := stems.get(who.number):
+            labels[f"{who.number}*"] = _("All {stem} ×{count}", stem=stem, count=len(now.groups[stem]))
+        labels[str(who.number)] = _menu_label(who)
+    return labels
+
+
+def _rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, Text]]:
+    """Return the Rhythms that get a button, and for a large Art the options of a menu of them all."""
+    if now.art <= _ALL_RHYTHMS_UP_TO:
+        return range(1, now.art + 1), {}
+    middle = max(best or advice.by_intensity_per_ap(now.art), 3)
+    labels: dict[str, Text] = {}
+    for rhythm in range(1, now.art + 1):
+        split = wota.split(now.art, rhythm)
+        chance, span = percent(split.success), text.span(split.d6s, 2 * split.d6s)
+        labels[str(rhythm)] = _(
+            "Rhythm {rhythm} · {chance} for {span}", rhythm=rhythm, chance=chance, span=span
+        )
+    return range(middle - 2, min(middle + 2, now.art) + 1), labels
+
+
+def _outlook(now: Panel, rhythm: int, best: int | None) -> Text:
+    """Return what one Rhythm is likely to do, against the Evade that it is likely to meet."""
+    target, effect = now.target, now.choices.effect
+    pool = target.pool if target else None
+    stance = target.stance if target and effect != "heal" else 0
+    line = _likely_result(now.art, rhythm, now.rules, pool, stance, effect if target else "none")
+    return layout("**{0}** ★", line) if rhythm == best else line
 
 
 @lru_cache(maxsize=4096)
-def _outlook(
+def _likely_result(
     art: int, rhythm: int, rules: TableRules, pool: Pool | None, stance: int | str, effect: Effect
 ) -> Text:
     defences = wota.defences(wota.split(art, rhythm), rules, pool)
     ranked = defences if effect == "damage" else [combat.harmless(each) for each in defences]
     met = defences[combat.chosen(ranked, stance).evade]
-    return text.dotted(
-        _(
-            "`{rhythm}` {chance} for {span}",
-            rhythm=rhythm,
-            chance=percent(met.hit),
-            span=text.span(*met.damage),
-        ),
-        effect == "damage" and met.ko and _("K.O. {chance}", chance=percent(met.ko)),
+    chance, span = percent(met.hit), text.span(*met.damage)
+    hit = _("`{rhythm}` {chance} for {span}", rhythm=rhythm, chance=chance, span=span)
+    return text.dotted(hit, effect == "damage" and met.ko and _("K.O. {chance}", chance=percent(met.ko)))
+
+
+def _legend(now: Panel, best: int | None) -> Text:
+    costs = [round(wota.split(now.art, rhythm).mean_duration) for rhythm in (1, now.art)]
+    evades = now.target and now.choices.effect != "heal" and now.rules.evade_cap and now.target.stance != 0
+    return text.small(
+        text.dotted(
+            _("Each Rhythm's chance and Intensity"),
+            evades and _("after the likely Evade"),
+            _("it costs about {span} AP", span=text.span(*costs)),
+            len(now.cast) > 1 and _("for each of them"),
+            best is not None and _("★ recommended"),
+        )
     )
+
+
+responder.ORIGINS[ORIGIN] = _redraw
+
+COGS = [PanelCog]

@@ -32,19 +32,19 @@ from mechanics.errors import Refusal
 from mechanics.games import Line
 from mechanics.messages import Text, _
 
+NO_TARGET = -1  # "No target" was picked on purpose.
+Race = tuple[int, Pool, Pool, TableRules, Stance]
+
 # A double tap presses one drawing of the panel twice, so the interaction that drew it is claimed.
 _DOUBLE_TAP = _("That was a double tap: the first has been rolled, and this one has not.")
 
-NO_TARGET = -1  # picked on purpose
-Race = tuple[int, Pool, Pool, TableRules, Stance]
-
 
 class Choices(Record, frozen=True):
-    """What is picked in somebody's panel. 0 is for what has not been picked."""
+    """What is picked in somebody's panel. 0 means that nothing has been picked."""
 
     character: Count = 0
-    group: bool = False  # the character's whole group
-    attribute: int = 0  # a key, so that no text of theirs is kept here or put in a button's id
+    group: bool = False  # The character's whole group acts.
+    attribute: int = 0  # This is a key, so that no typed text is stored here or put in a button's id.
     target: Annotated[int, Meta(ge=NO_TARGET)] = 0
     effect: Effect = "damage"
 
@@ -60,36 +60,36 @@ PANELS = Store("panels", LastChoices, key=["user_id"], exported=False, undone=Fa
 @dataclass(frozen=True, slots=True)
 class Panel:
     table_id: int
-    choices: Choices  # with whatever no longer applies replaced
+    choices: Choices  # Any choice that no longer applies has been replaced.
     waiting: list[tuple[Waiting, EntryView]]
-    actors: list[Character]  # whom the caller may pick
+    actors: list[Character]  # The caller may pick any of these.
     groups: dict[str, list[Character]]
-    cast: list[Character]  # the one picked, or their group
+    cast: list[Character]  # This is the character who is picked, or their group.
     attribute: str | None
-    art: int  # The dice of a WotA action with that attribute, or 0 where none can be taken.
+    art: int  # A WotA action with that attribute has this many dice. It is 0 if none can be taken.
     targets: list[Character]
     target: Character | None
     saved: list[str]
     rules: TableRules
-    finishing: list[Character]  # whom Done would finish
-    fallen: list[Character]  # the caller's own who are K.O.'d
-    lines: list[Text]  # from other features
+    finishing: list[Character]  # Done would finish the turn of these.
+    fallen: list[Character]  # These are the caller's own characters who are K.O.'d.
+    lines: list[Text]  # Other features add these lines.
 
     @property
     def actor(self) -> Character | None:
-        """Of a group, the first who can act."""
-        return next((who for who in self.cast if who.able), next(iter(self.cast), None))
+        """The character who acts. In a group, that is the first who can."""
+        return _first_able(self.cast)
 
     @property
     def needs_target(self) -> bool:
-        """Whether a WotA action waits for a pick: for any heal, and wherever there is a foe."""
+        """Whether a WotA action waits for a target. A heal always does, and so does any action near a foe."""
         if self.choices.effect == "heal":
             return self.target is None
         return not self.choices.target and any(_is_foe(self.actor, who) for who in self.targets)
 
     @property
-    def race(self) -> "Race | None":
-        """What the best Rhythm depends on, where it is decided by the K.O. race."""
+    def race(self) -> Race | None:
+        """The arguments of `recommended`, or None if the K.O. race does not decide the best Rhythm."""
         actor, target = self.actor, self.target
         if not (actor and actor.pool and target and target.pool and self.choices.effect == "damage"):
             return None
@@ -97,7 +97,7 @@ class Panel:
 
 
 def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
-    """With the caller's last choices, and the character who is up if that is theirs."""
+    """Return the panel with the caller's last choices, on the character who is up if that is theirs."""
     last, turn = PANELS.get(tx, tx.caller.user_id), turns.current(tx)
     choices = last.choices if last else Choices()
     if character is not None:
@@ -112,19 +112,19 @@ def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
 
 
 def after(tx: Transaction, choices: Choices) -> Panel:
-    """After an action: the same again, or if their turn is over, whoever of the caller's is up."""
+    """Return the panel that follows an action. If the actor's turn is over, it moves to whoever is up."""
     panel = show(tx, choices)
     return panel if panel.finishing else open_for(tx)
 
 
 def choose(tx: Transaction, shown: Choices, picked: Choices) -> Panel:
-    """A target that was picked for another purpose, or by the other side, is never kept unasked."""
+    """Store a pick, and return the new panel. A target picked for another purpose or side is dropped."""
     before, now = _controls(tx, shown), _controls(tx, picked)
     heals, is_foe = picked.effect == "heal", _is_foe(now.actor, now.target)
     was_foe = _is_foe(before.actor, before.target)
     if picked.target != shown.target:
         if heals and is_foe and before.target and not was_foe:
-            picked = replace(picked, effect="damage")  # picking a foe after a heal means an attack
+            picked = replace(picked, effect="damage")  # Picking a foe after a heal means an attack.
     elif heals == is_foe and (shown.effect == "heal") != was_foe and now.target:
         picked = replace(picked, target=0)
     panel = show(tx, picked)
@@ -138,7 +138,7 @@ def show(tx: Transaction, choices: Choices) -> Panel:
 
 
 def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> EntryView:
-    """A WotA action with that Rhythm, or with none a Hilo roll."""
+    """Roll a WotA action with this Rhythm, or a Hilo roll if the Rhythm is None."""
     receipts.claim(tx.db, drawn, "panel", _DOUBLE_TAP)
     who = rights.controlled(tx, rights.find(tx, choices.character))
     if not (attribute := rights.keyed(who.attributes, choices.attribute)):
@@ -179,48 +179,45 @@ def forget_choices(tx: Transaction, user_id: int) -> None:
 
 
 def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -> EntryView:
-    """The panel's form: a new character, or attributes for the one of that number."""
+    """Apply the panel's form: set the attributes of `character`, or create a character if that is 0."""
     if character:
         return characters.set_attributes(tx, sheet, character)
     if pool.strip() and not names.plain(pool).isdecimal():
+        typed = names.quoted(pool)
         raise Refusal(
-            _(
-                "{pool} is not a number of AP. Type a whole number, like 12, or nothing.",
-                pool=names.quoted(pool),
-            )
+            _("{typed} is not a number of AP. Type a whole number, like 12, or nothing.", typed=typed)
         )
     size = int(names.plain(pool)) if pool.strip() else None
     return characters.create(tx, characters.NewCharacter(name, sheet.strip() or None, size))
 
 
-# These three count their own work, and stop long before the deadline on any but a very busy machine.
+# The search counts its own work, and stops long before the deadline on any but a very busy machine.
 @job(FIGURES, deadline=10, cached=True)
 def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int], int]:
-    """Takes an Art, the attacker's and the target's pools, the rules and the target's stance."""
+    """Find the best Rhythm from an Art, the attacker's and the target's pools, the rules and a stance."""
     from mechanics.advice import recommended
 
     return recommended
 
 
 def _controls(tx: Transaction, choices: Choices) -> Panel:
-    """The panel without what waits."""
+    """Return the panel without the questions that wait."""
     known, turn, viewer = rights.known(tx), turns.current(tx), Viewer(tx)
     own = [who for who in known if who.owner_id == tx.caller.user_id]
     others = [who for who in known if who not in own and tx.is_gm]
     actors = [who for who in own + sorted(others, key=lambda who: not who.npc) if not who.ko]
     mobs = {stem: members for stem, members in groups.among(actors).items() if len(members) > 1}
     cast = _cast(tx, choices, actors, mobs)
-    actor = next((who for who in cast if who.able), next(iter(cast), None))
+    actor = _first_able(cast)
     sheet = actor.attributes if actor else {}
-    attribute = rights.keyed(sheet, choices.attribute) or max(
-        sheet, key=lambda name: sheet[name], default=None
-    )
+    highest = max(sheet, key=lambda name: sheet[name], default=None)
+    attribute = rights.keyed(sheet, choices.attribute) or highest
     shown = [who for who in known if not who.hidden]
     if choices.effect == "heal":
         targets = [who for who in shown if who.pool]
     else:
         targets = [who for who in shown if not who.ko and who not in cast]
-    # The other side first, or for healing one's own.
+    # The other side comes first, except for a heal.
     targets.sort(key=lambda who: (who.npc == bool(actor and actor.npc)) != (choices.effect == "heal"))
     target = next((who for who in targets if who.number == choices.target), None)
     settled = Choices(
@@ -259,12 +256,16 @@ def _aimed(tx: Transaction, choices: Choices) -> Request:
     return Request(_which(tx, choices), target=max(choices.target, 0) or None, effect=choices.effect)
 
 
+def _first_able(cast: list[Character]) -> Character | None:
+    return next((who for who in cast if who.able), next(iter(cast), None))
+
+
 def _is_foe(actor: Character | None, other: Character | None) -> bool:
     return actor is not None and other is not None and actor.npc != other.npc
 
 
 def _finishing(tx: Transaction, turn: Turn, cast: list[Character]) -> list[Character]:
-    """If one of the cast is up, the same as the board's Done finishes."""
+    """Return whom Done would finish. If one of the cast is up, it agrees with the board's Done."""
     if (up := turn.up) and up in cast:
         return turns.finishing_with(tx, turn, up)
     return [who for who in cast if who.able and who.number not in turn.done]

@@ -1,4 +1,4 @@
-"""`/session`, and the cards of a session's start and its recap."""
+"""`/session`, and the cards of a session's start, its recap and the list of sessions."""
 
 from itertools import pairwise
 
@@ -22,74 +22,11 @@ from mechanics import limits
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _, joined, layout, ngettext, pgettext
 
-_MOST_CHARTS = 3
-_MOST_STEPS = 2000  # on one line of the chart: more than it has pixels
-_WARN_FROM = 80  # percent of the quota
 SESSION = Option(_("Which session, by name or number"), sessions.suggest)
 
-
-def start_card(started: Started) -> Card:
-    ended, table = started.ended, started.table
-    gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
-    return Card(
-        text.lines(
-            _("**{name}** begins · Turn 1", name=text.safe(started.session.name)),
-            ended and _("{name} has ended.", name=text.safe(ended.name)),
-            gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
-            call,
-            gauges,
-            fullness_warning(started.fullness),
-            f"-# #{started.session.first_entry}",
-        ),
-        Colour.GOOD,
-        [act_button(table.id)],
-        news=calling(table.rules, call),
-    )
-
-
-def list_card(sessions: list[Session]) -> Card:
-    rows = [
-        text.dotted(
-            f"`#{session.number}` **{text.safe(session.name)}**",
-            f"<t:{session.started_at}:d>",
-            pgettext("of a session", "open")
-            if session.last_entry is None
-            else _(
-                "entries #{first_entry} to #{last_entry}",
-                first_entry=session.first_entry,
-                last_entry=session.last_entry,
-            ),
-        )
-        for session in sessions
-    ]
-    return Card(text.lines(*rows) or _("There has been no session here yet. /session start begins one."))
-
-
-def recap_card(recap: Recap) -> Card:
-    state = _("so far") if recap.session.last_entry is None else _("ended")
-    turns = ngettext("{count:,} turn", "{count:,} turns", max(recap.turns.values()))
-    body = text.paragraphs(*(_line(line) for line in recap.lines if line.eventful)) or _(
-        "No rolls, and no AP spent."
-    )
-    heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.name)), turns, state)
-    return Card(text.paragraphs(text.lines(heading, *recap.remarks), body, _costs(recap)))
-
-
-def recap_charts(recap: Recap) -> list[tuple[PoolChart, Text]]:
-    """Each with its alt text. None if no pool moved; the last one counts anyone for whom there is no room."""
-    pooled = [line for line in recap.lines if line.steps][: limits.CHARACTERS]
-    if all(len({ap for _, ap in line.steps}) == 1 for line in pooled):
-        return []
-    starts = range(0, len(pooled), MOST_LANES)[:_MOST_CHARTS]
-    return [_chart(recap, pooled[start:end]) for start, end in pairwise([*starts, len(pooled)])]
-
-
-def fullness_warning(percent: int) -> Text:
-    warning = _(
-        "**This table's log is {percent}% full.** Play stops at 100%, unless its host allows more.",
-        percent=min(percent, 100),
-    )
-    return warning if percent >= _WARN_FROM else ""
+_MOST_CHARTS = 3
+_MOST_STEPS = 2000  # One line of a chart has fewer pixels than this.
+_WARN_FROM = 80  # percent of the quota
 
 
 class SessionCog(commands.GroupCog, name="session", description=translatable(_("Sessions of play"))):
@@ -121,68 +58,106 @@ class SessionCog(commands.GroupCog, name="session", description=translatable(_("
             await reply.send(list_card(await reply.read(sessions.listing)))
 
 
-COGS = [SessionCog]
-
-
-def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
-    thinned = [
-        PoolLine(
-            line.name,
-            [*line.steps[: -1 : len(line.steps) // _MOST_STEPS + 1], line.steps[-1]],
-            line.knockouts,
-        )
-        for line in lines
-    ]
-    ends = joined(
-        "; ",
-        *(
-            _("{name} from {first} to {last}", name=line.name, first=line.steps[0][1], last=line.steps[-1][1])
-            for line in lines
+def start_card(started: Started) -> Card:
+    ended, table = started.ended, started.table
+    gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
+    return Card(
+        text.lines(
+            _("**{name}** begins · Turn 1", name=text.safe(started.session.name)),
+            ended and _("{name} has ended.", name=text.safe(ended.name)),
+            gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
+            call,
+            gauges,
+            fullness_warning(started.fullness),
+            f"-# #{started.session.first_entry}",
         ),
-    )
-    chart = PoolChart(_("AP over {name}", name=recap.session.name), thinned, recap.turns, recap.last_entry)
-    return chart, _("AP over the session: {ends}.", ends=ends)
-
-
-def _line(line: RecapLine) -> Text:
-    results = [layout("{0} {1}", count, result) for result, count in line.results.most_common() if result]
-    if line.secret_rolls:
-        results.append(_("{secret_rolls} secret", secret_rolls=line.secret_rolls))
-    if results and line.results[""]:
-        results.append(_("{count} plain", count=line.results[""]))
-    rolls = joined(": ", ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", *results))
-    return text.lines(
-        text.dotted(
-            text.bold(text.safe(line.name)),
-            text.condition(line.pool),
-            line.fallen and _("{fallen} K.O.'d", fallen=line.fallen),
-            line.rolls and rolls,
-        ),
-        text.dotted(
-            line.spent and _("{spent} AP spent", spent=line.spent),
-            line.regained and _("{regained} regained", regained=line.regained),
-        ),
-        text.dotted(
-            line.dealt and _("{dealt} damage dealt", dealt=line.dealt),
-            line.taken and _("{taken} damage taken", taken=line.taken),
-        ),
+        Colour.GOOD,
+        [act_button(table.id)],
+        news=calling(table.rules, call),
     )
 
 
-def _costs(recap: Recap) -> Text:
+def list_card(found: list[Session]) -> Card:
+    rows = []
+    for session in found:
+        first, last = session.first_entry, session.last_entry
+        name, date = text.safe(session.name), f"<t:{session.started_at}:d>"
+        if last is None:
+            extent = pgettext("of a session", "open")
+        else:
+            extent = _("entries #{first} to #{last}", first=first, last=last)
+        rows.append(text.dotted(f"`#{session.number}` **{name}**", date, extent))
+    return Card(text.lines(*rows) or _("There has been no session here yet. /session start begins one."))
+
+
+def recap_card(recap: Recap) -> Card:
+    state = _("so far") if recap.session.last_entry is None else _("ended")
+    turns = ngettext("{count:,} turn", "{count:,} turns", max(recap.turns.values()))
+    heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.name)), turns, state)
+    body = [_paragraph(line) for line in recap.lines if line.eventful] or [_("No rolls, and no AP spent.")]
     paid = [joined(": ", text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]
-    return text.lines(_("**Costs paid**"), *paid) if paid else ""
+    costs = paid and text.lines(_("**Costs paid**"), *paid)
+    return Card(text.paragraphs(text.lines(heading, *recap.remarks), *body, costs))
+
+
+def recap_charts(recap: Recap) -> list[tuple[PoolChart, Text]]:
+    """Return each chart with its alt text, or none if no pool moved. The last counts any who do not fit."""
+    pooled = [line for line in recap.lines if line.steps][: limits.CHARACTERS]
+    if all(len({ap for _, ap in line.steps}) == 1 for line in pooled):
+        return []
+    starts = range(0, len(pooled), MOST_LANES)[:_MOST_CHARTS]
+    return [_chart(recap, pooled[start:end]) for start, end in pairwise([*starts, len(pooled)])]
+
+
+def fullness_warning(percent: int) -> Text:
+    warning = _(
+        "**This table's log is {percent}% full.** Play stops at 100%, unless its host allows more.",
+        percent=min(percent, 100),
+    )
+    return warning if percent >= _WARN_FROM else ""
 
 
 async def _sum_up(reply: Responder, ended: Session) -> None:
     try:
         summary = await reply.scan(recap.summarise, ended)
-    except Refusal:  # whose words would suggest that the session is still open
+    except Refusal:  # The refusal's own words would suggest that the session is still open.
         advice = _("I could not sum it up just now: try /session recap.")
         await reply.send(Card(text.sentences(_("**{name}** has ended.", name=text.safe(ended.name)), advice)))
     else:
         await _send_recap(reply, summary)
 
 
-async def _send_recap(reply: Responder, summary: recap.Recap) -> None:
+async def _send_recap(reply: Responder, summary: Recap) -> None:
     await send_with_charts(reply, recap_card(summary), *recap_charts(summary))
+
+
+def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
+    lanes, courses = [], []
+    for line in lines:
+        first, last = line.steps[0], line.steps[-1]
+        thinned = line.steps[: -1 : len(line.steps) // _MOST_STEPS + 1]
+        lanes.append(PoolLine(line.name, [*thinned, last], line.knockouts))
+        courses.append(_("{name} from {first} to {last}", name=line.name, first=first[1], last=last[1]))
+    chart = PoolChart(_("AP over {name}", name=recap.session.name), lanes, recap.turns, recap.last_entry)
+    return chart, _("AP over the session: {courses}.", courses=joined("; ", *courses))
+
+
+def _paragraph(line: RecapLine) -> Text:
+    results = [layout("{0} {1}", count, result) for result, count in line.results.most_common() if result]
+    if line.secret_rolls:
+        results.append(ngettext("{count} secret", "{count} secret", line.secret_rolls))
+    if results and line.results[""]:
+        results.append(ngettext("{count} plain", "{count} plain", line.results[""]))
+    rolls = joined(": ", ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", *results))
+    fallen = line.fallen and ngettext("{count} K.O.'d", "{count} K.O.'d", line.fallen)
+    spent = line.spent and ngettext("{count} AP spent", "{count} AP spent", line.spent)
+    regained = line.regained and ngettext("{count} regained", "{count} regained", line.regained)
+    dealt = line.dealt and ngettext("{count} damage dealt", "{count} damage dealt", line.dealt)
+    taken = line.taken and ngettext("{count} damage taken", "{count} damage taken", line.taken)
+    top = text.dotted(
+        text.bold(text.safe(line.name)), text.condition(line.pool), fallen, line.rolls and rolls
+    )
+    return text.lines(top, text.dotted(spent, regained), text.dotted(dealt, taken))
+
+
+COGS = [SessionCog]

@@ -20,24 +20,26 @@ from mechanics.ap import Pool
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _
 
-_SUMMED = ("rolls", "secret_rolls", "spent", "regained", "dealt", "taken")
+_SUMMED_FIELDS = ("rolls", "secret_rolls", "spent", "regained", "dealt", "taken")
 
 
 @dataclass(slots=True)
 class RecapLine:
+    """What one character, person or group of NPCs did in a session."""
+
     name: Text
-    pool: Pool | None = None  # as the session left it
+    pool: Pool | None = None  # This is the pool as the session left it.
     rolls: int = 0
     secret_rolls: int = 0
-    results: Counter[Text] = field(default_factory=Counter)  # in words; "" for a roll with only a total
+    results: Counter[Text] = field(default_factory=Counter)  # A bare total counts under "".
     spent: int = 0
     regained: int = 0
     dealt: int = 0
     taken: int = 0
-    steps: list[tuple[int, int]] = field(default_factory=list)  # (entry, AP from then on)
-    knockouts: list[int] = field(default_factory=list)
-    group: str | None = None  # of NPCs
-    fallen: int = 0  # of its members
+    steps: list[tuple[int, int]] = field(default_factory=list)  # Each is an entry and the AP after it.
+    knockouts: list[int] = field(default_factory=list)  # entry numbers
+    group: str | None = None  # An NPC's group is named by this stem.
+    fallen: int = 0  # This many of a group's members are K.O.'d.
 
     @property
     def eventful(self) -> bool:
@@ -48,10 +50,10 @@ class RecapLine:
 class Recap:
     session: Session
     last_entry: int
-    lines: list[RecapLine]  # the busiest first
-    turns: dict[int, int]  # entry -> the turn that began there
-    remarks: list[Text]  # the lines of other features
-    costs: list[tuple[Text, Text]]  # who paid each, and what it was
+    lines: list[RecapLine]  # The busiest comes first.
+    turns: dict[int, int]  # This maps an entry to the turn that began there.
+    remarks: list[Text]  # Other features add these lines.
+    costs: list[tuple[Text, Text]]  # Each is a payer and what they paid.
 
 
 def recap_of(tx: Transaction, typed: str | None) -> Recap:
@@ -69,7 +71,7 @@ def summarise(tx: Transaction, session: Session) -> Recap:
     for entry in log.between(tx, session.first_entry, last):
         counter.take(entry)
     for entry in log.of_kind(tx, CostNamed, after=last):
-        counter.take(entry)  # a cost may be named after its session has ended
+        counter.take(entry)  # A cost may be named after its session has ended.
     by_group: defaultdict[object, list[RecapLine]] = defaultdict(list)
     for key, line in counter.lines.items():
         if line.eventful or len({ap for _, ap in line.steps}) > 1:
@@ -84,10 +86,10 @@ class _Counter:
     def __init__(self, tx: Transaction, first: int) -> None:
         self._tx, self._first, self._viewer = tx, first, Viewer(tx, public=True)
         self._replay = replay.Replay(tx, first, {}, set())
-        self._attackers: dict[int, RecapLine] = {}  # by the roll's number
+        self._attackers: dict[int, RecapLine] = {}  # The key is the roll's number.
         self.lines: dict[tuple[int | None, int | None], RecapLine] = {}
         self.turns = {first: 1}
-        self.costs: dict[int, tuple[Text, Text]] = {}  # by the roll's number
+        self.costs: dict[int, tuple[Text, Text]] = {}  # The key is the roll's number.
         # Somebody who rolled in their own name and then got a character of that name is one line, not two.
         self._namesakes = {
             who.owner_id: who.number
@@ -106,10 +108,8 @@ class _Counter:
             if isinstance(event, Roll):
                 line.results[event.worded(event.result.id)] += 1
                 if event.cost_paid:
-                    self.costs[entry.number] = (
-                        line.name,
-                        event.label and _("not named ({label})", label=event.label),
-                    )
+                    unnamed = event.label and _("not named ({label})", label=event.label)
+                    self.costs[entry.number] = line.name, unnamed
             else:
                 line.secret_rolls += 1
         elif isinstance(event, CostNamed) and entry.parent in self.costs:
@@ -121,7 +121,7 @@ class _Counter:
                 self._count(shown, change, change.after)
 
     def _moves(self, entry: Entry) -> list[Change]:
-        """As the pools would have moved had the undone entries never been made."""
+        """Return how the entry would have moved the pools, had the undone entries never been made."""
         pools = self._replay.pools
         for change in entry.changes:
             if change.reason:
@@ -161,10 +161,10 @@ class _Counter:
 
 
 def _folded(members: list[RecapLine]) -> RecapLine:
-    """A group as one line, whose AP are those of all its members together."""
+    """Return a group as one line, whose AP are those of all its members together."""
     if len(members) == 1:
         return members[0]
-    sums: dict[str, Any] = {name: sum(getattr(each, name) for each in members) for name in _SUMMED}
+    sums: dict[str, Any] = {name: sum(getattr(each, name) for each in members) for name in _SUMMED_FIELDS}
     now, steps = [each.steps[0][1] if each.steps else 0 for each in members], {}
     moves = [(entry, place, ap) for place, each in enumerate(members) for entry, ap in each.steps]
     for entry, place, left in sorted(moves, key=lambda move: move[0]):

@@ -92,7 +92,7 @@ class Started:
     refilled: bool
     table: Table
     turn: Turn
-    fullness: int  # in percent of the quota
+    fullness: int  # percent of the quota
 
 
 def start(tx: Transaction, name: str | None, refill: bool) -> Started:
@@ -100,11 +100,10 @@ def start(tx: Transaction, name: str | None, refill: bool) -> Started:
     ended = end(tx) if running(tx) else None
     last = latest(tx)
     number = last.number + 1 if last else 1
-    name = (
-        tx.caller.language.render(_("Session {number}", number=number))
-        if name is None
-        else names.checked(pgettext("subject", "A session's name"), name)
-    )
+    if name is None:
+        name = tx.caller.language.render(_("Session {number}", number=number))
+    else:
+        name = names.checked(pgettext("subject", "A session's name"), name)
     updates = [
         Update(who, replace(who, pool=who.pool.restored()), Reason.REFILL)
         for who in tx.roster()
@@ -129,37 +128,6 @@ def end(tx: Transaction) -> Session:
     return session
 
 
-def listing(tx: Transaction) -> list[Session]:
-    return SESSIONS.all(tx)[::-1]
-
-
-def label(session: Session) -> str:
-    return f"#{session.number} {session.name}"
-
-
-def find(tx: Transaction, typed: str) -> Session:
-    """By name, or by number: `3`, `#3`, or the whole label."""
-    known = listing(tx)
-    if number := re.fullmatch(r"#(\d{1,9})(?: .*)?|(\d{1,9})", names.plain(typed)):
-        for session in known:
-            if session.number == int(number[1] or number[2]):
-                return session
-    by_name = {session.name: session for session in reversed(known)}  # of namesakes, the latest
-    return by_name[
-        names.pick(
-            _("There is no session called {typed}.", typed=names.quoted(typed)),
-            typed,
-            by_name,
-            _("/session start begins one."),
-        )
-    ]
-
-
-def suggest(tx: Transaction, typed: str) -> Suggestions:
-    labels = {label(session): f"#{session.number}" for session in listing(tx)}
-    return {labels[label]: label for label in suggestions.matching(typed, labels)}
-
-
 def latest(tx: Transaction) -> Session | None:
     last = "number = (SELECT max(number) FROM sessions WHERE table_id = ?1)"
     return next(iter(SESSIONS.where(tx, last)), None)
@@ -170,12 +138,34 @@ def running(tx: Transaction) -> Session | None:
     return session if session and session.last_entry is None else None
 
 
+def listing(tx: Transaction) -> list[Session]:
+    return SESSIONS.all(tx)[::-1]
+
+
+def find(tx: Transaction, typed: str) -> Session:
+    """Return the session with this name or number. `3`, `#3` and `#3 The Crypt` all give a number."""
+    known = listing(tx)
+    if number := re.fullmatch(r"#(\d{1,9})(?: .*)?|(\d{1,9})", names.plain(typed)):
+        for session in known:
+            if session.number == int(number[1] or number[2]):
+                return session
+    by_name = {session.name: session for session in reversed(known)}  # The latest of namesakes wins.
+    missing = _("There is no session called {typed}.", typed=names.quoted(typed))
+    return by_name[names.pick(missing, typed, by_name, _("/session start begins one."))]
+
+
+def suggest(tx: Transaction, typed: str) -> Suggestions:
+    labels = {f"#{session.number} {session.name}": f"#{session.number}" for session in listing(tx)}
+    return {labels[label]: label for label in suggestions.matching(typed, labels)}
+
+
 def era(archive: Archive) -> int:
     """Return the entry at which a session last started or ended."""
     return max((session.last_entry or session.first_entry for session in archive[SESSIONS]), default=0)
 
 
 def faults(archive: Archive) -> Iterator[Text]:
+    """Yield what is wrong with the sessions of an imported table."""
     end = len(archive.entries)
     for number, session in enumerate(archive[SESSIONS], 1):
         last = end if session.last_entry is None else session.last_entry

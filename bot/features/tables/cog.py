@@ -27,7 +27,6 @@ from mechanics.errors import Refusal
 from mechanics.messages import Text, _, layout, ngettext
 
 _NOT_TABLES = (ChannelType.category, ChannelType.forum, ChannelType.media)
-
 _THIS_TABLE = _("This table")
 _MEANINGS = {
     "damage": {
@@ -48,7 +47,7 @@ _MEANINGS = {
 
 
 class _TableChannel(app_commands.Transformer[BaseBot]):
-    """Makes Discord offer only the kinds of channel that can have a table."""
+    """A channel option for which Discord offers only the kinds that can have a table."""
 
     @property
     def type(self) -> discord.AppCommandOptionType:
@@ -89,13 +88,8 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
         overspend: OverspendRule | None = None,
         pings: PingsRule | None = None,
     ) -> None:
-        typed: dict[str, object] = {
-            "evade_cap": evade_cap,
-            "evade_cost": evade_cost,
-            "damage": damage,
-            "wounds": wounds,
-        }
-        typed |= {"ko": ko, "overspend": overspend, "pings": pings}
+        typed: dict[str, object] = {"evade_cap": evade_cap, "evade_cost": evade_cost, "damage": damage}
+        typed |= {"wounds": wounds, "ko": ko, "overspend": overspend, "pings": pings}
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:
@@ -127,10 +121,8 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
                 raise Refusal(
                     _("That is not a table that you can see. Pick a channel, a thread or a forum post.")
                 )
-            other = place_of(channel, interaction.guild)
-            await _show(
-                reply, await reply.write(tables.link, other, channel.permissions.manage_channels), _("Linked")
-            )
+            other, manages = place_of(channel, interaction.guild), channel.permissions.manage_channels
+            await _show(reply, await reply.write(tables.link, other, manages), _("Linked"))
 
     @command(_("GM: go back to this channel's own table"))
     async def unlink(self, interaction: Interaction) -> None:
@@ -147,9 +139,8 @@ class ConfirmGm(Action, frozen=True):
     async def run(self, reply: Responder) -> None:
         gm = Gm(self.gm_id, self.is_role)
         await reply.write(tables.consent, gm, self.asker_id)
-        agreed = _(
-            "{gm} is now this table's GM, as {name} agreed.", gm=mark(gm), name=text.safe(reply.caller.name)
-        )
+        name = text.safe(reply.caller.name)
+        agreed = _("{gm} is now this table's GM, as {name} agreed.", gm=mark(gm), name=name)
         advice = role_warning([gm], reply.roles), _("If a command was waiting for this, type it again.")
         await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
 
@@ -158,21 +149,17 @@ def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: Text) -> 
     rules = table.rules
     gms = ", ".join(map(mark, table.gms)) or _("none named yet")
     session = text.safe(table.session.name) if table.session else _("No open session")
+    characters = ngettext("{count:,} character", "{count:,} characters", table.characters)
     return Card(
         text.lines(
             text.dotted(text.bold(heading), ", ".join(f"`{rule}`" for rule in table.changed)),
-            table.home_channel
-            and _("Plays at the table of <#{home_channel}>", home_channel=table.home_channel),
+            table.home_channel and _("Plays at the table of <#{channel}>", channel=table.home_channel),
             _("GM: {gms} (and anyone with Manage Channels)", gms=gms),
             rules.pings != "off" and role_warning(table.gms, roles),
-            text.dotted(
-                session,
-                _("Turn {turn}", turn=table.turn),
-                ngettext("{count:,} character", "{count:,} characters", table.characters),
-            ),
+            text.dotted(session, _("Turn {number}", number=table.turn), characters),
             session_cog.fullness_warning(table.fullness),
             f"`evade_cap` **{rules.evade_cap}**",
-            _("`evade_cost` **{evade_cost}** AP a die", evade_cost=rules.evade_cost),
+            _("`evade_cost` **{ap}** AP a die", ap=rules.evade_cost),
             *(
                 layout("`{0}` **{1}**: {2}", rule, value := getattr(rules, rule), meanings[value])
                 for rule, meanings in _MEANINGS.items()
@@ -181,36 +168,23 @@ def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: Text) -> 
     )
 
 
+def consent_card(request: NeedsConsent, asker_id: int, asker: str) -> Card:
+    gm, name = request.gm, text.safe(asker)
+    if gm.id == asker_id:
+        wish = _("**{name}** asks to be this table's GM.", name=name)
+    else:
+        wish = _("**{name}** asks to make {gm} this table's GM.", name=name, gm=mark(gm))
+    why = _("A GM can act for every character and see every secret roll, so another player here must agree.")
+    agree = ConfirmGm(request.table_id, gm.id, gm.is_role, asker_id)
+    return Card(text.lines(wish, why), Colour.MIXED, [agree.button(_("Confirm GM"), ButtonStyle.primary)])
+
+
 @explain.register
 def _ask_for_consent(error: NeedsConsent, reply: Responder) -> tuple[str, Card | None]:
     return "asked", consent_card(error, reply.caller.user_id, reply.caller.name)
 
 
-def consent_card(request: NeedsConsent, asker_id: int, asker: str) -> Card:
-    gm = request.gm
-    name = text.safe(asker)
-    wish = (
-        _("**{name}** asks to be this table's GM.", name=name)
-        if gm.id == asker_id
-        else _("**{name}** asks to make {gm} this table's GM.", name=name, gm=mark(gm))
-    )
-    agree = ConfirmGm(request.table_id, gm.id, gm.is_role, asker_id).button(
-        _("Confirm GM"), ButtonStyle.primary
-    )
-    return Card(
-        text.lines(
-            wish,
-            _(
-                "A GM can act for every character and see every secret roll, so another player here "
-                "must agree."
-            ),
-        ),
-        Colour.MIXED,
-        [agree],
-    )
-
-
-async def _show(reply: Responder, table: tables.Setup, heading: Text = _THIS_TABLE) -> None:
+async def _show(reply: Responder, table: Setup, heading: Text = _THIS_TABLE) -> None:
     await reply.send(setup_card(table, reply.roles, heading))
 
 

@@ -24,9 +24,9 @@ class Setup:
     session: Session | None
     turn: int
     characters: int
-    home_channel: int | None  # where the table belongs, if that is somewhere else
-    fullness: int  # in percent of the quota
-    changed: Collection[str] = ()  # the rules that have just been
+    home_channel: int | None  # This is None when the table belongs to the caller's channel.
+    fullness: int  # percent of the quota
+    changed: Collection[str] = ()  # These rules have just been changed.
 
 
 def show(tx: Transaction) -> Setup:
@@ -60,7 +60,7 @@ def name_gm(tx: Transaction, gm: Gm, person: Person | None = None) -> Setup:
     rights.add_gm(tx, gm)
     tx.introduce()
     if person and not tables.PEOPLE.get(tx, person.user_id):
-        tx.save_person(person)  # so that cards can name them before they have played
+        tx.save_person(person)  # Cards can then name them before they have played.
     return show(tx)
 
 

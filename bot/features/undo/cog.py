@@ -31,13 +31,13 @@ class UndoCog(commands.Cog):
     async def undo(self, interaction: Interaction, entry: str | None = None) -> None:
         async with Responder(interaction) as reply:
             try:
-                await show(reply, await reply.write(undo.undo, o.entry_number(entry)))
+                await _show(reply, await reply.write(undo.undo, o.entry_number(entry)))
             except undo.NeedsConfirming as question:
                 await reply.send(question_card(question.undone))
 
 
 class UndoAction(EntryAction, frozen=True):
-    """Its card is about the entry, and is not the entry's own."""
+    """A button on a card that is about an entry, but is not that entry's own card."""
 
     async def catch_up(self, reply: Responder) -> None:
         await reply.disarm()
@@ -49,7 +49,7 @@ class UndoEntry(UndoAction, frozen=True):
     async def run(self, reply: Responder) -> None:
         outcome = await reply.write(undo.undo, self.ref)
         await reply.disarm()
-        await show(reply, outcome)
+        await _show(reply, outcome)
 
 
 class AllowUndo(UndoAction, frozen=True):
@@ -60,7 +60,7 @@ class AllowUndo(UndoAction, frozen=True):
         request, undone = await reply.write(undo.answer, self.ref, self.allows, reply.pressed.id)
         await (reply.update(request) if request else reply.disarm())
         if undone:
-            await show(reply, undone)
+            await _show(reply, undone)
 
 
 class DeclineUndo(AllowUndo, frozen=True):
@@ -68,35 +68,32 @@ class DeclineUndo(AllowUndo, frozen=True):
     allows = False
 
 
-async def show(reply: Responder, outcome: Undone | EntryView) -> None:
-    await (reply.show(outcome) if isinstance(outcome, EntryView) else reply.send(undone_card(outcome)))
-
-
 def undone_card(undone: Undone) -> Card:
     view = undone.view
     record, *gone = view.entries
     redo = isinstance(record.event, Undo) and record.event.redo
     numbers = wording.some([f"#{entry.number}" for entry in gone], in_full=False)
+    if redo:
+        title = _("**Restored {numbers}**", numbers=numbers)
+    else:
+        title = _("**Undid {numbers}**", numbers=numbers)
     buttons = [UndoEntry.on(view, undone.rest).button(_("Undo the roll too"))] if undone.rest else []
-    waiting = undone.asks_again
-    targets = [(entry, waiting.cast[entry.event.named[0]]) for entry in waiting.entries]
-    asks = {
-        _(
-            "{name} must answer #{number} from {who} again, {whose}",
-            name=text.safe(who.name),
-            number=entry.number,
-            who=waiting.who(entry),
-            whose=whose([who.owner_id]),
-        ): who
-        for entry, who in targets
-    }
+    waiting, asks = undone.asks_again, {}
+    for attack in waiting.entries:
+        target = waiting.cast[attack.event.named[0]]
+        ask = _(
+            "{name} must answer #{number} from {attacker} again, {whose}",
+            name=text.safe(target.name),
+            number=attack.number,
+            attacker=waiting.who(attack),
+            whose=whose([target.owner_id]),
+        )
+        asks[ask] = target
     buttons += [act_button(view.table_id, style=ButtonStyle.primary)] if asks else []
     return Card(
         text.lines(
-            _("**Restored {numbers}**", numbers=numbers)
-            if redo
-            else _("**Undid {numbers}**", numbers=numbers),
-            *asks,  # before the rest, which may be too long for the message
+            title,
+            *asks,  # These come first, because the rest may be too long for the message.
             *(view.words(entry) if redo else text.struck(view.words(entry)) for entry in gone),
             *_effects(undone),
             f"-# #{record.number}",
@@ -108,6 +105,7 @@ def undone_card(undone: Undone) -> Card:
 
 
 def question_card(undone: Undone) -> Card:
+    """Return the card that asks before a drastic undo, and shows what would follow from it."""
     view = undone.view
     entry = view.entries[1]
     follows = [*(text.struck(view.words(each)) for each in view.entries[2:]), *_effects(undone)]
@@ -126,39 +124,37 @@ def question_card(undone: Undone) -> Card:
 
 
 @entry_cards.draw.register
-def request_card(request: UndoRequest, view: EntryView, faces: FaceEmoji) -> Card:
+def _request_card(request: UndoRequest, view: EntryView, faces: FaceEmoji) -> Card:
     entry, *asked = view.entries
     lines = [text.bold(view.words(entry)), *map(view.words, asked)]
     if request.answer == "kept":
         return Card(text.lines(*lines, _("It stands: the request was declined.")))
     if request.answer or any(each.undone_by for each in asked):
         return Card(text.lines(lines[0], _("A GM allowed it.")))
-    return Card(
-        text.lines(*lines, _("It stands until {whose} allows this.", whose=whose([None]))),
-        Colour.MIXED,
-        answers(view, entry),
-        news=calling(
-            view.rules, _("{entry}. Allow it? {whose}", entry=view.words(entry), whose=whose([None]))
-        ),
-    )
+    gm = whose([None])
+    words = text.lines(*lines, _("It stands until {gm} allows this.", gm=gm))
+    call = _("{request}. Allow it? {gm}", request=view.words(entry), gm=gm)
+    return Card(words, Colour.MIXED, _request_buttons(view, entry), news=calling(view.rules, call))
 
 
 @entry_cards.answers.register
-def _away(kind: undo.ApprovalDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    return text.lines(*map(view.words, view.entries[1:2])), answers(view, view.entry)
+def _in_panel(kind: undo.ApprovalDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
+    return text.lines(*map(view.words, view.entries[1:2])), _request_buttons(view, view.entry)
 
 
-def answers(view: EntryView, entry: Entry) -> list[Button]:
+def _request_buttons(view: EntryView, entry: Entry) -> list[Button]:
     allow = AllowUndo.on(view, entry).button(_("Allow undo"), ButtonStyle.primary)
     return [allow, DeclineUndo.on(view, entry).button(_("Keep it"))]
 
 
+async def _show(reply: Responder, outcome: Undone | EntryView) -> None:
+    await (reply.show(outcome) if isinstance(outcome, EntryView) else reply.send(undone_card(outcome)))
+
+
 def _effects(undone: Undone) -> list[Text]:
     view = undone.view
-    # Of a character who is gone, only their going is news.
-    changes = [
-        change for change in view.entry.changes if change.deleted or not view.cast[change.character].deleted
-    ]
+    # A deleted character's only news is the deletion.
+    changes = [each for each in view.entry.changes if each.deleted or not view.cast[each.character].deleted]
     return [*(wording.change(view, change) for change in changes), *undone.notes]
 
 

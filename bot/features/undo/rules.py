@@ -24,7 +24,7 @@ from bot.features.sessions.rules import SessionEnd, SessionStart
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _
 
-_LOOK_BACK = 500  # of the caller's own entries, for one that still stands
+_LOOK_BACK = 500  # A bare /undo searches this many of the caller's entries for one that stands.
 
 
 class UndoRequest(AboutEntries, frozen=True, tag="undo_request"):
@@ -69,18 +69,12 @@ class ApprovalDue(Wait):
 APPROVAL = ApprovalDue()
 
 
-@views.card_entries.register
-def _with_what_it_asks_about(event: UndoRequest, tx: Transaction, root: Entry) -> list[Entry]:
-    asked = (each for number in event.entries for each in known_by(tx, log.get(tx, number)))
-    return [*log.family(tx, root), *asked]
-
-
 @dataclass(frozen=True, slots=True)
 class Undone:
-    view: EntryView  # the entry that records it, then those that it took back or restored
+    view: EntryView  # This holds the undo's own entry, and then those that it took back or restored.
     notes: list[Text]
-    rest: EntryRef | None  # a roll that stands, though what came of it is gone
-    asks_again: EntryView  # the attacks that wait for their answer once more
+    rest: EntryRef | None  # This roll stands, though what came of it is gone.
+    asks_again: EntryView  # These attacks wait for their answer once more.
 
 
 class NeedsConfirming(Refusal):
@@ -88,11 +82,14 @@ class NeedsConfirming(Refusal):
 
     def __init__(self, undone: Undone) -> None:
         super().__init__(_("That would take back more than you may expect."))
-        self.undone = undone  # as it would be
+        self.undone = undone  # This is a preview: nothing has changed.
 
 
 def undo(tx: Transaction, which: int | EntryRef | None = None) -> Undone | EntryView:
-    """What was undone; or the card of a request that waits for a GM, or of a secret roll that asks again."""
+    """Take back an entry, or by default the caller's latest command, and return what was undone.
+
+    Return a card's entries instead if a GM must agree first, or if a secret roll now asks its choice again.
+    """
     if which is None:
         asked = _last_deed(tx)
         if card := rolls.take_back_secret_choice(tx, since=asked[-1].number if asked else 0):
@@ -100,34 +97,35 @@ def undo(tx: Transaction, which: int | EntryRef | None = None) -> Undone | Entry
         if not asked:
             raise Refusal(_("You have no entry here to undo. /log lists everyone's."))
         if isinstance(kept := asked[0].event, UndoRequest):
+            number = kept.entries[0]
             raise Refusal(
                 _(
                     "You last kept #{number}, which changed nothing. /undo entry: picks an entry.",
-                    number=kept.entries[0],
+                    number=number,
                 )
             )
     else:
         named = views.referred(tx, which) if isinstance(which, EntryRef) else views.numbered(tx, which)
         asked = [_whole_attack(tx, views.not_undone(named))]
     for entry in asked:
-        require_right(tx, entry)
+        _require_right(tx, entry)
     is_supervised = tx.gms and not tx.is_gm and not _is_prompt_redo(tx, asked[0])
     played_since = which is None and _played_since(tx, asked)
     if is_supervised or played_since:
         with tx.trial() as trial:
             tried = reversal.reverse(trial, asked)
-            preview = played_since and _is_drastic(tried) and _told(trial, tried, private=True)
+            preview = played_since and _is_drastic(tried) and _outcome(trial, tried, private=True)
         if is_supervised and _needs_approval(tried):
             return _ask(tx, asked)
         if preview:
             raise NeedsConfirming(preview)
-    return _told(tx, reversal.reverse(tx, asked))
+    return _outcome(tx, reversal.reverse(tx, asked))
 
 
 def answer(
     tx: Transaction, ref: EntryRef, allow: bool, message_id: int
 ) -> tuple[EntryView | None, Undone | None]:
-    """Allow or decline a player's undo. Gives the request's card, and what was undone."""
+    """Allow or decline a player's undo. Return the request's entries, and what was undone."""
     entry = views.not_undone(views.referred(tx, ref))
     if allow or entry.user_id != tx.caller.user_id:
         rights.require_gm(tx, _("Only a GM can answer this request."))
@@ -135,45 +133,56 @@ def answer(
         # A request from the first release is no entry, and is known only by its message.
         answered_before = _("That request has been answered, and the entry stands. /undo asks again.")
         receipts.claim(tx.db, message_id, refusal=answered_before)
-        return None, _told(tx, reversal.reverse(tx, [entry])) if allow else None
+        return None, _outcome(tx, reversal.reverse(tx, [entry])) if allow else None
     if request.answer:
         raise Outdated(_("That request has been answered."))
     asked = [views.not_undone(log.get(tx, number)) for number in request.entries]
     answered = replace(request, answer="allowed" if allow else "kept")
     log.amend(tx, entry, event=answered, pressed_by=tx.introduce().user_id)
-    undone = _told(tx, reversal.reverse(tx, asked, answers=entry)) if allow else None
+    undone = _outcome(tx, reversal.reverse(tx, asked, answers=entry)) if allow else None
     return views.of_card(tx, entry), undone
 
 
-def require_right(tx: Transaction, entry: Entry) -> None:
+def undoable(tx: Transaction, typed: str) -> EntryView:
+    def fits(tx: Transaction, entry: Entry) -> bool:
+        try:
+            _require_right(tx, entry)
+        except Refusal:
+            return False
+        is_permanent = isinstance(entry.event, SessionStart | SessionEnd)
+        return entry.event.listed and not entry.undone_by and not is_permanent
+
+    return suggestions.recent_entries(tx, typed, fits)
+
+
+@views.card_entries.register
+def _with_what_it_asks_about(event: UndoRequest, tx: Transaction, root: Entry) -> list[Entry]:
+    asked = (each for number in event.entries for each in _known_by(tx, log.get(tx, number)))
+    return [*log.family(tx, root), *asked]
+
+
+def _require_right(tx: Transaction, entry: Entry) -> None:
     if tx.is_gm:
         return
+    number = entry.number
     if tx.caller.user_id not in (entry.user_id, entry.pressed_by):
-        raise NotAllowed(
-            _(
-                "#{number} is {person}'s. Only they or a GM can undo it.",
-                number=entry.number,
-                person=tx.name_of(entry.user_id),
-            )
-        )
+        name = tx.name_of(entry.user_id)
+        raise NotAllowed(_("#{number} is {name}'s. Only they or a GM can undo it.", number=number, name=name))
     if isinstance(entry.event, Undo):
-        for number in entry.event.entries:
-            require_right(tx, log.get(tx, number))
+        for reversed_number in entry.event.entries:
+            _require_right(tx, log.get(tx, reversed_number))
     elif entry.event.undo_is_for_gms:
-        rights.require_gm_if_named(tx, _("Only a GM can undo #{number}.", number=entry.number))
+        rights.require_gm_if_named(tx, _("Only a GM can undo #{number}.", number=number))
     elif not (entry.parent or entry.pressed_by):
         cast = [entry.character] if entry.character else [change.character for change in entry.changes]
-        if not all(tx.may_act_for(tx.character(number)) for number in cast):
+        if not all(tx.may_act_for(tx.character(each)) for each in cast):
             raise NotAllowed(
-                _(
-                    "#{number} is about a character who is not yours. Only a GM can undo it.",
-                    number=entry.number,
-                )
+                _("#{number} is about a character who is not yours. Only a GM can undo it.", number=number)
             )
 
 
-def known_by(tx: Transaction, root: Entry) -> list[Entry]:
-    """An entry, and the rolls that came of it and stand or were undone with it.
+def _known_by(tx: Transaction, root: Entry) -> list[Entry]:
+    """Return an entry, and the rolls that came of it and either stand or were undone with it.
 
     A declaration that has been rolled is known by its rolls alone.
     """
@@ -185,23 +194,8 @@ def known_by(tx: Transaction, root: Entry) -> list[Entry]:
     return rolled if rolled and not root.event.listed else [root, *rolled]
 
 
-def undoable(tx: Transaction, typed: str) -> EntryView:
-    def fits(tx: Transaction, entry: Entry) -> bool:
-        try:
-            require_right(tx, entry)
-        except Refusal:
-            return False
-        return (
-            entry.event.listed
-            and not entry.undone_by
-            and not isinstance(entry.event, SessionStart | SessionEnd)
-        )
-
-    return suggestions.recent_entries(tx, typed, fits)
-
-
 def _last_deed(tx: Transaction) -> list[Entry]:
-    """The entries of the caller's latest command or press, less those that came of others in it."""
+    """Return the entries of the caller's latest command or press, except the children of others in it."""
     logs = (by(tx, tx.caller.user_id) for by in (log.by_user, log.by_presser))
     own = (
         entry
@@ -226,7 +220,7 @@ def _last_deed(tx: Transaction) -> list[Entry]:
 
 
 def _whole_attack(tx: Transaction, entry: Entry) -> Entry:
-    """The log knows an attack by its roll, so that roll means the attack. Its defender means the answer."""
+    """Return the attack that a roll stands for in the log. Its defender gets only the roll, their answer."""
     if entry.parent is None or not isinstance((parent := log.get(tx, entry.parent)).event, Declaration):
         return entry
     is_theirs = tx.is_gm or parent.user_id == tx.caller.user_id
@@ -234,7 +228,7 @@ def _whole_attack(tx: Transaction, entry: Entry) -> Entry:
 
 
 def _is_prompt_redo(tx: Transaction, entry: Entry) -> bool:
-    """A redo needs no GM until there has been other play, since nobody has seen other dice by then."""
+    """Return whether this redo directly follows its undo. Nobody has seen other dice, so it needs no GM."""
     return isinstance(entry.event, Undo) and not entry.event.redo and entry.number == tx.table.last_entry
 
 
@@ -260,19 +254,15 @@ def _ask(tx: Transaction, asked: list[Entry]) -> EntryView:
     return views.of_card(tx, log.record(tx, request))
 
 
-def _told(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
+def _outcome(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
     private = private or any(is_backstage(tx, entry) for entry in done.roots)
     viewer = Viewer(tx, public=not private)
-    shown = [e for root in done.roots for e in known_by(tx, log.get(tx, root.number))]
-    view = views.of_entries(
-        viewer, [done.entry, *(replace(entry, undone_by=None) for entry in shown)], private=private
-    )
-    notes = [
-        done.notes[e.number] for e in views.all_seen(viewer, done.moved) if not isinstance(e.event, Withheld)
-    ]
-    moved_pools = any(
-        change.ap_delta for entry in views.all_seen(viewer, done.moved) for change in entry.changes
-    )
+    shown = [entry for root in done.roots for entry in _known_by(tx, log.get(tx, root.number))]
+    standing = [replace(entry, undone_by=None) for entry in shown]
+    view = views.of_entries(viewer, [done.entry, *standing], private=private)
+    moved = list(views.all_seen(viewer, done.moved))
+    notes = [done.notes[entry.number] for entry in moved if not isinstance(entry.event, Withheld)]
+    moved_pools = any(change.ap_delta for entry in moved for change in entry.changes)
     if moved_pools and not any(change.reason for change in done.entry.changes):
         notes.append(_("No pool changes, because of a later refill or set."))
     parent = log.get(tx, done.roots[0].parent) if done.roots[0].parent else None
@@ -280,7 +270,5 @@ def _told(tx: Transaction, done: Reversal, private: bool = False) -> Undone:
     rest = parent.ref if parent and stands else None
     parents = [log.get(tx, number) for number in sorted({root.parent for root in done.roots if root.parent})]
     reopened = [each for each in parents if isinstance(each.event, Declaration) and each.event.waits]
-    asks_again = views.of_entries(
-        viewer, [each for each in reopened if viewer.admits(each.audience, each.user_id)]
-    )
-    return Undone(view, list(dict.fromkeys(filter(None, notes))), rest, asks_again)
+    visible = [each for each in reopened if viewer.admits(each.audience, each.user_id)]
+    return Undone(view, list(dict.fromkeys(filter(None, notes))), rest, views.of_entries(viewer, visible))
