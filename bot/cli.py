@@ -12,12 +12,13 @@ from bot.host import NEEDS_A_PERSON, CannotRun
 from mechanics.messages import Text
 
 _IDLE_DAYS = 365
+_FORMATS = {".csv": "csv", ".md": "markdown"}
 
 
 def main(argv: list[str] | None = None) -> int:
     arguments = _parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a redirected Windows console has few letters
+        sys.stdout.reconfigure(errors="backslashreplace")  # A redirected Windows console lacks many letters.
     try:
         return _run(arguments)
     except (config.SettingsError, DatabaseError, CannotRun) as error:
@@ -39,18 +40,12 @@ def _parser() -> argparse.ArgumentParser:
     doctor = commands.add_parser(
         "doctor", help="check the settings, the database and the Discord application"
     )
-    doctor.add_argument(
-        "--channel",
-        type=_channel_id,
-        metavar="ID",
-        help="also try every kind of card there, and remove them again",
-    )
-    commands.add_parser("backup", help="copy the database, even while the bot runs").add_argument(
-        "file", type=Path
-    )
-    commands.add_parser("restore", help="put a backup in the database's place").add_argument(
-        "file", type=Path
-    )
+    trying = "also try every kind of card there, and remove them again"
+    doctor.add_argument("--channel", type=_channel_id, metavar="ID", help=trying)
+    backup = commands.add_parser("backup", help="copy the database, even while the bot runs")
+    backup.add_argument("file", type=Path)
+    restore = commands.add_parser("restore", help="put a backup in the database's place")
+    restore.add_argument("file", type=Path)
     _add_table_commands(commands.add_parser)
     return parser
 
@@ -113,9 +108,7 @@ def _manage_tables(database: Path, arguments: argparse.Namespace) -> Text:
     from bot.host import tables
 
     if arguments.command == "export":
-        format = arguments.format or {".csv": "csv", ".md": "markdown"}.get(
-            arguments.file.suffix.lower(), "json"
-        )
+        format = arguments.format or _FORMATS.get(arguments.file.suffix.lower(), "json")
         return tables.export(database, arguments.table, arguments.file, format)
     if arguments.command == "prune":
         return tables.prune(database, arguments.table or [], arguments.idle or _IDLE_DAYS, arguments.erase)

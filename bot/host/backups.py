@@ -1,4 +1,4 @@
-"""`clatter backup` and `clatter restore`. Each returns a line for the operator."""
+"""`clatter backup` and `clatter restore`. Each returns a line for the host to read."""
 
 import itertools
 import os
@@ -8,19 +8,15 @@ import sys
 import time
 from contextlib import closing, suppress
 from pathlib import Path
-from sqlite3 import Connection
 
 from bot.core import schema
-from bot.host import CannotRun
+from bot.host import CannotRun, require_database
 
 _SIDE_FILES = ("-wal", "-shm", "-journal")
 
 
 def backup(database: Path, destination: Path) -> str:
-    if not database.is_file():
-        raise CannotRun(
-            f"There is no database at {database}: run this where the bot runs, or set DATABASE_PATH."
-        )
+    require_database(database)
     if destination.exists():
         raise CannotRun(f"{destination} already exists: give the backup a new file name.")
     with schema.explained(database), closing(schema.inspect(database)) as db:
@@ -41,7 +37,7 @@ def restore(database: Path, source: Path) -> str:
         raise CannotRun(f"{source} is the database itself: name a file made by clatter backup.")
     _require_sound(source)
     if database.is_symlink():
-        database = database.resolve()  # SQLite keeps its side files beside the real one
+        database = database.resolve()  # SQLite keeps its side files beside the real one.
     with schema.explained(database):
         _require_unused(database)
         incoming = database.with_name(f"{database.name}.incoming")
@@ -49,8 +45,9 @@ def restore(database: Path, source: Path) -> str:
             schema.copy(source, incoming)
             _take_over_permissions(incoming, database)
             with closing(schema.connect(incoming)) as db:
-                _doubt_registrations(db)  # Discord has today's commands, whatever the backup remembers
-            _require_unused(database)  # again: the copy may have taken a while
+                # Discord has today's commands, whatever the backup says, so have the next start register.
+                db.execute("UPDATE registrations SET digest = ''")
+            _require_unused(database)  # The bot may have started during the copy.
             kept = _set_aside(database)
             incoming.replace(database)
         finally:
@@ -72,7 +69,7 @@ def _require_sound(source: Path) -> None:
 
 
 def _require_unused(database: Path) -> None:
-    """In WAL mode every open connection holds a shared lock, so only an unused file can be locked whole."""
+    """Refuse an open database. In WAL mode every connection holds a shared lock, which blocks ours."""
     if not database.exists():
         return
     try:
@@ -82,13 +79,13 @@ def _require_unused(database: Path) -> None:
     except sqlite3.DatabaseError as error:
         if schema.is_busy(error):
             raise CannotRun(f"{database} is in use, so nothing was changed: stop the bot first.") from None
-        if schema.is_ambient(error):  # not mere damage, which is just what one restores over
+        if schema.is_ambient(error):  # Mere damage passes, because that is what one restores over.
             raise
 
 
 def _take_over_permissions(incoming: Path, database: Path) -> None:
-    """So that the bot can write the file even if root restored it, or the backup was read-only."""
-    with suppress(OSError):  # not every file system has permissions, and only root can give a file away
+    """Let the bot write the file, even if root restored it or the backup was read-only."""
+    with suppress(OSError):  # Not every file system has permissions, and only root can give a file away.
         model = database if database.exists() else incoming
         incoming.chmod(stat.S_IMODE(model.stat().st_mode) | stat.S_IWUSR)
         if sys.platform != "win32":
@@ -105,8 +102,3 @@ def _set_aside(database: Path) -> Path | None:
         if (file := database.with_name(database.name + suffix)).exists():
             file.replace(kept.with_name(kept.name + suffix))
     return kept if kept.exists() else None
-
-
-def _doubt_registrations(db: Connection) -> None:
-    """Have the next start register again."""
-    db.execute("UPDATE registrations SET digest = ''")

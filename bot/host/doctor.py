@@ -1,4 +1,7 @@
-"""`clatter doctor`: finds what would stop the bot working, and says how to fix it. Changes nothing."""
+"""`clatter doctor` finds what would stop the bot working, and says how to fix it. It changes nothing.
+
+With `--channel`, it tries in one real channel what no stand-in for Discord can prove.
+"""
 
 import asyncio
 import dataclasses
@@ -10,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import discord
+from discord.abc import GuildChannel, Messageable, PrivateChannel
 
 from bot import config, text
 from bot.chat import pictures, registration, requests
@@ -19,7 +23,6 @@ from bot.core import schema
 from bot.features.dice import cards as dice_cards
 from bot.host import CannotRun, samples, serving
 
-_PORTAL = "at https://discord.com/developers/applications"
 BY_HAND = """
 Only a person can try these. With the bot running, in that channel:
   1. A form: type /act as somebody with no character, and fill it in.
@@ -27,7 +30,9 @@ Only a person can try these. With the bot running, in that channel:
   3. An edit of a reply: type /hilo trait:3 and then /undo. The roll should be struck out.
   4. A chart in a reply: type /odds hilo. A chart should join the figures.
   5. A ping: attack a friend's character with /wota. Their locked phone should say who attacks."""
-# What is lost without each permission.
+
+_PORTAL = "at https://discord.com/developers/applications"
+# Each permission has its name in Discord, and what is lost without it.
 _NEEDED = {
     "view_channel": ("View Channels", "boards and old cards cannot be kept up to date"),
     "send_messages": ("Send Messages", "it cannot post a late reply or a roll from the panel"),
@@ -50,33 +55,18 @@ _REMEDIES = {
 
 
 class _Visitor(Clatter):
-    """Logs in, but opens no database and registers nothing."""
+    """A bot that logs in, but opens no database and registers nothing."""
 
     async def setup_hook(self) -> None:
         await self.add_cogs()
 
 
-def run(channel_id: int | None = None) -> int:
-    report = Report()
-    try:
-        settings = config.load()
-        report.ok("The settings can be read.")
-        _check_database(settings.database_path, report)
-        report.token = settings.require_token()
-        with serving.explained():
-            asyncio.run(_check_discord(settings, channel_id, report))
-    except (config.SettingsError, CannotRun) as error:
-        report.fix(error)
-    print(f"{report.faults} to fix." if report.faults else "All is well.")
-    if channel_id:
-        print(BY_HAND)
-    return 1 if report.faults else 0
-
-
 class Report:
+    """What the doctor prints: one line for each check."""
+
     def __init__(self) -> None:
         self.faults = 0
-        self.token = ""  # never printed, even if an error quotes it
+        self.token = ""  # The token is never printed, even if an error quotes it.
 
     def ok(self, words: str) -> None:
         self._print("ok", words)
@@ -94,34 +84,6 @@ class Report:
 
 class _Unreachable(Exception):
     """Discord is down or the channel is closed to the bot, so every other card would fail as well."""
-
-
-async def check_channel(bot: Clatter, channel_id: int, report: Report) -> None:
-    await _check_faces(bot, report)
-    if not (allowed := await _check_permissions(bot, channel_id, report)):
-        return report.note("No card was tried.")
-    with tempfile.TemporaryDirectory(prefix="clatter-") as folder:
-        drawn = await asyncio.to_thread(samples.draw_all, Path(folder), bot.faces, bot.command_ids)
-    if not allowed.attach_files:
-        drawn = [each for each in drawn if not each.charts and "files" not in render(each.card)]
-        report.note("Cards with a file or a chart were not tried.")
-    trial = _Trial(bot.get_partial_messageable(channel_id), report)
-    try:
-        await trial.run(
-            "A ping, without its mention", {"content": "Clatter is trying out its cards."}, drawn[0].card
-        )
-        for kind, card, charts in drawn:
-            with_charts = card
-            for chart, alt_text in charts:
-                with_charts = await pictures.with_chart(bot, with_charts, chart, alt_text)
-            if len(with_charts.attachments) < len(card.attachments) + len(charts):
-                report.fix(
-                    f"{kind}: its chart could not be drawn. Install Clatter again, and check free memory."
-                )
-            edited = dataclasses.replace(with_charts, colour=Colour.GOOD)
-            await trial.run(kind + ", with a chart edited in" * bool(charts), render(card), edited)
-    except _Unreachable:
-        report.note("The other cards were not tried.")
 
 
 @dataclasses.dataclass(frozen=True)
@@ -155,17 +117,31 @@ class _Trial:
             raise _Unreachable
 
 
+def run(channel_id: int | None = None) -> int:
+    report = Report()
+    try:
+        settings = config.load()
+        report.ok("The settings can be read.")
+        _check_database(settings.database_path, report)
+        report.token = settings.require_token()
+        with serving.explained():
+            asyncio.run(_check_discord(settings, channel_id, report))
+    except (config.SettingsError, CannotRun) as error:
+        report.fix(error)
+    print(f"{report.faults} to fix." if report.faults else "All is well.")
+    if channel_id:
+        print(BY_HAND)
+    return 1 if report.faults else 0
+
+
 def _check_database(path: Path, report: Report) -> None:
     try:
         serving.require_local(path)
     except CannotRun as error:
         return report.fix(error)
     folder = path.absolute().parent
-    if (
-        not folder.is_dir()
-        or not os.access(folder, os.W_OK)
-        or (path.exists() and not os.access(path, os.W_OK))
-    ):
+    needed = [folder, path] if path.exists() else [folder]
+    if not folder.is_dir() or not all(os.access(each, os.W_OK) for each in needed):
         return report.fix(
             f"The database {path} cannot be written: check its folder, or change DATABASE_PATH."
         )
@@ -192,7 +168,7 @@ async def _check_discord(settings: config.Settings, channel_id: int | None, repo
         for purpose, link in registration.invite_links(application).items():
             print(f"{purpose}: {link}")
         if channel_id:
-            await check_channel(bot, channel_id, report)
+            await _check_channel(bot, channel_id, report)
 
 
 def _check_application(application: discord.AppInfo, report: Report) -> None:
@@ -220,7 +196,7 @@ def _check_application(application: discord.AppInfo, report: Report) -> None:
 
 
 def _check_who_may_add(application: discord.AppInfo, report: Report) -> None:
-    if not application.bot_public:  # and so it has no install link
+    if not application.bot_public:  # A private bot has no install link.
         return report.ok("Only you can add the bot to a server.")
     report.note(
         "Anyone can add the bot to a server. To keep it to yourself, set Install Link to None under "
@@ -264,6 +240,33 @@ async def _check_commands(bot: Clatter, application_id: int, guild_id: int | Non
         report.ok(f"All {len(wanted)} commands are registered {where}.")
 
 
+async def _check_channel(bot: Clatter, channel_id: int, report: Report) -> None:
+    await _check_faces(bot, report)
+    if not (allowed := await _check_permissions(bot, channel_id, report)):
+        return report.note("No card was tried.")
+    with tempfile.TemporaryDirectory(prefix="clatter-") as folder:
+        drawn = await asyncio.to_thread(samples.draw_all, Path(folder), bot.faces, bot.command_ids)
+    if not allowed.attach_files:
+        drawn = [each for each in drawn if not each.charts and "files" not in render(each.card)]
+        report.note("Cards with a file or a chart were not tried.")
+    trial = _Trial(bot.get_partial_messageable(channel_id), report)
+    try:
+        ping = {"content": "Clatter is trying out its cards."}
+        await trial.run("A ping, without its mention", ping, drawn[0].card)
+        for kind, card, charts in drawn:
+            with_charts = card
+            for chart, alt_text in charts:
+                with_charts = await pictures.with_chart(bot, with_charts, chart, alt_text)
+            if len(with_charts.attachments) < len(card.attachments) + len(charts):
+                report.fix(
+                    f"{kind}: its chart could not be drawn. Install Clatter again, and check free memory."
+                )
+            edited = dataclasses.replace(with_charts, colour=Colour.GOOD)
+            await trial.run(kind + ", with a chart edited in" * bool(charts), render(card), edited)
+    except _Unreachable:
+        report.note("The other cards were not tried.")
+
+
 async def _check_faces(bot: Clatter, report: Report) -> None:
     try:
         found = await dice_cards.uploaded_faces(bot)
@@ -284,19 +287,17 @@ async def _check_permissions(bot: Clatter, channel_id: int, report: Report) -> d
     assert bot.user
     try:
         channel = await bot.fetch_channel(channel_id)
-        if isinstance(channel, discord.abc.PrivateChannel) or not isinstance(
-            channel, discord.abc.Messageable
-        ):
-            kind = "DM" if isinstance(channel, discord.abc.PrivateChannel) else channel.type.name
+        if isinstance(channel, PrivateChannel) or not isinstance(channel, Messageable):
+            kind = "DM" if isinstance(channel, PrivateChannel) else channel.type.name
             report.fix(f"That id is a {kind}'s. Give a channel, a thread or a forum post of a server.")
             return None
         guild, thread = await bot.fetch_guild(channel.guild.id), isinstance(channel, discord.Thread)
         # A thread has its parent's permissions.
         place_id = channel.parent_id if isinstance(channel, discord.Thread) else channel_id
         place = await guild.fetch_channel(place_id)
-        assert isinstance(place, discord.abc.GuildChannel)
+        assert isinstance(place, GuildChannel)
         # A text channel's own method would count a missing Send Messages against the others too.
-        allowed = discord.abc.GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
+        allowed = GuildChannel.permissions_for(place, await guild.fetch_member(bot.user.id))
     except requests.FAILURES as error:
         report.fix(f"Channel {channel_id} could not be read {_explained(error)}")
         return None

@@ -63,14 +63,15 @@ def _longest(words: str, limit: int = limits.NAME) -> str:
 _HERO, _MOB, _ART = _longest("Hero"), _longest("Rat", limits.NAME - 4), _longest("Art")
 _LABEL = _longest("A test", limits.LABEL)
 _OTHER_ARTS = [_longest(f"Skill {a}{b}") for a, b in product("abcdefg", repeat=2)]
-_LONERS = [_longest(f"Foe {a}{b}") for a, b in product("abcde", repeat=2)]  # a recap lists each by itself
+_LONERS = [_longest(f"Foe {a}{b}") for a, b in product("abcde", repeat=2)]  # A recap lists each by itself.
 _SHEET = dict.fromkeys((_ART, *_OTHER_ARTS), limits.ART)
+_Drawn = Iterator[tuple[str, Card | EntryView] | tuple[str, Card, Sequence[tuple[Chart, Text]]]]
 
 
 class Sample(NamedTuple):
     kind: str
     card: Card
-    charts: Sequence[tuple[Chart, Text]] = ()  # with their alt texts, to be edited in
+    charts: Sequence[tuple[Chart, Text]] = ()  # Each has its alt text, and is edited into the posted card.
 
 
 class _Seat:
@@ -92,7 +93,7 @@ class _Seat:
 def draw_all(
     folder: Path, faces: FaceEmoji, command_ids: dict[str, str], language: Language = ENGLISH
 ) -> list[Sample]:
-    """Play in a new database in this folder. None of the cards pings anybody."""
+    """Play in a new database in this folder, and return the cards. None of them pings anybody."""
     schema.prepare(path := folder / "scratch.db")
     with closing(schema.connect(path)) as db:
         gm, player = _Seat(db, 1, "A GM", manages=True), _Seat(db, 2, "A player")
@@ -101,24 +102,17 @@ def draw_all(
         db.commit()
         table = gm(lambda tx: tx.table)
         found = gm(contacts.look_up, [player.person.user_id])
+    help_cards = [help_card(topic, command_ids) for topic in (None, *TOPICS)]
     drawn += [
         ("An export", ownership_cards.export(path, table.id, "json", limits.UPLOAD_BYTES)[0]),
         ("The question before a wipe", ownership_cog.wipe_card(table, exported=True)),
-        (
-            "Help",
-            max(
-                (help_card(topic, command_ids) for topic in (None, *TOPICS)), key=lambda card: len(card.words)
-            ),
-        ),
+        ("Help", max(help_cards, key=lambda card: len(card.words))),
     ]
     samples = []
     for kind, shown, *charts in drawn:
         card = entry_card(shown, faces, language) if isinstance(shown, EntryView) else shown.to(language)
         samples.append(Sample(kind, mentions.addressed(card.without_news(), found, {}), *charts))
     return samples
-
-
-_Drawn = Iterator[tuple[str, Card | EntryView] | tuple[str, Card, Sequence[tuple[Chart, Text]]]]
 
 
 def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
@@ -129,10 +123,8 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
     rules = {"evade_cap": limits.EVADE_CAP}
     gm(tables.name_gm, Gm(gm.person.user_id))
     yield "A table's set-up", table_cog.setup_card(gm(tables.set_rules, rules), {}, _("Rules changed"))
-    player(
-        characters.create,
-        characters.NewCharacter(_HERO, ", ".join(f"{art} {limits.ART}" for art in _SHEET), limits.AP),
-    )
+    attributes = ", ".join(f"{art} {limits.ART}" for art in _SHEET)
+    player(characters.create, characters.NewCharacter(_HERO, attributes, limits.AP))
     rats = [f"{_MOB} {number}" for number in range(1, limits.CHARACTERS - len(_LONERS))]
     cast = Roster(tuple(Row(name, limits.AP, limits.AP, _SHEET) for name in (*rats, *_LONERS)), ())
     yield "An import", roster_cog.import_card(gm(rosters.take_in, cast))
@@ -185,7 +177,5 @@ def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:
     yield "The details of odds", Card(odds.details)
     # With the container, the text and the rows that hold them, these make Discord's 40 components.
     buttons = [Button(f"Button {number}", f"none:{number}") for number in range(31)]
-    yield (
-        "A card at Discord's very limits",
-        Card("The most text 🎲 ".ljust(TEXT_LIMIT - 1, "w"), buttons=buttons),
-    )
+    words = "The most text 🎲 ".ljust(TEXT_LIMIT - 1, "w")
+    yield "A card at Discord's very limits", Card(words, buttons=buttons)

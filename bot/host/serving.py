@@ -1,4 +1,4 @@
-"""Running the bot until it is told to stop."""
+"""Running the bot until it is told to stop, and explaining why it cannot start."""
 
 import asyncio
 import contextlib
@@ -24,7 +24,13 @@ from bot.core.database import Unavailable
 from bot.core.schema import Locked
 from bot.host import TRY_AGAIN, CannotRun
 
+if sys.platform == "win32":
+    from asyncio import new_event_loop
+else:
+    from uvloop import new_event_loop
+
 log = logging.getLogger(__name__)
+
 # Past this, a burst spends longer opening connections than it would waiting for a free one.
 _MOST_CONNECTIONS = 256
 _BAD_TOKEN = (
@@ -35,16 +41,11 @@ _BAD_SHARDS = (
     "Discord rejected SHARD_COUNT or SHARD_IDS: correct them, or remove both to shard automatically."
 )
 _CLOSES = {4004: _BAD_TOKEN, 4010: _BAD_SHARDS, 4011: _BAD_SHARDS}
-# Not 9p or virtiofs, by which WSL and Docker Desktop reach the same computer's disk.
+# 9p and virtiofs are left out, because WSL and Docker Desktop reach the same computer's disk by them.
 _NETWORK_KINDS = re.compile(r"nfs4?|cifs|smb3|smbfs|afpfs|afs|webdav|davfs|fuse\.(sshfs|rclone|gvfsd-fuse)")
 _WINDOWS_SHARE = re.compile(r"\\\\(?![?.]\\)|\\\\[?.]\\UNC\\", re.IGNORECASE)
 _LINUX_MOUNT = re.compile(r"^\S+ (/\S*) (\S+) ", re.MULTILINE)
 _MACOS_MOUNT = re.compile(r" on (/.*) \((\w+)[^(\n]*\)$", re.MULTILINE)
-
-if sys.platform == "win32":
-    from asyncio import new_event_loop
-else:
-    from uvloop import new_event_loop
 
 
 def run(settings: Settings, token: str) -> int:
@@ -63,8 +64,8 @@ def run(settings: Settings, token: str) -> int:
 
 
 def connector() -> aiohttp.TCPConnector:
-    """Connections that trust the certificates that the system does."""
-    # Not on Linux, where Python reads the system's store already and truststore rereads it per connection.
+    """Return a connector that trusts the same certificates as the system."""
+    # On Linux, Python reads the system's store already, and truststore would reread it for each connection.
     if sys.platform == "darwin" or sys.platform == "win32":
         import truststore
 
@@ -91,10 +92,10 @@ def explained() -> Iterator[None]:
             f"Discord's certificate could not be verified ({getattr(fault, 'verify_message', fault)}): "
             "check this computer's date, its root certificates (on Linux, the ca-certificates package), "
             "and any proxy or antivirus that inspects connections.",
-            TRY_AGAIN,  # a clock that is wrong at boot is soon set
+            TRY_AGAIN,  # A clock that is wrong at boot is soon set.
         ) from None
     except (discord.HTTPException, discord.GatewayNotFound, aiohttp.ClientError, OSError) as error:
-        cause = " ".join(str(error).split())[:200] or type(error).__name__  # it may be a whole web page
+        cause = " ".join(str(error).split())[:200] or type(error).__name__  # It may be a whole web page.
         if isinstance(error, discord.HTTPException) and error.status == 400:
             raise CannotRun(
                 f"Discord refused a request ({cause}): upgrade Clatter, or report this."
@@ -107,6 +108,7 @@ def explained() -> Iterator[None]:
 
 
 def require_local(database: Path) -> None:
+    """Refuse a database on a network share, where SQLite's locks and write-ahead log are not safe."""
     # realpath also turns a mapped Windows drive into the name of its share.
     if is_on_share(PurePath(os.path.realpath(database)), _mounts()):
         raise CannotRun(
@@ -116,7 +118,7 @@ def require_local(database: Path) -> None:
 
 
 def is_on_share(path: PurePath, mounts: str) -> bool:
-    """`mounts` is the system's list of what is mounted where, in Linux's form or in macOS's."""
+    """Return whether a path is on a network share. `mounts` lists the mounts as Linux or macOS does."""
     kinds = {
         PurePosixPath(re.sub(r"\\([0-7]{3})", lambda code: chr(int(code[1], 8)), folder)): kind
         for folder, kind in _MACOS_MOUNT.findall(mounts) or _LINUX_MOUNT.findall(mounts)
@@ -134,13 +136,13 @@ async def _serve(settings: Settings, token: str) -> None:
         stopping.cancel()
         if running.done():
             return running.result()
-        running.cancel()  # ends a start or a reconnection; connected shards go on until the bot closes
+        running.cancel()  # This ends a start or a reconnection. Connected shards go on until the bot closes.
         await asyncio.gather(running, return_exceptions=True)
         await bot.close()
 
 
 async def _start(bot: Clatter, token: str) -> None:
-    await bot.db.open()  # before Discord, so that a bad database costs no login
+    await bot.db.open()  # The database opens first, so that a bad one costs no login.
     await bot.start(token)
 
 
@@ -157,15 +159,14 @@ def _start_logging(level: str, token: str) -> None:
 
 
 def _allow_more_connections() -> None:
-    """Each reply in flight holds a connection, and macOS allows only 256 open files unless asked."""
+    """Raise the limit on open files. Each reply in flight holds one, and macOS starts with only 256."""
     if sys.platform != "win32":
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = min(1024, hard) if hard > 0 else 1024
         with contextlib.suppress(ValueError, OSError):
-            resource.setrlimit(
-                resource.RLIMIT_NOFILE, (max(soft, min(1024, hard) if hard > 0 else 1024), hard)
-            )
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
 
 
 def _mounts() -> str:
@@ -173,5 +174,5 @@ def _mounts() -> str:
         if sys.platform == "darwin":
             return os.fsdecode(subprocess.check_output(["/sbin/mount"], timeout=5))
         return os.fsdecode(Path("/proc/self/mounts").read_bytes())
-    except (OSError, subprocess.SubprocessError):  # Windows, or a system that will not say
+    except (OSError, subprocess.SubprocessError):  # Windows has no such list, and others may withhold it.
         return ""

@@ -15,7 +15,7 @@ from bot.chat.maintenance import Maintenance
 from bot.core import erasure, schema, tables
 from bot.core.database import Database, Unavailable
 from bot.features.ownership import cards as ownership_cards
-from bot.host import TRY_AGAIN, CannotRun
+from bot.host import TRY_AGAIN, CannotRun, require_database
 from mechanics.messages import Text
 
 _SELECT = """
@@ -31,21 +31,13 @@ _DAY = 86_400
 
 @dataclass(frozen=True, slots=True)
 class Summary:
+    """A table as its host sees it: sizes and dates, and nothing that anybody typed."""
+
     id: int
-    channel_id: int | None  # its own, and not those linked to it
+    channel_id: int | None  # This is the table's own channel, and not one that is linked to it.
     people: int
     entries: int
     used_at: int
-
-
-def every_table(db: Connection) -> list[Summary]:
-    """The longest idle first."""
-    return [Summary(*row) for row in db.execute(f"{_SELECT} ORDER BY used_at, id")]
-
-
-def one_table(db: Connection, table_id: int) -> Summary | None:
-    row = db.execute(f"{_SELECT} AND id = ?", (table_id,)).fetchone()
-    return Summary(*row) if row else None
 
 
 def show(database: Path) -> Text:
@@ -60,7 +52,7 @@ def export(database: Path, number: int, destination: Path, format: str) -> Text:
     if file.name.endswith(".gz") and destination.suffix != ".gz":
         destination = destination.with_name(f"{destination.name}.gz")
     try:
-        # It holds secret rolls, so it is for its owner alone.
+        # The file holds secret rolls, so it is for its owner alone.
         with open(destination, "xb", opener=partial(os.open, mode=0o600)) as output:
             try:
                 output.write(file.content)
@@ -78,7 +70,7 @@ def export(database: Path, number: int, destination: Path, format: str) -> Text:
 
 
 def prune(database: Path, numbers: list[int], idle_days: int, erase: bool) -> Text:
-    """The tables named, or else those idle for so many days."""
+    """List or erase the tables that are named, or else those that have been idle for `idle_days`."""
     with _reading(database) as db:
         before = time.time() - idle_days * _DAY
         named = list(dict.fromkeys(_find(db, number) for number in numbers))
@@ -94,7 +86,7 @@ def prune(database: Path, numbers: list[int], idle_days: int, erase: bool) -> Te
 
 
 async def _erase(path: Path, chosen: list[Summary]) -> list[Summary]:
-    """Also finishes what a prune that was cut short had begun."""
+    """Erase the chosen tables that have not changed, and finish any prune that was cut short."""
     database = Database(path)
     maintenance, erased = Maintenance(database), []
     try:
@@ -116,17 +108,14 @@ async def _erase(path: Path, chosen: list[Summary]) -> list[Summary]:
 
 
 def _discard_if_unchanged(db: Connection, table: Summary) -> bool:
-    if unchanged := one_table(db, table.id) == table:
+    if unchanged := _one_table(db, table.id) == table:
         erasure.discard(db, table.id)
     return unchanged
 
 
 @contextmanager
 def _reading(database: Path) -> Iterator[Connection]:
-    if not database.is_file():
-        raise CannotRun(
-            f"There is no database at {database}: run this where the bot runs, or set DATABASE_PATH."
-        )
+    require_database(database)
     with schema.explained(database), closing(schema.inspect(database)) as db:
         db.execute("BEGIN")
         # Migrating it here could pull the schema from under an older bot that is still running.
@@ -135,10 +124,20 @@ def _reading(database: Path) -> Iterator[Connection]:
         yield db
 
 
+def every_table(db: Connection) -> list[Summary]:
+    """Return every table, the longest idle first."""
+    return [Summary(*row) for row in db.execute(f"{_SELECT} ORDER BY used_at, id")]
+
+
+def _one_table(db: Connection, table_id: int) -> Summary | None:
+    row = db.execute(f"{_SELECT} AND id = ?", (table_id,)).fetchone()
+    return Summary(*row) if row else None
+
+
 def _find(db: Connection, number: int) -> Summary:
-    """By its own id or its channel's. A linked channel or a thread does not stand for the table."""
+    """Return the table with this id or this own channel. Linked channels and threads do not count."""
     table_id = number if tables.get(db, number) else tables.own_table_id(db, number)
-    if table_id and (found := one_table(db, table_id)):
+    if table_id and (found := _one_table(db, table_id)):
         return found
     raise CannotRun(f"There is no table {number}: clatter tables lists them.")
 

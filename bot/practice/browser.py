@@ -87,10 +87,9 @@ async def serve(table: PracticeTable) -> AsyncIterator[Preview]:
 
 
 def _has_command(chat: str) -> bool:
-    """The page sends a command as chat unless it was made in the picker."""
-    return any(
-        line.startswith("/") or _LOAD_DICE.fullmatch(line) for line in map(str.strip, chat.splitlines())
-    )
+    """Return whether chat holds a command. The page sends one as chat unless it was made in the picker."""
+    lines = map(str.strip, chat.splitlines())
+    return any(line.startswith("/") or _LOAD_DICE.fullmatch(line) for line in lines)
 
 
 async def _keep_time(table: PracticeTable) -> None:

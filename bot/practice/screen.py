@@ -44,7 +44,7 @@ class Control:
     number: int
     label: str
     post: Post
-    part: dict[str, Any]  # the button or the whole menu, as Discord has it
+    part: dict[str, Any]  # This is the button or the whole menu, as Discord has it.
     option: dict[str, Any] | None
 
     def __str__(self) -> str:
@@ -53,14 +53,14 @@ class Control:
 
 class Screen:
     def __init__(self, table: PracticeTable, folder: Path | None, styled: bool) -> None:
-        """Files go to `folder`, or without one to a new temporary folder that outlasts the run."""
+        """Save files in `folder`, or without one in a new temporary folder that outlasts the run."""
         self._table, self._folder, self._styled = table, folder, styled
         self._names = {handle.id: name for name, handle in table.mentions.items()}
         self._posts: dict[int, Post] = {}
         self._numbering = Numbering()
 
     def show_news(self, here: ChannelHandle, pressed: Post | None = None) -> None:
-        """Deletions, the pressed card's edit, then new cards, then other edits such as a board's."""
+        """Print deletions, the pressed card's edit, new cards, and then other edits such as a board's."""
         before = dict(self._posts)
         news = simulator.refresh_posts(self._table.env, self._posts)
         for deleted in sorted(before.keys() - self._posts.keys()):
@@ -77,7 +77,7 @@ class Screen:
         self._frame(f"Form · {form.title}", [*(readable(line, self._names) for line in form.lines), advice])
 
     def usable(self, who: MemberActor, where: ChannelHandle) -> list[Control]:
-        """The buttons and menu options that `who` can use there, from the newest card back."""
+        """Return the buttons and menu options that `who` can use there, from the newest card back."""
         return [
             control
             for _, post in sorted(self._posts.items(), reverse=True)
@@ -87,7 +87,7 @@ class Screen:
         ]
 
     def find(self, typed: str, who: MemberActor, where: ChannelHandle, menus_first: bool) -> list[Control]:
-        """By number, or by part of a label on the newest card that has one."""
+        """Return the controls with this number, or with these words on the newest card that has them."""
         visible = self.usable(who, where)
         if not visible:
             raise Mistake(f"{who.name} can see no buttons or menus in #{where.name}.")
@@ -128,17 +128,16 @@ class Screen:
     def _written(self, post: Post, part: dict[str, Any]) -> str:
         usable = self._numbering.controls(post, part)
         if not usable:
-            return f"[–: {label_of(part)}]"
-        return "\n".join(menu_lines(usable)) if usable[0].option else row(usable)
+            return f"[–: {_label_of(part)}]"
+        return "\n".join(_menu_lines(usable)) if usable[0].option else row(usable)
 
     def _saved(self, attachment: dict[str, Any]) -> list[str]:
         alt_text, name = attachment.get("description"), Path(attachment["filename"])
         try:
             self._folder = self._folder or Path(tempfile.mkdtemp(prefix="clatter-files-"))
             self._folder.mkdir(exist_ok=True)
-            names = itertools.chain(
-                [name.name], (f"{name.stem}-{n}{name.suffix}" for n in itertools.count(2))
-            )
+            numbered = (f"{name.stem}-{number}{name.suffix}" for number in itertools.count(2))
+            names = itertools.chain([name.name], numbered)
             path = next(self._folder / each for each in names if not (self._folder / each).exists())
             path.write_bytes(simulator.download(self._table.env, attachment))
             where = f"Saved as {path}"
@@ -148,46 +147,31 @@ class Screen:
 
 
 class Numbering:
-    """A control keeps its number through edits, and no number is used twice."""
+    """The numbers of controls. A control keeps its number through edits, and none is used twice."""
 
     def __init__(self) -> None:
         self._numbers: dict[tuple[int, str, str | None], int] = {}
 
     def controls(self, post: Post, part: dict[str, Any]) -> list[Control]:
-        """What can be used in this part of a card: nothing in text, a link or a disabled button."""
+        """Return what can be used in this part of a card. Text, links and disabled buttons give nothing."""
         if "custom_id" not in part or part.get("disabled"):
             return []
         found = []
         for option in part.get("options", [None]):
             key = post.id, part["custom_id"], option and option["value"]
             number = self._numbers.setdefault(key, len(self._numbers) + 1)
-            found.append(Control(number, label_of(option or part), post, part, option))
+            found.append(Control(number, _label_of(option or part), post, part, option))
         return found
 
 
-def label_of(part: dict[str, Any]) -> str:
-    return str(part.get("label") or part.get("placeholder") or (part.get("emoji") or {}).get("name", "Menu"))
-
-
-def menu_lines(options: list[Control]) -> list[str]:
-    lines = [f"▾ {label_of(options[0].part)}"]
-    if (most := options[0].part.get("max_values", 1)) > 1:
-        lines[0] += f" (up to {most}, with commas between)"
-    for control in options:
-        option = control.option or {}
-        words = ["✓" if option.get("default") else " ", str(control), option.get("description") or ""]
-        lines.append(" ".join(words))
-    return lines
-
-
 def find(typed: str, visible: list[Control], menus_first: bool) -> list[Control]:
-    """One button, or options of one menu, on the first card in `visible` that has them. Empty if none has."""
+    """Return one button, or options of one menu, from the first card in `visible` that has them."""
     wanted = " ".join(typed.casefold().split())
     for options in (menus_first, not menus_first):
         of_kind = (control for control in visible if bool(control.option) == options)
         for _, controls in itertools.groupby(of_kind, key=lambda control: control.post.id):
             card = list(controls)
-            if found := _one(wanted, card) or (_in_a_menu(wanted, card) if options else []):
+            if found := _matching(wanted, card) or (_in_a_menu(wanted, card) if options else []):
                 return found
     return []
 
@@ -197,7 +181,7 @@ def row(controls: Iterable[Control]) -> str:
 
 
 def readable(text: str, names: Mapping[int, str], styled: bool = False) -> str:
-    """`names` are those of people and channels, by id. `styled` allows bold and the like."""
+    """Return Discord's markup as text for a terminal. `names` names people and channels by their ids."""
 
     def replace(match: re.Match[str]) -> str:
         kind = match.lastgroup or ""
@@ -215,19 +199,34 @@ def readable(text: str, names: Mapping[int, str], styled: bool = False) -> str:
             return inner
         inner = _MARKUP.sub(replace, inner)
         if kind == "struck":
-            inner = f"({inner})"  # a dropped die must not look kept where there are no styles
+            inner = f"({inner})"  # A dropped die must not look kept where there are no styles.
         on, off = _STYLES[kind]
         return f"\x1b[{on}m{inner}\x1b[{off}m" if styled else inner
 
     return _INVISIBLE.sub("", _MARKUP.sub(replace, text.replace("\x1b", "")))
 
 
+def _label_of(part: dict[str, Any]) -> str:
+    return str(part.get("label") or part.get("placeholder") or (part.get("emoji") or {}).get("name", "Menu"))
+
+
+def _menu_lines(options: list[Control]) -> list[str]:
+    lines = [f"▾ {_label_of(options[0].part)}"]
+    if (most := options[0].part.get("max_values", 1)) > 1:
+        lines[0] += f" (up to {most}, with commas between)"
+    for control in options:
+        option = control.option or {}
+        words = ["✓" if option.get("default") else " ", str(control), option.get("description") or ""]
+        lines.append(" ".join(words))
+    return lines
+
+
 def _in_a_menu(wanted: str, card: list[Control]) -> list[Control]:
-    """Reads `target: ogre`, where two menus offer the Ogre, and `kenji, sable`."""
+    """Return the options for a list like `kenji, sable`, or for a named menu like `target: ogre`."""
     name, colon, rest = wanted.partition(":")
-    if colon and (named := [control for control in card if _has_words(label_of(control.part), name)]):
+    if colon and (named := [control for control in card if _has_words(_label_of(control.part), name)]):
         card, wanted = named, rest
-    each = [_one(piece.strip(), card) for piece in wanted.split(",")]
+    each = [_matching(piece.strip(), card) for piece in wanted.split(",")]
     if not all(each):
         return []
     found = list({control.number: control for (control,) in each}.values())
@@ -235,11 +234,11 @@ def _in_a_menu(wanted: str, card: list[Control]) -> list[Control]:
     if any(control.part is not menu for control in found):
         raise Mistake(f"Pick from one menu at a time: {row(found)} are in different ones.")
     if len(found) > (most := menu.get("max_values", 1)):
-        raise Mistake(f"“{label_of(menu)}” takes no more than {most}.")
+        raise Mistake(f"“{_label_of(menu)}” takes no more than {most}.")
     return found
 
 
-def _one(wanted: str, card: list[Control]) -> list[Control]:
+def _matching(wanted: str, card: list[Control]) -> list[Control]:
     wanted = wanted.strip("[]")
     exact = [c for c in card if wanted in (str(c.number), c.label.casefold(), str(c)[1:-1].casefold())]
     found = exact or [c for c in card if not wanted.isdecimal() and _has_words(c.label, wanted)]

@@ -15,11 +15,10 @@ from simcord.backend import Backend
 from simcord.backend.cdn import CDN_BASE
 from simcord.components import walk_components
 
-_SETTLE_TIMEOUT = 180.0  # a first chart loads matplotlib, which may have to index the fonts
-
-_ADDITIONS = {"/app.js": "page.js", "/preview.css": "page.css"}
-
 LineHandler = Callable[[simcord.MemberActor, str], Awaitable[simcord.InteractionResult | None]]
+
+_SETTLE_TIMEOUT = 180.0  # The first chart loads matplotlib, which may have to index the fonts.
+_ADDITIONS = {"/app.js": "page.js", "/preview.css": "page.css"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ class Post:
         return self.handle.id
 
     def parts(self, kind: discord.ComponentType | None = None) -> list[dict[str, Any]]:
-        """From top to bottom."""
+        """Return the message's components, from top to bottom."""
         return [part for part in walk_components(self.components) if not kind or part["type"] == kind.value]
 
 
@@ -53,7 +52,7 @@ def application_id() -> int:
 
 
 def new_env(bot: discord.Client) -> simcord.Env:
-    """Its clock stands at a fixed instant, so what is made before `catch_up` has the same id on every run."""
+    """Return a simulated Discord. Until `catch_up` its clock is fixed, so ids are the same on every run."""
     env = _PatientEnv(bot, settle_timeout=_SETTLE_TIMEOUT, check_errors=False)
     env.backend.bot_user.name = "Clatter"
     return env
@@ -103,7 +102,7 @@ def download(env: simcord.Env, attachment: dict[str, Any]) -> bytes:
 
 
 def emoji_images(env: simcord.Env) -> dict[str, tuple[str, bytes]]:
-    """simcord throws an uploaded emoji's picture away, but its log of requests still has it."""
+    """Return the uploaded emoji's pictures from simcord's log of requests, since it keeps no other copy."""
     uploads = {
         request.json["name"]: base64.b64decode(request.json["image"].partition(",")[2])
         for request in env.http_requests
@@ -116,7 +115,7 @@ def emoji_images(env: simcord.Env) -> dict[str, tuple[str, bytes]]:
 
 
 def follow_new_messages(preview: simcord.Preview) -> None:
-    """A page scrolls only to the message that it is focused on, so focus each new one."""
+    """Focus each new message, because a page scrolls only to the one that it is focused on."""
     publish = preview._publish
     followed: dict[str, tuple[int, int]] = {}
 
@@ -145,7 +144,7 @@ def extend_page(preview: simcord.Preview) -> None:
 
 
 def divert_chat(preview: simcord.Preview, wanted: Callable[[str], bool], handler: LineHandler) -> None:
-    """Chat that is `wanted` is never posted. It goes to `handler`, and the page shows any form that opens."""
+    """Send chat that is `wanted` to `handler` instead of posting it, and show any form that opens."""
     prepare = preview._prepare_action
 
     def prepare_diverted(page: Any, kind: str, body: Any) -> Any:

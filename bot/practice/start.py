@@ -24,7 +24,7 @@ _ANOTHER = "give the practice table a file of its own, as in clatter try practic
 
 
 class Log(logging.Handler):
-    """Warnings and errors, each on one line."""
+    """A handler that prints each warning or error on one line, and remembers whether there was an error."""
 
     failed = False
 
@@ -36,7 +36,7 @@ class Log(logging.Handler):
 
 
 def run(database: Path | None, terminal: bool) -> int:
-    """Returns 1 if a piped line could not be run or made the bot fail, and otherwise 0."""
+    """Play until stopped. Return 1 if a piped line could not be run or made the bot fail, and otherwise 0."""
     streams.forgive_output()
     log = Log(logging.WARNING)
     logging.getLogger().addHandler(log)
@@ -96,7 +96,7 @@ async def _until_stopped(play: Coroutine[Any, Any, int]) -> int:
     playing = asyncio.create_task(play)
 
     def stop() -> None:
-        if not playing.cancelling():  # a second signal must not cut the clearing up short
+        if not playing.cancelling():  # A second signal must not cut the clearing up short.
             playing.cancel()
 
     host.call_on_signals(_STOP_SIGNALS, stop)
@@ -105,7 +105,7 @@ async def _until_stopped(play: Coroutine[Any, Any, int]) -> int:
 
 
 def _configured_paths() -> Iterator[Path]:
-    """What DATABASE_PATH says in the environment and in .env, even if other settings are broken."""
+    """Yield what DATABASE_PATH says in the environment and in .env, even if other settings are broken."""
     spellings = [os.environ.get("DATABASE_PATH", "")]
     with contextlib.suppress(config.SettingsError):
         spellings.append(config.read_file(Path(".env"), skip_bad_lines=True).get("DATABASE_PATH", ""))
@@ -118,7 +118,7 @@ def _same_database(path: Path, own: Path) -> bool:
     with contextlib.suppress(OSError):
         if path.samefile(own):
             return True
-    # It may not exist yet, and the disk may ignore case.
+    # The file may not exist yet, and the disk may ignore case.
     typed, configured = (os.path.realpath(each).casefold() for each in (path, own))
     return typed in (configured + suffix for suffix in ("", "-wal", "-shm", "-journal"))
 

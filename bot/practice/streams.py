@@ -30,7 +30,7 @@ For the table in a browser, end the input or run this in a terminal."""
 
 
 def forgive_output() -> None:
-    """Where the console cannot show a sign, write a plain one in its place."""
+    """Have the console write a plain sign in place of one that it cannot show."""
 
     def stand_in(error: UnicodeError) -> tuple[str, int]:
         assert isinstance(error, UnicodeEncodeError)
@@ -43,7 +43,7 @@ def forgive_output() -> None:
 
 
 async def piped_lines() -> AsyncIterator[str] | None:
-    """Each line as it arrives, or None if the input ends with nothing in it."""
+    """Return the lines as they arrive, or None if the input ends with nothing in it."""
     lines = _arriving_lines()
     reminder = asyncio.get_running_loop().call_later(_PATIENCE, lambda: print(_WAITING, file=sys.stderr))
     try:
@@ -59,13 +59,21 @@ async def piped_lines() -> AsyncIterator[str] | None:
     return None if first is None else from_the_first(first)
 
 
+def decoded_lines(pipe: io.RawIOBase) -> Iterator[str]:
+    """Yield each line, in the encoding of what has arrived first. Empty lines stay, as they answer forms."""
+    buffered = io.BufferedReader(pipe, _READ_AHEAD)
+    with io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace") as lines:
+        for line in lines:
+            yield line.removesuffix("\n").translate(_UNSEEN)
+
+
 async def _arriving_lines() -> AsyncIterator[str]:
-    """A daemon thread reads, so that a silent pipe cannot hold up the exit."""
+    """Yield the lines that a daemon thread reads, so that a silent pipe cannot hold up the exit."""
     loop = asyncio.get_running_loop()
     arrived: asyncio.Queue[str | None] = asyncio.Queue()
 
     def read() -> None:
-        with contextlib.suppress(RuntimeError):  # the loop has closed
+        with contextlib.suppress(RuntimeError):  # The loop may have closed.
             for line in itertools.chain(_input_lines(), [None]):
                 loop.call_soon_threadsafe(arrived.put_nowait, line)
 
@@ -79,11 +87,3 @@ def _input_lines() -> Iterator[str]:
     with contextlib.suppress(OSError):
         if sys.stdin:
             yield from decoded_lines(io.FileIO(sys.stdin.fileno(), closefd=False))
-
-
-def decoded_lines(pipe: io.RawIOBase) -> Iterator[str]:
-    """Yield each line, in the encoding of what has arrived first. Empty lines stay, as they answer forms."""
-    buffered = io.BufferedReader(pipe, _READ_AHEAD)
-    with io.TextIOWrapper(buffered, encoding_of(buffered.peek()), "replace") as lines:
-        for line in lines:
-            yield line.removesuffix("\n").translate(_UNSEEN)

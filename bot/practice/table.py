@@ -25,7 +25,7 @@ DESIGNERS_DICE = "2 4 2 3 3 5 5 6"
 
 
 class LoadedDice:
-    """The loaded faces in order, and then fair dice."""
+    """Dice that show the loaded faces in order, and are fair after that."""
 
     def __init__(self) -> None:
         self._faces: deque[int] = deque()
@@ -38,7 +38,7 @@ class LoadedDice:
         return self._faces.popleft() if self._faces else roll_die(sides)
 
     def load(self, typed: str) -> str:
-        """Replaces whatever was loaded, and returns a line that says so."""
+        """Replace whatever was loaded, and return a line that says so."""
         words = typed.replace(",", " ").split()
         if not all(re.fullmatch(r"[1-9][0-9]{0,4}", word) for word in words):
             raise Mistake(f"Give the faces as whole numbers from 1 up, like: dice {DESIGNERS_DICE}")
@@ -55,7 +55,7 @@ class PracticeTable:
         self.dice = LoadedDice()
         self._settings = Settings(database_path=database, shard_count=1)
         self._dice_faces = dice_faces
-        self._turn = asyncio.Lock()  # simcord does one thing at a time, and completion runs beside commands
+        self._turn = asyncio.Lock()  # simcord does one thing at a time, and completion runs beside commands.
         self.bot = self._new_bot()
         self.env = simulator.new_env(self.bot)
         # Ids follow from this order, and kept tables are found by them: add anything new at the end.
@@ -106,7 +106,7 @@ class PracticeTable:
     async def suggest(
         self, who: MemberActor, where: ChannelHandle, command: str, fields: list[typed.TypedOption]
     ) -> list[dict[str, Any]]:
-        """What the bot offers for the last field."""
+        """Return what the bot offers for the last field."""
         *earlier, focused = fields
         filled = {
             field.option.display_name: field.text
@@ -123,7 +123,7 @@ class PracticeTable:
             await self.env.restart_bot(self.bot)
 
     async def release(self) -> None:
-        """simcord never closes a bot, and an open database would keep the process alive."""
+        """Close the worker and the database. simcord never does, and they would keep the process alive."""
         try:
             await self.bot.worker.close()
         finally:
@@ -153,12 +153,12 @@ async def open_table(database: Path, dice_faces: bool = False) -> AsyncIterator[
         await table.env.start()
         stack.push_async_callback(table.env.shutdown)
         await table.env.settle()
-        await table.bot.db.write(receipts.clear)  # simulated ids can repeat those of an earlier run
+        await table.bot.db.write(receipts.clear)  # Simulated ids can repeat those of an earlier run.
         yield table
 
 
 async def lay_sample(table: PracticeTable) -> bool:
-    """False, with nothing done, if the database already has play in it."""
+    """Set up a fight with commands that anyone could type. Return False if the database already has play."""
     if await table.bot.db.read(_has_play):
         return False
     for who, line in (

@@ -96,7 +96,7 @@ class Terminal:
             self._close_form(on_purpose=False)
 
     async def open_on_board(self) -> None:
-        """Lays the sample first, unless the table has been played at."""
+        """Show the board, after laying the sample fight if the table has not been played at."""
         await table.lay_sample(self.table)
         self.screen.skip_news()
         await table.show_board(self.table)
@@ -151,7 +151,7 @@ class Terminal:
             form.answer(line)
         except Mistake as mistake:
             self._complain(mistake)
-            if self._piped:  # asking again would give this field the next one's answer
+            if self._piped:  # Asking again would give this field the next one's answer.
                 form.spoil()
         if form.unasked:
             return
@@ -181,7 +181,7 @@ async def prompt(terminal: Terminal) -> None:
         while not terminal.finished:
             # Left to itself, the prompt would remove our SIGINT handler each time it returns.
             typed = await session.prompt_async(terminal.prompt, handle_sigint=False)
-            for line in typed.splitlines() or [""]:  # a paste may hold several
+            for line in typed.splitlines() or [""]:  # A paste may hold several lines.
                 if not terminal.finished:
                     await terminal.enter(line)
 
@@ -191,7 +191,7 @@ class Completions(Completer):
         self._terminal, self._table = terminal, terminal.table
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterable[Completion]:
-        return ()  # asking the bot takes an await
+        return ()  # Asking the bot takes an await, so the async method does the work.
 
     async def get_completions_async(
         self, document: Document, complete_event: CompleteEvent

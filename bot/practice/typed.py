@@ -16,9 +16,10 @@ from simcord import InteractionResult
 from mechanics import limits
 
 Commands = Mapping[str, Command[Any, ..., Any]]
+T = TypeVar("T")
+
 # A quoted value is matched whole, so that nothing inside it is taken for the next option.
 _OPTION = re.compile(r'(?<!\S)(?P<name>[A-Za-z_]+):(?P<quoted>\s*"[^"]*"(?!\S))?')
-T = TypeVar("T")
 _BOOLEANS = {"true": True, "yes": True, "false": False, "no": False}
 _SIGNS = {Kind.user: "@", Kind.mentionable: "@", Kind.channel: "#"}
 
@@ -27,27 +28,90 @@ class Mistake(Exception):
     """A line that could not be run. The text says what to type instead."""
 
 
-def closest(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    return next(iter(difflib.get_close_matches(typed.casefold(), list(known), 1, cutoff)), None)
-
-
 @dataclass(frozen=True)
 class TypedOption:
     option: Parameter
-    typed: str  # as it stands in the line, to the start of the next option
+    typed: str  # This is the value as it stands in the line, up to the next option.
     named: bool = True
 
     @property
     def text(self) -> str:
-        return unquoted(self.typed.strip())
+        return _unquoted(self.typed.strip())
 
 
-def unquoted(text: str) -> str:
-    return text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text
+@dataclass(frozen=True)
+class FormQuestion:
+    label: str
+    hint: str
+    part: dict[str, Any]
+
+    @property
+    def options(self) -> dict[str, str]:
+        """A menu's values by their labels."""
+        return {option["label"]: option["value"] for option in self.part.get("options", ())}
+
+    @property
+    def default(self) -> str:
+        chosen = (option["label"] for option in self.part.get("options", ()) if option.get("default"))
+        return self.part.get("value") or next(chosen, "")
+
+    def __str__(self) -> str:
+        notes = [
+            self.hint,
+            ", ".join(self.options) or self.part.get("placeholder"),
+            f"Enter keeps “{self.default}”" if self.default else "",
+            "" if self.part.get("required", True) else "optional",
+        ]
+        return " · ".join(filter(None, [self.label, *notes]))
+
+    def read(self, line: str) -> str | list[str]:
+        text = _unquoted(line) if line else self.default
+        if not text and self.part.get("required", True):
+            raise Mistake(f"“{self.label}” needs an answer. To close the form, type cancel.")
+        if self.options:
+            return [pick(self.label, text, self.options)] if text else []
+        least, most = self.part.get("min_length") or 1, self.part.get("max_length") or 4000
+        if text and not least <= len(text) <= most:
+            raise Mistake(f"“{self.label}” takes {least} to {most} characters, and that is {len(text)}.")
+        return text
+
+
+class OpenForm:
+    """A form that the bot has opened, which the terminal asks one field at a time."""
+
+    def __init__(self, opened: InteractionResult) -> None:
+        modal = opened.modal or {}
+        self.opened = opened
+        self.title: str = modal["title"]
+        self.lines: list[str] = []
+        self.answers: dict[str, str | list[str]] = {}
+        self.unasked: list[FormQuestion] = []
+        self.spoilt = False
+        for outer in modal["components"]:
+            if outer["type"] == ComponentType.text_display.value:
+                self.lines.append(outer["content"])
+                continue
+            part = outer.get("component") or outer["components"][0]
+            if part["type"] not in (ComponentType.text_input.value, ComponentType.string_select.value):
+                raise Mistake(f"The form “{self.title}” has a field that works only in the browser.")
+            label = outer.get("label") or part["label"]
+            self.unasked.append(FormQuestion(label, outer.get("description", ""), part))
+            self.lines.append(str(self.unasked[-1]))
+
+    def answer(self, line: str) -> None:
+        """Answer the next question. After a mistake, the same question stands."""
+        question = self.unasked[0]
+        self.answers[question.part["custom_id"]] = question.read(line)
+        del self.unasked[0]
+
+    def spoil(self) -> None:
+        """Give up on this question, and so on sending the form."""
+        self.spoilt = True
+        del self.unasked[0]
 
 
 def find_command(line: str, commands: Commands) -> tuple[Command[Any, ..., Any], str]:
-    """The command, and the rest of the line."""
+    """Return the command that a line starts with, and the rest of the line."""
     for count in (2, 1):
         head = re.match(rf"/\s*((?:\S+\s+){{{count - 1}}}\S+)", line)
         if head and (name := " ".join(head[1].casefold().split())) in commands:
@@ -60,7 +124,7 @@ def find_command(line: str, commands: Commands) -> tuple[Command[Any, ..., Any],
 
 
 def split_fields(command: Command[Any, ..., Any], rest: str) -> list[TypedOption]:
-    """A value runs up to the next option's name. One with no name goes to the first option still wanted."""
+    """Return the typed options. A value with no name goes to the first option that is still wanted."""
     options = {option.display_name: option for option in command.parameters}
     marks: list[re.Match[str]] = []
     for mark in _OPTION.finditer(rest):
@@ -92,7 +156,7 @@ def usage(command: Command[Any, ..., Any]) -> str:
 
 
 def value_of(option: Parameter, text: str, mentions: Mapping[str, object]) -> Any:
-    """`mentions` holds the people under `@Name` and the channels under `#name`."""
+    """Return the value that Discord's client would send. `mentions` has keys like `@Ana` and `#tavern`."""
     name = option.display_name
     if not text:
         raise Mistake(f"Put a value after {name}:, or leave it out.")
@@ -110,7 +174,7 @@ def value_of(option: Parameter, text: str, mentions: Mapping[str, object]) -> An
 
 
 def fixed_values(option: Parameter, mentions: Mapping[str, object]) -> dict[str, object]:
-    """Every value that the option takes, by its name, if they can be listed."""
+    """Return every value that the option takes, by its name, if they can be listed."""
     if option.type is Kind.boolean:
         return {"True": True, "False": False}
     if sign := _SIGNS.get(option.type):
@@ -125,74 +189,12 @@ def pick(what: str, text: str, offered: Mapping[str, T]) -> T:
     raise Mistake(f"{what} takes one of {', '.join(offered)}" + (f", not “{text}”." if text else "."))
 
 
-@dataclass(frozen=True)
-class FormQuestion:
-    label: str
-    hint: str
-    part: dict[str, Any]
-
-    @property
-    def options(self) -> dict[str, str]:
-        """A menu's values by their labels."""
-        return {option["label"]: option["value"] for option in self.part.get("options", ())}
-
-    @property
-    def default(self) -> str:
-        chosen = (option["label"] for option in self.part.get("options", ()) if option.get("default"))
-        return self.part.get("value") or next(chosen, "")
-
-    def __str__(self) -> str:
-        notes = [
-            self.hint,
-            ", ".join(self.options) or self.part.get("placeholder"),
-            f"Enter keeps “{self.default}”" if self.default else "",
-            "" if self.part.get("required", True) else "optional",
-        ]
-        return " · ".join(filter(None, [self.label, *notes]))
-
-    def read(self, line: str) -> str | list[str]:
-        text = unquoted(line) if line else self.default
-        if not text and self.part.get("required", True):
-            raise Mistake(f"“{self.label}” needs an answer. To close the form, type cancel.")
-        if self.options:
-            return [pick(self.label, text, self.options)] if text else []
-        least, most = self.part.get("min_length") or 1, self.part.get("max_length") or 4000
-        if text and not least <= len(text) <= most:
-            raise Mistake(f"“{self.label}” takes {least} to {most} characters, and that is {len(text)}.")
-        return text
+def closest(typed: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    return next(iter(difflib.get_close_matches(typed.casefold(), list(known), 1, cutoff)), None)
 
 
-class OpenForm:
-    def __init__(self, opened: InteractionResult) -> None:
-        modal = opened.modal or {}
-        self.opened = opened
-        self.title: str = modal["title"]
-        self.lines: list[str] = []
-        self.answers: dict[str, str | list[str]] = {}
-        self.unasked: list[FormQuestion] = []
-        self.spoilt = False
-        for outer in modal["components"]:
-            if outer["type"] == ComponentType.text_display.value:
-                self.lines.append(outer["content"])
-                continue
-            part = outer.get("component") or outer["components"][0]
-            if part["type"] not in (ComponentType.text_input.value, ComponentType.string_select.value):
-                raise Mistake(f"The form “{self.title}” has a field that works only in the browser.")
-            self.unasked.append(
-                FormQuestion(outer.get("label") or part["label"], outer.get("description", ""), part)
-            )
-            self.lines.append(str(self.unasked[-1]))
-
-    def answer(self, line: str) -> None:
-        """After a mistake, the same question stands."""
-        question = self.unasked[0]
-        self.answers[question.part["custom_id"]] = question.read(line)
-        del self.unasked[0]
-
-    def spoil(self) -> None:
-        """Give up on this question, and so on sending the form."""
-        self.spoilt = True
-        del self.unasked[0]
+def _unquoted(text: str) -> str:
+    return text[1:-1] if re.fullmatch(r'"[^"]*"', text) else text
 
 
 def _is_misspelt(name: str, after: str, options: Mapping[str, Parameter]) -> bool:
@@ -212,7 +214,7 @@ def _integer(option: Parameter, text: str) -> int:
 
 def _file(text: str) -> tuple[str, bytes]:
     try:
-        path = Path(text.strip("'")).expanduser()  # terminals quote a file that is dropped on them
+        path = Path(text.strip("'")).expanduser()  # Terminals quote a file that is dropped on them.
         if not path.is_file():
             raise Mistake(f"There is no file at {path}.")
         with path.open("rb") as file:

@@ -1,4 +1,4 @@
-"""Runs CPU work in other processes, with a deadline, so that rolls never wait for it."""
+"""Running CPU work in other processes, with a deadline, so that rolls never wait for it."""
 
 from bot.worker.declaring import Busy, Job, Lane, TooCostly, WorkerFailed, job
 from bot.worker.queues import Worker

@@ -1,4 +1,4 @@
-"""The inside of a lane's process. To each request it sends None as the job starts, then a result or error."""
+"""The inside of a lane's process. It answers a request with None as the job starts, then with its outcome."""
 
 import faulthandler
 import os
@@ -22,8 +22,8 @@ from mechanics.messages import _
 
 MEMORY_CAP = 2**30
 _FOLDER = "clatter-job-"
-_ABANDONED_AFTER = 600  # seconds; no job lasts so long
-_temporary = cache(tempfile.gettempdir)  # the system's folder, from before a job is given its own
+_ABANDONED_AFTER = 600  # No job lasts this many seconds.
+_temporary = cache(tempfile.gettempdir)  # This keeps the system's folder, since each job gets its own.
 
 
 def serve(niceness: int, idle_seconds: float) -> NoReturn:
@@ -36,7 +36,7 @@ def serve(niceness: int, idle_seconds: float) -> NoReturn:
     inbox: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(requests, inbox), daemon=True).start()
     try:
-        while _address_space() < MEMORY_CAP // 3:  # what one job leaves behind must not fail the next
+        while _address_space() < MEMORY_CAP // 3:  # What one job leaves behind must not fail the next.
             _send(answers, _answer(inbox.get(timeout=idle_seconds), answers))
     finally:
         os._exit(0)
@@ -53,7 +53,7 @@ def remove_folders(pid: int) -> None:
 
 
 def _listen(requests: IO[bytes], inbox: SimpleQueue[bytes]) -> None:
-    """The pipe closes when the bot dies, however it dies. Reading on a thread notices that mid-job."""
+    """Queue each request, and exit when the pipe closes. A thread notices the bot's death even mid-job."""
     try:
         while True:
             inbox.put(pickle.load(requests))
@@ -68,7 +68,7 @@ def _send(answers: IO[bytes], answer: bytes | Exception | None) -> None:
 
 
 def _answer(request: bytes, answers: IO[bytes]) -> bytes | Exception:
-    with suppress(OSError):  # most jobs can do without
+    with suppress(OSError):  # Most jobs need no folder.
         tempfile.tempdir = tempfile.mkdtemp(prefix=f"{_FOLDER}{os.getpid()}-", dir=_temporary())
     try:
         name, args = pickle.loads(request)
@@ -79,7 +79,7 @@ def _answer(request: bytes, answers: IO[bytes]) -> bytes | Exception:
         faulthandler.dump_traceback_later(job.deadline + 2, exit=True, file=1)
         return pickle.dumps(function(*args))
     except Refusal as refusal:
-        return Refusal(refusal.message, refusal.excerpt)  # a subclass's module may be too heavy for the bot
+        return Refusal(refusal.message, refusal.excerpt)  # A subclass's module may be too heavy for the bot.
     except MemoryError:
         return TooCostly(_("That takes too much memory to work out. Try something smaller."))
     except BaseException:
@@ -96,14 +96,14 @@ def _confine(niceness: int) -> None:
         with suppress(OSError):
             os.nice(niceness)
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-        with suppress(ValueError, OSError):  # macOS refuses, as does a host whose own cap is lower
+        with suppress(ValueError, OSError):  # macOS refuses, as does a host whose own cap is lower.
             resource.setrlimit(resource.RLIMIT_AS, (MEMORY_CAP, MEMORY_CAP))
-        with suppress(OSError):  # if the host runs out of memory, lose this process and not the bot
+        with suppress(OSError):  # A host that runs out of memory should kill this process, and not the bot.
             Path("/proc/self/oom_score_adj").write_text("1000")
 
 
 def _address_space() -> int:
-    """In bytes, or 0 where we cannot tell."""
+    """Return this process's address space in bytes, or 0 where the system does not say."""
     if sys.platform == "linux":
         with suppress(OSError):
             return int(Path("/proc/self/statm").read_text().split()[0]) * os.sysconf("SC_PAGE_SIZE")

@@ -1,4 +1,4 @@
-"""What a job is, and how one can fail."""
+"""What a job is, the lanes in which jobs run, and how one can fail."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -26,9 +26,14 @@ class WorkerFailed(Exception):
 class Lane:
     """A queue with a process of its own. A job waits only for others in its lane."""
 
-    niceness: int  # how readily its process gives up the CPU, from 0 to 19
-    most_jobs: int  # running and waiting
-    idle_seconds: float  # after which its process ends, to free the memory
+    niceness: int  # From 0 to 19, this says how readily its process gives up the CPU.
+    most_jobs: int  # This counts the running job and those that wait.
+    idle_seconds: float  # Its process ends after this long, to free the memory.
+
+
+FIGURES = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)
+PICTURES = Lane(niceness=10, most_jobs=256, idle_seconds=3600)
+FILES = Lane(niceness=15, most_jobs=16, idle_seconds=60)  # It takes few jobs, as each may hold an upload.
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Job(Generic[Result, *Args]):
     load: Callable[[], Callable[[*Args], Result]]
     lane: Lane
     deadline: float
-    cached: Callable[[Result], bool] | bool  # a function says which results to keep
+    cached: Callable[[Result], bool] | bool  # A function here says which results to keep.
 
 
 def job(
@@ -45,10 +50,3 @@ def job(
 ) -> Callable[[Callable[[], Callable[[*Args], Result]]], Job[Result, *Args]]:
     """Declare a job, on a function that imports and returns the one to call. Only the call is timed."""
     return lambda load: Job(f"{load.__module__}:{load.__name__}", load, lane, deadline, cached)
-
-
-FIGURES = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)
-
-FILES = Lane(niceness=15, most_jobs=16, idle_seconds=60)  # few, as each may hold an upload in memory
-
-PICTURES = Lane(niceness=10, most_jobs=256, idle_seconds=3600)

@@ -24,22 +24,73 @@ from mechanics.messages import _
 # Starting and importing get this many seconds before a job's own deadline begins. They can take minutes
 # on busy cores, and a process that is killed meanwhile leaves all of that work to the next.
 ALLOWANCE = 300.0
+LONGEST_WAIT = 450.0  # A job waits this many seconds for its turn. Discord takes no reply after 15 minutes.
+MOST_RESULTS = 256
+MOST_BYTES = 4 * 2**20
 CLOSED = _("Clatter is shutting down. Try again when it is back.")
+
+_BUSY = _("Clatter has a lot to work out just now. Try again in a moment; rolls still work.")
 _WITHHELD = {"DISCORD_TOKEN", "MPLBACKEND"}
 # Each thread reserves address space, which counts against the memory cap.
 _ONE_EACH = dict.fromkeys(("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MALLOC_ARENA_MAX"), "1")
 _WINDOWS_FLAGS = 0
-MOST_RESULTS = 256
-MOST_BYTES = 4 * 2**20
-LONGEST_WAIT = 450.0  # seconds before a job's turn; Discord takes no reply after 15 minutes
-_BUSY = _("Clatter has a lot to work out just now. Try again in a moment; rolls still work.")
-
 if sys.platform == "win32":
     _WINDOWS_FLAGS = subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS
 
 
+class Worker:
+    """The lanes' queues. Each runs one job at a time, in the order asked."""
+
+    def __init__(self) -> None:
+        self._processes: dict[Lane, Process] = {}
+        self._turns = defaultdict[Lane, asyncio.Lock](asyncio.Lock)
+        self._jobs = Counter[Lane]()
+        self._caches = defaultdict[Lane, ResultCache](ResultCache)  # Charts must not push out figures.
+        self._closed = False
+
+    def known(self, job: Job[Result, *Args], *args: *Args) -> Result | None:
+        """Return the cached result, if there is one."""
+        result = self._caches[job.lane].get(_key(_request(job.name, args)))
+        return pickle.loads(result) if result else None
+
+    async def run(self, job: Job[Result, *Args], *args: *Args) -> Result:
+        """Return the job's result, or raise its own Refusal, TooCostly, Busy or WorkerFailed."""
+        request = _request(job.name, args)
+        key = _key(request) if job.cached else b""
+        result = self._caches[job.lane].get(key) or await self._work_out(job, request, key)
+        return cast(Result, pickle.loads(result))
+
+    async def close(self) -> None:
+        """Kill the processes. Running, waiting and later jobs raise Busy."""
+        self._closed = True
+        while self._processes:
+            await self._processes.popitem()[1].close()
+
+    async def _work_out(self, job: Job[Result, *Args], request: bytes, key: bytes) -> bytes:
+        if self._jobs[job.lane] >= job.lane.most_jobs:
+            raise Busy(_BUSY)
+        loop = asyncio.get_running_loop()
+        asked = loop.time()
+        self._jobs[job.lane] += 1
+        try:
+            async with self._turns[job.lane]:
+                if self._closed:
+                    raise Busy(CLOSED)
+                if result := self._caches[job.lane].get(key):  # The same job was ahead in the queue.
+                    return result
+                if loop.time() - asked > LONGEST_WAIT:
+                    raise Busy(_BUSY)
+                process = self._processes[job.lane] = self._processes.get(job.lane) or Process(job.lane)
+                result = await loop.run_in_executor(process.thread, process.ask, request, job.deadline)
+                if job.cached(pickle.loads(result)) if callable(job.cached) else job.cached:
+                    self._caches[job.lane].put(key, result)
+                return result
+        finally:
+            self._jobs[job.lane] -= 1
+
+
 class Process:
-    """Started on first use, and again whenever it has ended."""
+    """A lane's process, which starts on first use and again whenever it has ended."""
 
     def __init__(self, lane: Lane) -> None:
         self.thread = ThreadPoolExecutor(1, thread_name_prefix="worker")
@@ -48,7 +99,7 @@ class Process:
         self._closed = self._overdue = False
 
     def ask(self, request: bytes, deadline: float) -> bytes:
-        """The job's pickled result. This blocks, so run it on `self.thread`."""
+        """Return the job's pickled result. This blocks, so run it on `self.thread`."""
         was_idle, started = self._child is not None, False
         child = self._child or self._start()
         try:
@@ -61,7 +112,7 @@ class Process:
                 raise Busy(CLOSED) from None
             if started and self._overdue:
                 raise TooCostly(_("That takes too long to work out. Try something smaller.")) from None
-            if was_idle and not started and not self._overdue:  # it ended between jobs
+            if was_idle and not started and not self._overdue:  # The process ended between jobs.
                 return self.ask(request, deadline)
             fault = "stopped answering" if self._overdue else f"ended with exit code {child.returncode}"
             raise WorkerFailed(f"The worker process {fault}.") from None
@@ -87,7 +138,7 @@ class Process:
 
         assert child.stdin and child.stdout
         self._overdue = False
-        timer = threading.Timer(0 if self._closed else seconds, expire)  # close() may have missed a new child
+        timer = threading.Timer(0 if self._closed else seconds, expire)  # close() can miss a new child.
         timer.start()
         try:
             if request:
@@ -109,7 +160,7 @@ class Process:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 env=environment | _ONE_EACH | {"PYTHONPATH": os.pathsep.join(sys.path)},
-                process_group=0,  # keeps Ctrl-C away; Windows ignores it
+                process_group=0,  # This keeps Ctrl-C away, except on Windows.
                 creationflags=_WINDOWS_FLAGS,
             )
         except OSError as error:
@@ -119,13 +170,14 @@ class Process:
     def _dispose(self) -> None:
         if child := self._child:
             self._child = None
-            with suppress(OSError), child:  # closes its pipes and waits; half a request may be left to flush
+            # Leaving the block closes the pipes and waits. Half a request may then fail to flush.
+            with suppress(OSError), child:
                 child.kill()
             remove_folders(child.pid)
 
 
 class ResultCache:
-    """The latest used results, kept pickled: their size is known, and each caller gets its own copy."""
+    """The latest results used. They are pickled, so their size is known and each caller gets a copy."""
 
     def __init__(self) -> None:
         self._results: OrderedDict[bytes, bytes] = OrderedDict()
@@ -136,67 +188,16 @@ class ResultCache:
         return self._results.get(key)
 
     def put(self, key: bytes, result: bytes) -> None:
-        if len(result) <= MOST_BYTES // 4:  # or it would push out too many others
+        if len(result) <= MOST_BYTES // 4:  # A larger result would push out too many others.
             self._results[key] = result
         while len(self._results) > MOST_RESULTS or sum(map(len, self._results.values())) > MOST_BYTES:
             self._results.popitem(last=False)
 
 
-class Worker:
-    """Runs one job at a time in each lane, in the order asked."""
-
-    def __init__(self) -> None:
-        self._processes: dict[Lane, Process] = {}
-        self._turns = defaultdict[Lane, asyncio.Lock](asyncio.Lock)
-        self._jobs = Counter[Lane]()
-        self._caches = defaultdict[Lane, ResultCache](ResultCache)  # so that charts push out no figures
-        self._closed = False
-
-    def known(self, job: Job[Result, *Args], *args: *Args) -> Result | None:
-        """The cached result, if there is one."""
-        result = self._caches[job.lane].get(_key(_request(job.name, args)))
-        return pickle.loads(result) if result else None
-
-    async def run(self, job: Job[Result, *Args], *args: *Args) -> Result:
-        """Raises the job's own Refusal, TooCostly, Busy or WorkerFailed."""
-        request = _request(job.name, args)
-        key = _key(request) if job.cached else b""
-        result = self._caches[job.lane].get(key) or await self._work_out(job, request, key)
-        return cast(Result, pickle.loads(result))
-
-    async def close(self) -> None:
-        """Kill the processes. Running, waiting and later jobs raise Busy."""
-        self._closed = True
-        while self._processes:
-            await self._processes.popitem()[1].close()
-
-    async def _work_out(self, job: Job[Result, *Args], request: bytes, key: bytes) -> bytes:
-        if self._jobs[job.lane] >= job.lane.most_jobs:
-            raise Busy(_BUSY)
-        loop = asyncio.get_running_loop()
-        asked = loop.time()
-        self._jobs[job.lane] += 1
-        try:
-            async with self._turns[job.lane]:
-                if self._closed:
-                    raise Busy(CLOSED)
-                if result := self._caches[job.lane].get(key):  # the same job was ahead in the queue
-                    return result
-                if loop.time() - asked > LONGEST_WAIT:
-                    raise Busy(_BUSY)
-                process = self._processes[job.lane] = self._processes.get(job.lane) or Process(job.lane)
-                result = await loop.run_in_executor(process.thread, process.ask, request, job.deadline)
-                if job.cached(pickle.loads(result)) if callable(job.cached) else job.cached:
-                    self._caches[job.lane].put(key, result)
-                return result
-        finally:
-            self._jobs[job.lane] -= 1
-
-
 def _request(name: str, args: object) -> bytes:
     buffer = io.BytesIO()
     pickler = pickle.Pickler(buffer)
-    pickler.fast = True  # no memo, or equal arguments would differ by which objects they share
+    pickler.fast = True  # With a memo, equal arguments would differ by which objects they share.
     pickler.dump((name, args))
     return buffer.getvalue()
 
