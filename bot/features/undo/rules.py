@@ -166,8 +166,10 @@ def _require_right(tx: Transaction, entry: Entry) -> None:
         return
     number = entry.number
     if tx.caller.user_id not in (entry.user_id, entry.pressed_by):
-        name = tx.name_of(entry.user_id)
-        raise NotAllowed(_("#{number} is {name}'s. Only they or a GM can undo it.", number=number, name=name))
+        person = tx.name_of(entry.user_id)
+        raise NotAllowed(
+            _("#{number} is {person}'s. Only they or a GM can undo it.", number=number, person=person)
+        )
     if isinstance(entry.event, Undo):
         for reversed_number in entry.event.entries:
             _require_right(tx, log.get(tx, reversed_number))
