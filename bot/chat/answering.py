@@ -133,7 +133,7 @@ class Answering:
     async def addressed(self, card: Card) -> Card:
         """Return the card with a mention or a name for each person who is marked on it."""
         card = card.to(self.bot.language)
-        if not mentions.on(card):
+        if not mentions.marks_on(card):
             return card
         try:
             found = await self.read(contacts.look_up, mentions.people_on(card))

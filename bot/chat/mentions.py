@@ -29,13 +29,13 @@ def marks(*texts: str) -> list[str]:
     return list(dict.fromkeys(_MARK.findall("\n".join(texts))))
 
 
-def on(card: Card) -> list[str]:
+def marks_on(card: Card) -> list[str]:
     """Return the marks on a card and in its news."""
     return marks(card.words, *card.news_lines)
 
 
 def people_on(card: Card) -> list[int]:
-    return [int(each[2:-1]) for each in on(card) if each[2].isdecimal()]
+    return [int(each[2:-1]) for each in marks_on(card) if each[2].isdecimal()]
 
 
 def addressed(card: Card, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Card:

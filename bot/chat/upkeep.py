@@ -263,6 +263,6 @@ class Upkeep:
 
 def _with_names(tx: Transaction, card: Card) -> Card:
     card = card.without_news()
-    if not mentions.on(card):
+    if not mentions.marks_on(card):
         return card
     return mentions.addressed(card, contacts.look_up(tx, mentions.people_on(card)), {})

@@ -14,7 +14,7 @@ from bot.core.store import Scope
 from mechanics import names
 
 FORGOTTEN = "(forgotten)"
-SILENCE = 60  # An import that stores nothing for this many seconds is taken to be dead.
+IMPORT_SILENCE = 60  # An import that stores nothing for this many seconds is taken to be dead.
 # These SQL tables belong to a table but have no store. Each is given with its first key after table_id.
 WITHOUT_A_STORE = {"changes": "entry", "entries": "number", "cards": "entry", "forgettings": "user_id"}
 _ROWS_A_STEP = 200
@@ -70,7 +70,7 @@ def imports_under_way(db: Connection) -> dict[int, str]:
 
 def import_is_alive(db: Connection, table_id: int) -> bool:
     query = "SELECT 1 FROM tables WHERE id = ? AND detached_at > ?"
-    return bool(db.execute(query, (table_id, int(time.time()) - SILENCE)).fetchone())
+    return bool(db.execute(query, (table_id, int(time.time()) - IMPORT_SILENCE)).fetchone())
 
 
 def abandon_import(db: Connection, table_id: int) -> None:

@@ -125,19 +125,9 @@ def _check_duties(kind: type[Event]) -> None:
             raise TypeError(f"{kind.__name__} must have a method called {name}")
     if kind.erased is Plain.erased and _holds_text(kind):
         raise TypeError(f"{kind.__name__} holds text, so it must say how that is erased")
-    _check_visibility(kind)
+    secret_fields(kind, with_sheet=False)  # This raises if a secret field has no default.
 
 
 def _holds_text(record: type[Record]) -> bool:
     parts = (part for each in structs.fields(record) for part in classes_in(each.type))
     return any(part is str or (issubclass(part, Record) and _holds_text(part)) for part in parts)
-
-
-def _check_visibility(record: type[Record]) -> None:
-    """Raise TypeError if a secret field has no default, here or in any record that a visible field holds."""
-    _, holders = secret_fields(record, with_sheet=True)
-    secret_fields(record, with_sheet=False)
-    for each in structs.fields(record):
-        for part in classes_in(each.type) if each.name in holders else ():
-            if issubclass(part, Record):
-                _check_visibility(part)

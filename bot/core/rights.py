@@ -88,12 +88,12 @@ def required_actor(tx: Transaction, typed: Which | None) -> Character:
 def controlled(tx: Transaction, character: Character) -> Character:
     if not tx.may_act_for(character):
         raise NotAllowed(
-            _("Only {whose} can act for {name}.", whose=whose(tx, character), name=character.name)
+            _("Only {whose} can act for {name}.", whose=who_may_act(tx, character), name=character.name)
         )
     return character
 
 
-def whose(tx: Transaction, character: Character) -> Text:
+def who_may_act(tx: Transaction, character: Character) -> Text:
     """Return who may act for a character, as the subject of a sentence."""
     gm = pgettext("subject", "a GM")
     return gm if character.npc else listed([tx.name_of(character.owner_id), gm], "or")

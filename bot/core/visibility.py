@@ -84,12 +84,15 @@ class Viewer:
 
 @cache
 def secret_fields(record: type[Record], with_sheet: bool) -> tuple[dict[str, Any], list[str]]:
-    """Return what stands in for each secret field, and the visible fields that hold records of their own."""
+    """Return what stands in for each secret field, and the visible fields whose own records have secrets."""
     marks = {"public", "on sheet"} if with_sheet else {"public"}
     blanks, holders = {}, []
     for field in structs.fields(record):
         if marks.intersection(getattr(field.type, "__metadata__", ())):
-            if any(issubclass(part, Record) for part in classes_in(field.type)):
+            inner = [
+                secret_fields(part, with_sheet) for part in classes_in(field.type) if issubclass(part, Record)
+            ]
+            if any(map(any, inner)):
                 holders.append(field.name)
         elif field.required:
             name = f"{record.__name__}.{field.name}"
@@ -109,12 +112,13 @@ def classes_in(annotation: Any) -> Iterator[type]:
 
 
 def _visible(value: Any, with_sheet: bool) -> Any:
+    if isinstance(value, Record):
+        changed, holders = secret_fields(type(value), with_sheet)
+        if holders:
+            changed = changed | {name: _visible(getattr(value, name), with_sheet) for name in holders}
+        return structs.replace(value, **changed) if changed else value
     if isinstance(value, list | tuple):
         return type(value)(_visible(each, with_sheet) for each in value)
     if isinstance(value, dict):
         return {key: _visible(each, with_sheet) for key, each in value.items()}
-    if not isinstance(value, Record):
-        return value
-    blanks, holders = secret_fields(type(value), with_sheet)
-    changed = blanks | {name: _visible(getattr(value, name), with_sheet) for name in holders}
-    return structs.replace(value, **changed) if changed else value
+    return value

@@ -168,7 +168,9 @@ async def test_a_forgetting_during_an_import_reaches_the_entries_that_arrive_lat
 
 async def test_a_forgetting_clears_away_a_dead_import_and_an_unfinished_wipe(bare, path, start):
     staged, _ = begin_import(bare, fill(bare), channel=2)
-    bare.execute("UPDATE tables SET detached_at = detached_at - ? WHERE id = ?", (erasure.SILENCE, staged))
+    bare.execute(
+        "UPDATE tables SET detached_at = detached_at - ? WHERE id = ?", (erasure.IMPORT_SILENCE, staged)
+    )
     wipe(bare)
     erasure.request_forgetting(bare, ANA)
     assert await (await start()).forget(ANA)

@@ -56,7 +56,7 @@ class FirstReleaseEvade(Action, frozen=True):
     dice: int
 
     async def run(self, reply: Responder) -> None:
-        ref = await reply.read(attacks.declaration_of, self.button_id)
+        ref = await reply.read(attacks.by_first_release_id, self.button_id)
         await Evade(self.table, ref.number, ref.at, self.dice).run(reply)
 
 
@@ -65,7 +65,7 @@ class FirstReleaseCancel(Action, frozen=True):
     button_id: int
 
     async def run(self, reply: Responder) -> None:
-        ref = await reply.read(attacks.declaration_of, self.button_id)
+        ref = await reply.read(attacks.by_first_release_id, self.button_id)
         await Cancel(self.table, ref.number, ref.at).run(reply)
 
 

@@ -172,7 +172,10 @@ def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -
         raise Outdated(_("This attack has already been rolled or called off."))
     if not tx.may_act_for(target):
         raise NotAllowed(
-            _("This choice is the defender's: only {whose} can make it.", whose=rights.whose(tx, target))
+            _(
+                "This choice is the defender's: only {whose} can make it.",
+                whose=rights.who_may_act(tx, target),
+            )
         )
     if stale := close_if_stale(tx, entry, declared):
         return views.of_card(tx, entry, stale)
@@ -202,7 +205,7 @@ def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
     return views.of_card(tx, entry, _("Cancelled by {name}. Nothing was charged.", name=tx.caller.name))
 
 
-def declaration_of(tx: Transaction, button_id: int) -> EntryRef:
+def by_first_release_id(tx: Transaction, button_id: int) -> EntryRef:
     """Return the attack that a button of the first release names by an id of its own."""
     for entry in log.waiting(tx, EVADE, 0):
         if isinstance(entry.event, Declaration) and entry.event.button_id == button_id:
@@ -357,7 +360,7 @@ def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int 
             _(
                 "Against {name}, only {whose} can type evade. Leave it out, and the defender will be asked.",
                 name=target.name,
-                whose=rights.whose(tx, target),
+                whose=rights.who_may_act(tx, target),
             )
         )
     if not target or plan.typed_evade is not None or len(choices := defences(tx, declared)) < 2:

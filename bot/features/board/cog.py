@@ -73,7 +73,7 @@ class FinishTurn(TurnAction, frozen=True):
     up: int
 
     async def run(self, reply: Responder) -> None:
-        await reply.write(turns.finish_in, self.era, self.turn, self.up)
+        await reply.write(turns.finish_from_board, self.era, self.turn, self.up)
         await _redraw(reply)
 
 

@@ -7,12 +7,12 @@ from mechanics.messages import _
 FEATURE = Feature(
     events=[rules.ClockAdded, rules.ClockTicked, rules.ClockRemoved],
     stores=[rules.CLOCKS, rules.TOLD],
-    board=lambda viewer: map(rules.news, rules.seen_by(viewer)),
+    board=lambda viewer: map(rules.status, rules.seen_by(viewer)),
     panel=lambda viewer: (
-        _("Hidden: {clock}", clock=rules.news(clock)) for clock in rules.seen_by(viewer) if clock.hidden
+        _("Hidden: {clock}", clock=rules.status(clock)) for clock in rules.seen_by(viewer) if clock.hidden
     ),
-    recap=lambda viewer, first, last: map(rules.news, rules.in_session(viewer, first, last)),
-    roll=lambda view: map(rules.news, rules.ticked_on(view)),
+    recap=lambda viewer, first, last: map(rules.status, rules.in_session(viewer, first, last)),
+    roll=lambda view: map(rules.status, rules.ticked_on(view)),
     transcript=lambda archive: (rules.words(clock) for clock in archive[rules.CLOCKS] if not clock.removed),
     help={
         "gm": _(

@@ -94,10 +94,10 @@ class ClockTicked(ClockEvent, frozen=True, tag="clock_tick"):
         return None if now.removed else words(now)
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return text.dotted(news(self.clock), f"{self.by:+}".replace("-", "−"))
+        return text.dotted(status(self.clock), f"{self.by:+}".replace("-", "−"))
 
     def milestone(self, view: EntryView, entry: Entry) -> Text:
-        return news(self.clock) if self.clock.value == self.clock.size and not self.was_full else ""
+        return status(self.clock) if self.clock.value == self.clock.size and not self.was_full else ""
 
     def is_automatic(self, entry: Entry) -> bool:
         return entry.parent is not None
@@ -149,7 +149,7 @@ def words(clock: Clock) -> Text:
     return f"**{text.safe(clock.name)} {clock.value}/{clock.size}**"
 
 
-def news(clock: Clock) -> Text:
+def status(clock: Clock) -> Text:
     return text.dotted(words(clock), clock.value == clock.size and _("**full!**"))
 
 

@@ -74,7 +74,10 @@ def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
         raise Outdated(_("This roll has already been opposed or called off."))
     if not tx.may_act_for(target):
         raise NotAllowed(
-            _("This roll is for the other side to oppose: only {whose} can.", whose=rights.whose(tx, target))
+            _(
+                "This roll is for the other side to oppose: only {whose} can.",
+                whose=rights.who_may_act(tx, target),
+            )
         )
     return None if attacks.why_stale(tx, entry, contest) else target
 

@@ -144,7 +144,7 @@ def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
     if rolling.effect == "heal":
         rights.require_gm_if_named(tx, _("Only a GM can revive."))
     elif not tx.may_act_for(target):
-        whose = rights.whose(tx, target)
+        whose = rights.who_may_act(tx, target)
         raise NotAllowed(_("This damage is the defender's to take: only {whose} can apply it.", whose=whose))
     family = log.family(tx, pressed)
     if not (rolls := due(tx, family)):

@@ -60,7 +60,7 @@ def may_import(tx: Transaction) -> Table:
 def begin_import(tx: Transaction, archive: Archive, process: str) -> int:
     """Return the id of a new table that nobody can see yet, for the log's parcels to fill."""
     may_import(tx)
-    return _stage(tx.db, archive, tx.table.id, process)
+    return stage(tx.db, archive, tx.table.id, process)
 
 
 def add_parcel(db: Connection, table_id: int, parcel: bytes) -> None:
@@ -111,7 +111,7 @@ def _move_to(tx: Transaction, table_id: int) -> None:
     tx.board_outdated = True
 
 
-def _stage(db: Connection, archive: Archive, replaces: int, process: str) -> int:
+def stage(db: Connection, archive: Archive, replaces: int, process: str) -> int:
     """Store all but the log in a table that nobody can see yet, and return its id."""
     staged = tables.create(db, detached_at=int(time.time())).id
     db.execute("UPDATE tables SET replaces = ?, filled_by = ? WHERE id = ?", (replaces, process, staged))

@@ -174,7 +174,7 @@ def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> E
     )
 
 
-def finish_in(tx: Transaction, era: int, number: int, up: int) -> EntryView:
+def finish_from_board(tx: Transaction, era: int, number: int, up: int) -> EntryView:
     """Answer the Done button of a board that was drawn in that turn, with that character up."""
     _require_current(tx, era, number)
     return finish(tx, up=up)

@@ -80,7 +80,7 @@ def test_whatever_is_accepted_can_be_stored_and_shown(tmp_path):
                 head, parcels = archive.read(forged(place, rng.choice(values)))
             except Refusal:
                 continue
-            table_id = ownership._stage(db, head, empty := tables.create(db).id, "ours")
+            table_id = ownership.stage(db, head, empty := tables.create(db).id, "ours")
             for parcel in parcels:
                 ownership.add_parcel(db, table_id, parcel)
             erasure.swap_table(db, empty, table_id)

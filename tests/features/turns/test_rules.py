@@ -82,4 +82,4 @@ def test_a_button_from_an_earlier_turn_does_nothing(fight):
     with refused(Outdated, turn=2):
         fight.gm(turns.next_turn, (1, 1))
     with refused(Outdated, turn=2):
-        fight.ana(turns.finish_in, 1, 1, 0)
+        fight.ana(turns.finish_from_board, 1, 1, 0)
