@@ -8,9 +8,9 @@ class Refusal(ValueError):
     `excerpt` is shown below it in fixed width, to point at a place in the input.
     """
 
-    def __init__(self, message: Text, excerpt: str = "") -> None:
-        super().__init__(message)
-        self.message = message
+    def __init__(self, sentence: Text, excerpt: str = "") -> None:
+        super().__init__(str(sentence))
+        self.message = sentence
         self.excerpt = excerpt
 
     @property

@@ -207,3 +207,10 @@ def test_the_public_names():
     assert mechanics.__all__ == ["Refusal", "hilo", "wota"]
     assert hilo.__all__ == ["Band", "Die", "Odds", "Roll", "odds", "roll"]
     assert wota.__all__ == ["Odds", "Roll", "odds", "roll"]
+
+
+def test_a_refusal_is_made_and_read_as_it_was():
+    assert mechanics.Refusal(sentence="No.", excerpt="^").args == ("No.",)
+    with pytest.raises(ValueError) as refusal:
+        wota.roll(0, 0)
+    assert refusal.value.args == (str(refusal.value),)

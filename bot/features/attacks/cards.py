@@ -155,19 +155,13 @@ def _deed(
     declared: Declaration, count: int, who: Text, target: Text, defences: Sequence[Defence] = ()
 ) -> Text:
     """Return the sentence that says who attacks whom. Given the defences, it also names the dice."""
-    fields, harms = {"who": who, "target": target}, declared.effect == "damage"
-    if not defences:
-        if harms:
-            return ngettext("{who} attacks {target}", "{who} attack {target}", count, **fields)
-        return ngettext("{who} acts against {target}", "{who} act against {target}", count, **fields)
-    fields["dice"] = defences[0].dice
-    if harms:
-        return ngettext(
-            "{who} attacks {target} with {dice}", "{who} attack {target} with {dice} each", count, **fields
+    if declared.effect == "damage":
+        deed = ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
+    else:
+        deed = ngettext(
+            "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
         )
-    return ngettext(
-        "{who} acts against {target} with {dice}",
-        "{who} act against {target} with {dice} each",
-        count,
-        **fields,
-    )
+    if not defences:
+        return deed
+    # Translators: {deed} is a whole clause, such as "Ana attacks Ben". The count is that of the attackers.
+    return ngettext("{deed} with {dice}", "{deed} with {dice} each", count, deed=deed, dice=defences[0].dice)
