@@ -223,7 +223,8 @@ class Delivery:
         pressed = interaction.message
         if card.private or (card.replaces and pressed and pressed.flags.ephemeral):
             # The DM has no buttons, because their answers would land there instead of at the table.
-            note = _("I could not answer you in {channel}.", channel=f"<#{interaction.channel_id}>")
+            link = f"<#{interaction.channel_id}>"
+            note = _("I could not answer you in {channel}.", channel=link)
             words = text.lines(text.small(note), card.text)
             letter = dataclasses.replace(card, text=words, buttons=(), rows=())
             nonce = secrets.randbits(64)

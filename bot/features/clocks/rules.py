@@ -120,11 +120,11 @@ def tick(tx: Transaction, name: str, by: int = 1) -> EntryView:
     if clock.moved(clock.value, by) == clock.value:
         raise Refusal(
             _(
-                "{name} is at {value}/{size}, so {step} would change nothing.",
+                "{name} is at {value}/{size}, so {step:+} would change nothing.",
                 name=clock.name,
                 value=clock.value,
                 size=clock.size,
-                step=f"{by:+}",
+                step=by,
             )
         )
     entry = _tick(tx, clock, by)
