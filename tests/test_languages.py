@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import logging
 import re
 from pathlib import Path
 
@@ -18,88 +19,13 @@ from tests.discord_limits import TEXT, walk_components
 from tests.harness import Message, open_server
 from tests.playing import faults
 from tests.pseudo import PSEUDO, missed
+from tests.tour import TOUR, play
 
 BOT = Path(__file__).parents[1] / "bot"
 # These are typed in options, and so are the same in every language.
 OPTIONS = "hilo wota ko overspend ask npcs auto off session turn empty wounds forgive debt waiting turns"
 OPTIONS += " fight dice characters ap odds gm privacy"
 TYPED = "Mara Ana Ben Cleo Kenji Sable Ogre Imp Dragon Pip Fighting Daring Smash Crypt Danger Zap Rope kh"
-ATTACK = {"art": "8", "rhythm": 3}
-ROSTER = ("roster.csv", b"name,ap,Smash,Zap\nPip,3,2,Rope")
-
-# Who types what. Each card's buttons, menus and forms are then used as well.
-TOUR = [
-    ("gm", "help", {}),
-    ("gm", "session start", {"name": "Crypt"}),
-    ("ana", "char create", {"name": "Kenji", "attributes": "Fighting 8, Daring 3", "ap": 40}),
-    ("ben", "char create", {"name": "Sable", "attributes": "Fighting 6", "ap": 30}),
-    ("gm", "char create", {"name": "Ogre", "attributes": "Smash 8", "ap": 99, "npc": True}),
-    ("gm", "char create", {"name": "Imp", "attributes": "Smash 4", "ap": 9, "count": 2}),
-    ("gm", "char create", {"name": "Dragon", "ap": 9, "hidden": True}),
-    ("cleo", "act", {}),
-    ("gm", "clock add", {"name": "Danger", "size": 1, "on_cost": True, "hidden": True}),
-    ("gm", "table rules", {"evade_cost": 1, "overspend": "debt"}),
-    ("gm", "table gm", {"who": "gm"}),
-    ("gm", "table show", {}),
-    ("ana", "char set", {"attributes": "Daring +1"}),
-    ("ana", "saved add", {"name": "Zap", "roll": "4d6kh3>=9"}),
-    ("ana", "saved list", {}),
-    ("ana", "roll", {"dice": "Zap", "label": "Rope", "secret": True}),
-    ("ana", "roll", {"dice": "2x 3d6!", "secret": True}),
-    ("ana", "reveal", {}),
-    ("ana", "hilo", {"trait": "3"}),
-    ("ana", "hilo", {"trait": "Daring", "blind": True}),
-    ("ana", "hilo", {"trait": "Daring", "against": "Sable"}),
-    ("gm", "call", {"trait": "Daring"}),
-    ("ana", "wota", {**ATTACK, "target": "Ogre"}),
-    ("gm", "wota", {"art": "Smash", "rhythm": 2, "character": "all imps", "target": "Kenji"}),
-    ("gm", "wota", {**ATTACK, "character": "Ogre", "target": "Sable", "evade": 0}),
-    ("ana", "wota", {**ATTACK, "target": "Sable", "effect": "heal"}),
-    ("ana", "undo", {}),
-    ("gm", "turn order", {"by": "d20"}),
-    ("gm", "ap board", {}),
-    ("ana", "act", {}),
-    ("gm", "char stance", {"evade": "safest", "character": "Ogre"}),
-    ("gm", "ap refresh", {}),
-    ("ana", "turn done", {}),
-    ("gm", "turn free", {}),
-    ("gm", "ap set", {"amount": 5, "character": "Pip"}),
-    ("ana", "ap spend", {"amount": 1}),
-    ("ana", "ap gain", {"amount": 1}),
-    ("gm", "ap damage", {"amount": 9, "character": "all imps"}),
-    ("gm", "ap show", {}),
-    ("gm", "undo", {}),
-    ("gm", "clock tick", {"name": "Danger", "by": -1}),
-    ("gm", "clock remove", {"name": "Danger"}),
-    ("ana", "char show", {"character": "Ogre"}),
-    ("gm", "char list", {}),
-    ("ana", "char use", {"character": "Kenji"}),
-    ("ana", "char unset", {"attribute": "Daring"}),
-    ("gm", "char hide", {"character": "Dragon", "hidden": False}),
-    ("gm", "char rename", {"character": "Dragon", "name": "Zap"}),
-    ("gm", "char assign", {"character": "Zap", "player": "cleo"}),
-    ("gm", "char delete", {"character": "Zap"}),
-    ("gm", "char clear", {}),
-    ("gm", "char import", {"file": ROSTER}),
-    ("gm", "char export", {}),
-    ("ana", "saved remove", {"name": "Zap"}),
-    ("ana", "odds hilo", {}),
-    ("ana", "odds wota", {"art": "Fighting", "target": "Sable"}),
-    ("ana", "odds ap", {"art": "4"}),
-    ("ana", "odds roll", {"dice": "2d6>=7"}),
-    ("gm", "odds fight", {"party": "Kenji", "foes": "Pip"}),
-    ("ana", "luck", {}),
-    ("ben", "log", {}),
-    ("gm", "session recap", {}),
-    ("gm", "session end", {}),
-    ("gm", "session list", {}),
-    ("gm", "table unlink", {}),
-    ("gm", "table link", {"channel": "channel"}),
-    ("gm", "table import", {"file": ROSTER}),
-    ("gm", "table export", {"format": "markdown"}),
-    ("ana", "forget", {}),
-    ("gm", "table wipe", {}),
-]
 
 
 def untranslated(words, *typed):
@@ -139,13 +65,11 @@ def kind_of(control):
     return action.verb, getattr(action, "menu", "")
 
 
-async def test_no_word_is_missed_in_a_tour_of_every_command(path, no_charts):
+async def test_no_word_is_missed_in_a_tour_of_every_command(path, no_charts, caplog):
     async with open_server(path, language=PSEUDO) as server:
-        things = {"gm": server.gm.member, "cleo": server.cleo.member, "channel": server.channel}
         used = set()
         for who, command, options in TOUR:
-            seat = getattr(server, who)
-            await seat(command, **{name: things.get(value, value) for name, value in options.items()})
+            seat = await play(server, who, command, options)
             for card in list(seat.all):
                 if command == "table export":
                     assert untranslated((await card.file())[1].decode(), TYPED) == []
@@ -154,7 +78,9 @@ async def test_no_word_is_missed_in_a_tour_of_every_command(path, no_charts):
             each for each in server.bot.tree.walk_commands() if isinstance(each, app_commands.Command)
         ]
         sent = [request.json for request in server.env.http_requests if request.method != "PUT"]
-    assert {each.qualified_name for each in commands} == {command for _, command, _ in TOUR}
+    assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
+    toured = {command for _, command, _ in TOUR}
+    assert {each.qualified_name for each in commands} == toured, "tests/tour.py must use every command"
     assert len(used) > 30
     assert {words: found for words in words_in(sent) if (found := untranslated(words, TYPED))} == {}
 

@@ -89,8 +89,12 @@ def amend(tx: Transaction, entry: Entry, **status: Any) -> Entry:
 
 def finish(tx: Transaction, changed: bool) -> None:
     """End a write: weigh the log, and count a change that made no entry, for a wipe and a bare `/undo`."""
-    if tx.needs_reversing and all(isinstance(entry.event, Plain) for entry in tx.written.values()):
-        raise TypeError(f"{', '.join(tx.needs_reversing)} changed without an event that can reverse it")
+    for store, character in tx.needs_reversing:
+        reversible = [each for each in tx.written.values() if type(each.event).reverse is not Plain.reverse]
+        if not reversible:
+            raise TypeError(f"{store} changed without an event that can reverse it")
+        if character and not any(character in entry.involved for entry in reversible):
+            raise TypeError(f"{store} changed for a character, so its entry needs character= to keep secrets")
     tx.board_outdated |= bool(tx.needs_reversing)
     last = tx.table.last_entry
     is_large = any(entry.changes[2:] for entry in tx.written.values())

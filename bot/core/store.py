@@ -1,7 +1,7 @@
 """Records as rows of SQL tables. The columns come from the record, so a field without one fails at once."""
 
 import dataclasses
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from sqlite3 import Connection
 from typing import Any, Generic, TypeVar
@@ -19,7 +19,8 @@ class Scope:
     def __init__(self, db: Connection, table_id: int) -> None:
         self.db = db
         self.table_id = table_id
-        self.needs_reversing: set[str] = set()  # the names of the `undone` stores that have been written
+        # These are the `undone` stores that have been written, each with the character whose record it was.
+        self.needs_reversing: set[tuple[str, int | None]] = set()
 
 
 class Columns(Generic[R]):
@@ -118,16 +119,16 @@ class Store(Generic[R]):
         return [*map(self.columns.read, scope.db.execute(query, (scope.table_id, *values)))]
 
     def save(self, scope: Scope, record: R) -> None:
-        self._write(scope, self._save, *self.columns.write(record))
+        self._write(scope, self._save, self.columns.write(record), getattr(record, "character", None))
 
-    def remove(self, scope: Scope, **equal: object) -> None:
+    def remove(self, scope: Scope, **equal: Any) -> None:
         statement = f"DELETE FROM {self.name} WHERE table_id = ? AND {_condition(equal)}"
-        self._write(scope, statement, *equal.values())
+        self._write(scope, statement, equal.values(), equal.get("character"))
 
-    def _write(self, scope: Scope, statement: str, *values: object) -> None:
+    def _write(self, scope: Scope, statement: str, values: Iterable[object], character: int | None) -> None:
         scope.db.execute(statement, (scope.table_id, *values))
         if self.undone:
-            scope.needs_reversing.add(self.name)
+            scope.needs_reversing.add((self.name, character))
 
 
 @contextmanager

@@ -100,3 +100,21 @@ def test_a_change_that_undo_could_not_reach_is_refused(fight):
     with pytest.raises(TypeError, match="clocks"):
         fight.gm(unlogged)
     assert fight.gm(clocks.CLOCKS.all) == []
+
+
+def test_a_change_to_a_characters_record_is_refused_unless_its_entry_names_them(fight):
+    class Item(Record, frozen=True):
+        character: Count
+
+    items = Store("items", Item, key=["character"], exported=True, undone=True, owner="character")
+
+    def give(tx, **envelope):
+        tx.db.execute("CREATE TEMP TABLE items (table_id, character, PRIMARY KEY (table_id, character))")
+        items.save(tx, Item(3))
+        log.record(tx, clocks.ClockAdded(Clock(1, "Danger", 4)), **envelope)
+        return items.all(tx)
+
+    for envelope in ({}, {"character": 1}):
+        with pytest.raises(TypeError, match="character="):
+            fight.gm(give, **envelope)
+    assert fight.gm(give, character=3) == [Item(3)]

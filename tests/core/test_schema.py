@@ -28,6 +28,11 @@ def added_tables(path):
         return [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE name LIKE 'added%'")]
 
 
+def test_migrations_are_numbered_from_one_because_a_database_counts_them():
+    numbers = sorted(int(file.name[:4]) for file in (Path(__file__).parents[2] / "migrations").glob("*.sql"))
+    assert numbers == list(range(1, len(schema.migrations()) + 1))
+
+
 @pytest.mark.parametrize(
     ("file", "uri"),
     [

@@ -1,0 +1,86 @@
+"""One use of every command, for the checks that each feature must pass."""
+
+ATTACK = {"art": "8", "rhythm": 3}
+ROSTER = ("roster.csv", b"name,ap,Smash,Zap\nPip,3,2,Rope")
+
+# Each step says who types what.
+TOUR = [
+    ("gm", "help", {}),
+    ("gm", "session start", {"name": "Crypt"}),
+    ("ana", "char create", {"name": "Kenji", "attributes": "Fighting 8, Daring 3", "ap": 40}),
+    ("ben", "char create", {"name": "Sable", "attributes": "Fighting 6", "ap": 30}),
+    ("gm", "char create", {"name": "Ogre", "attributes": "Smash 8", "ap": 99, "npc": True}),
+    ("gm", "char create", {"name": "Imp", "attributes": "Smash 4", "ap": 9, "count": 2}),
+    ("gm", "char create", {"name": "Dragon", "ap": 9, "hidden": True}),
+    ("cleo", "act", {}),
+    ("gm", "clock add", {"name": "Danger", "size": 1, "on_cost": True, "hidden": True}),
+    ("gm", "table rules", {"evade_cost": 1, "overspend": "debt"}),
+    ("gm", "table gm", {"who": "gm"}),
+    ("gm", "table show", {}),
+    ("ana", "char set", {"attributes": "Daring +1"}),
+    ("ana", "saved add", {"name": "Zap", "roll": "4d6kh3>=9"}),
+    ("ana", "saved list", {}),
+    ("ana", "roll", {"dice": "Zap", "label": "Rope", "secret": True}),
+    ("ana", "roll", {"dice": "2x 3d6!", "secret": True}),
+    ("ana", "reveal", {}),
+    ("ana", "hilo", {"trait": "3"}),
+    ("ana", "hilo", {"trait": "Daring", "blind": True}),
+    ("ana", "hilo", {"trait": "Daring", "against": "Sable"}),
+    ("gm", "call", {"trait": "Daring"}),
+    ("ana", "wota", {**ATTACK, "target": "Ogre"}),
+    ("gm", "wota", {"art": "Smash", "rhythm": 2, "character": "all imps", "target": "Kenji"}),
+    ("gm", "wota", {**ATTACK, "character": "Ogre", "target": "Sable", "evade": 0}),
+    ("ana", "wota", {**ATTACK, "target": "Sable", "effect": "heal"}),
+    ("ana", "undo", {}),
+    ("gm", "turn order", {"by": "d20"}),
+    ("gm", "ap board", {}),
+    ("ana", "act", {}),
+    ("gm", "char stance", {"evade": "safest", "character": "Ogre"}),
+    ("gm", "ap refresh", {}),
+    ("ana", "turn done", {}),
+    ("gm", "turn free", {}),
+    ("gm", "ap set", {"amount": 5, "character": "Pip"}),
+    ("ana", "ap spend", {"amount": 1}),
+    ("ana", "ap gain", {"amount": 1}),
+    ("gm", "ap damage", {"amount": 9, "character": "all imps"}),
+    ("gm", "ap show", {}),
+    ("gm", "undo", {}),
+    ("gm", "clock tick", {"name": "Danger", "by": -1}),
+    ("gm", "clock remove", {"name": "Danger"}),
+    ("ana", "char show", {"character": "Ogre"}),
+    ("gm", "char list", {}),
+    ("ana", "char use", {"character": "Kenji"}),
+    ("ana", "char unset", {"attribute": "Daring"}),
+    ("gm", "char hide", {"character": "Dragon", "hidden": False}),
+    ("gm", "char rename", {"character": "Dragon", "name": "Zap"}),
+    ("gm", "char assign", {"character": "Zap", "player": "cleo"}),
+    ("gm", "char delete", {"character": "Zap"}),
+    ("gm", "char clear", {}),
+    ("gm", "char import", {"file": ROSTER}),
+    ("gm", "char export", {}),
+    ("ana", "saved remove", {"name": "Zap"}),
+    ("ana", "odds hilo", {}),
+    ("ana", "odds wota", {"art": "Fighting", "target": "Sable"}),
+    ("ana", "odds ap", {"art": "4"}),
+    ("ana", "odds roll", {"dice": "2d6>=7"}),
+    ("gm", "odds fight", {"party": "Kenji", "foes": "Pip"}),
+    ("ana", "luck", {}),
+    ("ben", "log", {}),
+    ("gm", "session recap", {}),
+    ("gm", "session end", {}),
+    ("gm", "session list", {}),
+    ("gm", "table unlink", {}),
+    ("gm", "table link", {"channel": "channel"}),
+    ("gm", "table import", {"file": ROSTER}),
+    ("gm", "table export", {"format": "markdown"}),
+    ("ana", "forget", {}),
+    ("gm", "table wipe", {}),
+]
+
+
+async def play(server, who, command, options):
+    """Take one step, and return the seat that took it."""
+    things = {"gm": server.gm.member, "cleo": server.cleo.member, "channel": server.channel}
+    seat = getattr(server, who)
+    await seat(command, **{name: things.get(value, value) for name, value in options.items()})
+    return seat
