@@ -98,6 +98,8 @@ class Card:
     language: Language = ENGLISH
 
     def to(self, language: Language) -> Self:
+        if language is self.language and isinstance(self.text, str) and isinstance(self.news, str):
+            return self  # Each step on a card's way out asks, and only the first has anything to do.
         say = language.render
         return replace(self, text=say(self.text), news=say(self.news), language=language)
 

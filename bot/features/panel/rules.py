@@ -113,8 +113,8 @@ def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
 
 def after(tx: Transaction, choices: Choices) -> Panel:
     """Return the panel that follows an action. If the actor's turn is over, it moves to whoever is up."""
-    panel = show(tx, choices)
-    return panel if panel.finishing else open_for(tx)
+    panel = _controls(tx, choices)
+    return _with_waiting(tx, panel) if panel.finishing else open_for(tx)
 
 
 def choose(tx: Transaction, shown: Choices, picked: Choices) -> Panel:
@@ -134,7 +134,7 @@ def choose(tx: Transaction, shown: Choices, picked: Choices) -> Panel:
 
 
 def show(tx: Transaction, choices: Choices) -> Panel:
-    return dataclasses.replace(_controls(tx, choices), waiting=waiting.for_caller(tx))
+    return _with_waiting(tx, _controls(tx, choices))
 
 
 def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> EntryView:
@@ -198,6 +198,10 @@ def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int],
     from mechanics.advice import recommended
 
     return recommended
+
+
+def _with_waiting(tx: Transaction, panel: Panel) -> Panel:
+    return dataclasses.replace(panel, waiting=waiting.for_caller(tx))
 
 
 def _controls(tx: Transaction, choices: Choices) -> Panel:
