@@ -110,7 +110,7 @@ def pool_of(who: Character) -> Pool:
 def require_able(tx: Transaction, who: Character) -> None:
     """Refuse unless the character can take an action that costs AP."""
     if who.ko:
-        may_revive = tx.is_gm or not tx.gms
+        may_revive = is_gm_if_named(tx)
         advice = _("/ap gain or /ap set revives them.") if may_revive else _("Ask a GM to revive them.")
         raise Refusal(text.sentences(_("{name} is K.O.'d and cannot act.", name=who.name), advice))
     if not who.able:
@@ -145,8 +145,13 @@ def require_gm(tx: Transaction, refusal: Text) -> None:
         raise NotAllowed(text.sentences(refusal, advice))
 
 
+def is_gm_if_named(tx: Transaction) -> bool:
+    """Return whether the caller may do what is for a GM. Until a table names one, anyone may."""
+    return tx.is_gm or not tx.gms
+
+
 def require_gm_if_named(tx: Transaction, refusal: Text) -> None:
-    if tx.gms:
+    if not is_gm_if_named(tx):
         require_gm(tx, refusal)
 
 

@@ -199,7 +199,7 @@ def faults(archive: Archive) -> Iterator[Text]:
 
 
 def suggest(tx: Transaction, typed: str) -> Suggestions:
-    clocks = seen_by(Viewer(tx)) if tx.is_gm or not tx.gms else []
+    clocks = seen_by(Viewer(tx)) if rights.is_gm_if_named(tx) else []
     return suggestions.matching(typed, (clock.name for clock in clocks))
 
 

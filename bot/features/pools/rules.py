@@ -113,7 +113,7 @@ def on_their_feet(tx: Transaction, who: Character) -> bool:
 
 
 def settable(tx: Transaction, who: Character) -> bool:
-    return suggestions.own(tx, who) and (not who.ko or tx.is_gm or not tx.gms)
+    return suggestions.own(tx, who) and (not who.ko or rights.is_gm_if_named(tx))
 
 
 def raisable(tx: Transaction, who: Character) -> bool:
@@ -121,7 +121,7 @@ def raisable(tx: Transaction, who: Character) -> bool:
 
 
 def refillable(tx: Transaction, who: Character) -> bool:
-    return on_their_feet(tx, who) and (tx.is_gm or not tx.gms)
+    return on_their_feet(tx, who) and rights.is_gm_if_named(tx)
 
 
 def _change(
