@@ -52,16 +52,9 @@ def page_card(page: Page) -> Card:
     return Card(text.paragraphs(_("**Log** · newest first"), body), buttons=buttons, private=True)
 
 
-def log_line(view: EntryView, entry: Entry, in_full: bool = False) -> Text:
-    line = view.words(entry, in_full)
-    if entry.undone_by:
-        line = _("~~{entry}~~ undone by #{number}", entry=line, number=entry.undone_by)
-    return text.sentences(f"`#{entry.number}`", line)
-
-
 def _paragraph(view: EntryView, entry: Entry) -> Text:
     details = entry.event.details(view, entry, in_full=False)
-    return text.lines(log_line(view, entry), text.small(text.dotted(f"<t:{entry.at}:R>", details)))
+    return text.lines(history.log_line(view, entry), text.small(text.dotted(f"<t:{entry.at}:R>", details)))
 
 
 COGS = [LogCog]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from itertools import islice
 
+from bot import text
 from bot.core import log, suggestions, tables, views
 from bot.core.entry import Entry, EntryView
 from bot.core.events import Withheld
@@ -12,7 +13,7 @@ from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from bot.features.sessions import rules as sessions
 from mechanics import names
-from mechanics.messages import _
+from mechanics.messages import Text, _
 
 PAGE = 10
 
@@ -47,6 +48,13 @@ def page(tx: Transaction, scope: LogFilter, beyond: int, older: bool) -> Page:
     view = views.of_entries(viewer, sorted(found[:PAGE], key=lambda entry: -entry.number))
     more = len(found) > PAGE
     return Page(view, scope, newer=beyond <= scope.last if older else more, older=more or not older)
+
+
+def log_line(view: EntryView, entry: Entry, in_full: bool = False) -> Text:
+    line = view.words(entry, in_full)
+    if entry.undone_by:
+        line = _("~~{entry}~~ undone by #{number}", entry=line, number=entry.undone_by)
+    return text.sentences(f"`#{entry.number}`", line)
 
 
 def filter_of(tx: Transaction, character: str | None, session: str | None) -> LogFilter:

@@ -17,7 +17,7 @@ from bot.core.entry import Entry, EntryView
 from bot.core.features import Archive
 from bot.core.store import Scope
 from bot.features.dice.events import Roll, Rolling
-from bot.features.history import cog as history_cog
+from bot.features.history.rules import log_line
 from bot.features.ownership import archive
 from bot.features.ownership import rules as ownership
 from bot.features.rosters.cells import guarded
@@ -129,7 +129,7 @@ def _as_markdown(archive: Archive, history: Iterable[Entry], say: Callable[[Text
     for entry in history:
         if entry.number in starts or after_session:
             page += ["", "## " + say(starts.get(entry.number, _("Outside a session"))), ""]
-        page.append(f"- {_time(entry)[:-3]} {say(history_cog.log_line(view, entry, in_full=True))}")
+        page.append(f"- {_time(entry)[:-3]} {say(log_line(view, entry, in_full=True))}")
         after_session = isinstance(entry.event, SessionEnd)
     return "\n".join([*page, ""]).encode()
 
