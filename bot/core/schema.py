@@ -14,6 +14,7 @@ from urllib.parse import quote
 
 log = logging.getLogger(__name__)
 
+SIDE_FILES = ("-wal", "-shm", "-journal")  # SQLite adds these to a database's name for its other files.
 _APPLICATION_ID = int.from_bytes(b"Cltr")
 # A start waits long enough for another shard's process to back up and migrate a large database.
 _START_PATIENCE = 120.0

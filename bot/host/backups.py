@@ -12,8 +12,6 @@ from pathlib import Path
 from bot.core import schema
 from bot.host import CannotRun, require_database
 
-_SIDE_FILES = ("-wal", "-shm", "-journal")
-
 
 def backup(database: Path, destination: Path) -> str:
     require_database(database)
@@ -98,7 +96,7 @@ def _set_aside(database: Path) -> Path | None:
     choices = (database.with_name(stem + (f"-{count}" if count else "")) for count in itertools.count())
     kept = next(path for path in choices if not path.exists())
     # A write-ahead log left behind would be replayed into the restored file.
-    for suffix in ("", *_SIDE_FILES):
+    for suffix in ("", *schema.SIDE_FILES):
         if (file := database.with_name(database.name + suffix)).exists():
             file.replace(kept.with_name(kept.name + suffix))
     return kept if kept.exists() else None

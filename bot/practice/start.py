@@ -120,10 +120,10 @@ def _same_database(path: Path, own: Path) -> bool:
             return True
     # The file may not exist yet, and the disk may ignore case.
     typed, configured = (os.path.realpath(each).casefold() for each in (path, own))
-    return typed in (configured + suffix for suffix in ("", "-wal", "-shm", "-journal"))
+    return typed in (configured + suffix for suffix in ("", *schema.SIDE_FILES))
 
 
 def _used_on_discord(path: Path) -> bool:
-    with contextlib.closing(schema.connect(path, mode="ro")) as db:
+    with contextlib.closing(schema.inspect(path)) as db:
         query = "SELECT 1 FROM registrations WHERE application_id != ?"
         return bool(schema.version(db, path) and db.execute(query, (simulator.application_id(),)).fetchone())

@@ -77,9 +77,8 @@ async def answer_the_rest(reply: Responder, targets: Sequence[int]) -> None:
 
 def declaration_card(view: EntryView, declared: Declaration) -> Card:
     entry, target = view.entry, view.cast[declared.target or 0]
-    ready = [view.cast[a.character].name for a in declared.actors if a.character and not a.skipped]
-    count, defences = max(len(ready), 1), facts(view).defences
-    who = text.several(ready) if ready else view.who(entry)
+    count = max(sum(1 for actor in declared.actors if actor.character and not actor.skipped), 1)
+    who, defences = declared.cast(view, entry), facts(view).defences
     defender, name = whose([target.owner_id]), text.safe(target.name)
     scope = _("these chances are for each attack")
     if defences and not defences[0].ways:

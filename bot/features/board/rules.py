@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.core import features, posts, rights, waiting
 from bot.core.posts import Posted
-from bot.core.records import Character, TableRules
+from bot.core.records import Character
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from bot.core.waiting import Waiting
@@ -28,7 +28,6 @@ class Board:
     turn: Turn
     lines: list[Text]  # Other features add these lines.
     waiting: list[Waiting]
-    rules: TableRules
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,9 +44,7 @@ def current(tx: Transaction) -> Board:
     viewer, turn = Viewer(tx, public=True), turns.current(tx)
     turn = dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast])
     table, session = tx.table, sessions.running(tx)
-    return Board(
-        table.id, table.era, session, turn, _feature_lines(viewer), waiting.in_public(tx), table.rules
-    )
+    return Board(table.id, table.era, session, turn, _feature_lines(viewer), waiting.in_public(tx))
 
 
 def pools(tx: Transaction, character: str | None = None) -> Pools:

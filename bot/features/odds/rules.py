@@ -195,7 +195,7 @@ def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) ->
                 if option == "party"
                 else _("None of the foes can fight: {reasons}.", reasons=reasons)
             )
-            raise Refusal(layout("{0} {1}", nobody, _("Each needs AP, and an attribute as an Art.")))
+            raise Refusal(joined(" ", nobody, _("Each needs AP, and an attribute as an Art.")))
     return Sides(tx.table.id, able[0], able[1], left_out, tried.at(tx))
 
 
