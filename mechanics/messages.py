@@ -15,9 +15,10 @@ from fractions import Fraction
 from gettext import NullTranslations
 from typing import Any, Literal, NoReturn
 
+from msgspec import Struct
 
-@dataclass(frozen=True, slots=True)
-class Message:
+
+class Message(Struct, frozen=True):  # A roll makes dozens, and a frozen dataclass is slow to make.
     """Text that is not yet in any language. It counts as not empty, and `str()` gives its English."""
 
     write: Callable[[Language, Message], str]
