@@ -19,6 +19,7 @@ from bot.chat.callers import bot_can_edit, bot_can_post, bot_is_present
 from bot.chat.card import Card, Form, allowed_mentions, render, render_form
 from bot.chat.mentions import notification
 from bot.core.posts import Posted
+from bot.core.retrying import retried
 from mechanics.errors import Refusal
 from mechanics.messages import _
 
@@ -267,7 +268,7 @@ async def _persist(
         return _PAUSES[tries] if isinstance(error, requests.NETWORK_FAILURES) else None
 
     try:
-        return await requests.retried(once, pause_after)
+        return await retried(once, pause_after)
     except requests.FAILURES as error:
         if isinstance(error, discord.HTTPException) and error.code == _ALREADY_ACKNOWLEDGED:
             return None  # An earlier attempt arrived, and only its receipt was lost.

@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import TypeVar
 
-from bot.chat import requests
 from bot.chat.upkeep import Upkeep
 from bot.core import erasure
 from bot.core.database import Database, Unavailable, Work
+from bot.core.retrying import retried
 
 T = TypeVar("T")
 
@@ -149,4 +149,4 @@ class Maintenance:
             pause: float = 0 if self._stopping else min(_RETRY * 2 ** min(tries + 1, 16), 30)
             return pause if isinstance(error, Unavailable) else None
 
-        return await requests.retried(unless_stopping, pause_after)
+        return await retried(unless_stopping, pause_after)

@@ -1,11 +1,11 @@
-"""How a request to Discord can fail, its time limit and its retries, and downloading an attachment."""
+"""How a request to Discord can fail, its time limit, and downloading an attachment."""
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextvars import ContextVar
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 import aiohttp
 import discord
@@ -14,8 +14,6 @@ from aiohttp.connector import Connection
 from mechanics import limits
 from mechanics.errors import Refusal
 from mechanics.messages import _, decimal
-
-T = TypeVar("T")
 
 NETWORK_FAILURES = (aiohttp.ClientError, OSError)  # A timeout is an OSError.
 FAILURES = (discord.HTTPException, *NETWORK_FAILURES)
@@ -28,21 +26,6 @@ _limit: ContextVar[tuple[asyncio.Timeout, float] | None] = ContextVar("limit", d
 def is_refusal(error: Exception) -> bool:
     """Return whether Discord said no to the request itself, rather than being down or busy."""
     return isinstance(error, discord.HTTPException) and error.status < 500 and error.status != 429
-
-
-async def retried(
-    attempt: Callable[[], Awaitable[T]], pause_after: Callable[[Exception, int], float | None]
-) -> T:
-    """Try until it works. `pause_after` takes an error and the earlier tries, and returns None to give up."""
-    tries = 0
-    while True:
-        try:
-            return await attempt()
-        except Exception as error:
-            if (pause := pause_after(error, tries)) is None:
-                raise
-        await asyncio.sleep(pause)
-        tries += 1
 
 
 @contextlib.asynccontextmanager

@@ -5,7 +5,7 @@ import contextlib
 import logging
 import time
 from collections import OrderedDict
-from collections.abc import AsyncIterator, Callable, Collection, Coroutine
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coroutine
 from enum import Enum, auto
 from functools import partial
 from sqlite3 import Connection
@@ -20,6 +20,7 @@ from bot.chat.entry_cards import FaceEmoji, entry_card, moved_card
 from bot.core import contacts, log, posts, views
 from bot.core.database import Database, Unavailable
 from bot.core.posts import BOARDS, Posted
+from bot.core.retrying import retried
 from bot.core.transaction import Transaction, as_nobody
 from mechanics.messages import Language
 
@@ -43,6 +44,10 @@ class _Edit(Enum):
 
 
 _UNFINISHED = (_Edit.POSTPONED, _Edit.FAILED)
+
+
+class _Outage(Exception):
+    """Discord is down or busy."""
 
 
 class Upkeep:
@@ -86,7 +91,7 @@ class Upkeep:
     def replace(self, posted: Posted, card: Card) -> None:
         """Edit a message that is not otherwise kept up to date, as soon as Discord allows."""
         self._unreplaced[posted.message_id] = posted, card
-        self.in_background(self._replace(posted.message_id))
+        self.in_background(self._persist(partial(self._replace, posted.message_id)))
 
     def call_off(self, message_id: int) -> bool:
         """Stop trying to replace a message, and return whether that was still to be done."""
@@ -153,47 +158,50 @@ class Upkeep:
         shown: dict[Posted, Card] = {}
         try:
             while key in self._stale and self._db.is_open:
-                async with self._turn(key[0]):
-                    self._stale.remove(key)
-                    # A card may also have been edited by a press, so what it last showed is unknown.
-                    if key[1] != BOARDS or key in self._overwritten:
-                        self._overwritten.discard(key)
-                        shown.clear()
-                    edits = await self._paint(key, shown)
-                if _Edit.FAILED in edits:
-                    self._stale.add(key)
-                if edits:
-                    await asyncio.sleep(RETRY if _Edit.FAILED in edits else self._interval)
+                if await self._persist(partial(self._paint, key, shown)):
+                    await asyncio.sleep(self._interval)
         finally:
             del self._painters[key]
 
     async def _paint(self, key: Key, shown: dict[Posted, Card]) -> list[_Edit]:
         """Edit the messages that do not show what they should, and return how each edit went."""
-        try:
-            messages = await self._db.read(partial(self._current, key=key))
-        except Unavailable:
-            return [_Edit.FAILED]
         edits = []
-        for posted, card, change in messages:
-            if card and shown.get(posted) != card:
-                edits.append(await self._paced_edit(posted, card, key))
-                shown[posted] = card
-                if edits[-1] in _UNFINISHED:
-                    del shown[posted]
-                    continue
-            self.note_shown(key, posted.message_id, change)
+        async with self._turn(key[0]):
+            self._stale.discard(key)
+            # A card may also have been edited by a press, so what it last showed is unknown.
+            if key[1] != BOARDS or key in self._overwritten:
+                self._overwritten.discard(key)
+                shown.clear()
+            for posted, card, change in await self._db.read(partial(self._current, key=key)):
+                if card and shown.get(posted) != card:
+                    edits.append(await self._paced_edit(posted, card, key))
+                    shown[posted] = card
+                    if edits[-1] in _UNFINISHED:
+                        del shown[posted]
+                        continue
+                self.note_shown(key, posted.message_id, change)
         return edits
 
-    async def _replace(self, message_id: int) -> None:
-        while wanted := self._unreplaced.get(message_id):
-            async with self._turn(wanted[0].channel_id):
-                edit = await self._paced_edit(*wanted)
-            if edit is _Edit.POSTPONED:
-                return
-            if edit is _Edit.FAILED:
-                await asyncio.sleep(RETRY)
-            elif self._unreplaced.get(message_id) is wanted:
-                del self._unreplaced[message_id]
+    async def _replace(self, message_id: int) -> list[_Edit]:
+        if not (wanted := self._unreplaced.get(message_id)):
+            return []
+        async with self._turn(wanted[0].channel_id):
+            edit = await self._paced_edit(*wanted)
+        if edit not in _UNFINISHED and self._unreplaced.get(message_id) is wanted:
+            del self._unreplaced[message_id]
+        return [edit]
+
+    async def _persist(self, attempt: Callable[[], Awaitable[list[_Edit]]]) -> list[_Edit]:
+        """Try until no edit fails. Each try looks again at what the messages should show."""
+
+        async def once() -> list[_Edit]:
+            if _Edit.FAILED in (edits := await attempt()):
+                raise _Outage
+            return edits
+
+        return await retried(
+            once, lambda error, _: RETRY if isinstance(error, _Outage | Unavailable) else None
+        )
 
     async def _paced_edit(self, posted: Posted, card: Card, key: Key | None = None) -> _Edit:
         """Edit, and then hold the place: for longer after a failure, so that an outage gets few requests."""

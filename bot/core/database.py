@@ -20,6 +20,7 @@ from typing import Any, TypeVar
 import aiosqlite
 
 from bot.core import schema
+from bot.core.retrying import retried
 from mechanics.errors import Refusal
 from mechanics.messages import _
 
@@ -29,7 +30,8 @@ T = TypeVar("T")
 Work = Callable[[sqlite3.Connection], T]
 
 _LOCK_PATIENCE = 20.0  # seconds that a write waits for another program's lock
-_LOCK_POLL = 0.25  # The poll is short, so that closing is never held up for long.
+# A start waits long enough for another shard's process to back up and migrate a large database.
+_START_PATIENCE = 120.0
 _LARGEST_BATCH = 64
 _LOG_BYTES = 8 * 2**20  # The write-ahead log shrinks to this size after a long read has let it grow.
 _LOG_PAGES = 1800  # The log is folded into the file at this many pages, just under `_LOG_BYTES`.
@@ -71,13 +73,21 @@ class Database:
     async def open(self) -> None:
         if self._connections:
             return
-        abandoned = threading.Event()
+        abandoned, give_up_at = threading.Event(), time.monotonic() + _START_PATIENCE
+
+        def pause_after(error: Exception, tries: int) -> float | None:
+            if not isinstance(error, schema.Locked) or time.monotonic() >= give_up_at:
+                return None
+            if tries == 2:
+                log.info("Waiting for another program to unlock the database")
+            return schema.LOCK_POLL
+
         try:
-            await asyncio.to_thread(schema.prepare, self.path, abandoned.is_set)
+            await retried(lambda: asyncio.to_thread(schema.prepare, self.path, abandoned.is_set), pause_after)
         finally:
             abandoned.set()  # Cancelling this task does not stop the thread.
         with schema.explained(self.path):
-            self._writer = await self._connect(_LOCK_POLL)
+            self._writer = await self._connect(schema.LOCK_POLL)
             self._reader = await self._connect(5.0)
             self._scanner = await self._connect(5.0)
 
@@ -129,7 +139,7 @@ class Database:
 
         def vacuum(_: sqlite3.Connection) -> None:
             # The writer's own connection would build the copy in memory.
-            with closing(schema.connect(self.path, _LOCK_POLL)) as db:
+            with closing(schema.connect(self.path, schema.LOCK_POLL)) as db:
                 db.set_progress_handler(lambda: not self._patient, 10_000)
                 db.execute("VACUUM")
 
@@ -213,7 +223,7 @@ def _checkpoint(db: sqlite3.Connection) -> bool:
     try:
         return not db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()[0][0]
     finally:
-        db.execute(f"PRAGMA busy_timeout = {_LOCK_POLL * 1000:.0f}")
+        db.execute(f"PRAGMA busy_timeout = {schema.LOCK_POLL * 1000:.0f}")
 
 
 def _commit(db: sqlite3.Connection, batch: list[_Write]) -> list[Any]:

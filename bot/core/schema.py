@@ -1,11 +1,9 @@
 """Opening a database file, checking it and bringing it up to this release's schema."""
 
-import itertools
 import logging
 import os
 import shutil
 import sqlite3
-import time
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from importlib import resources
@@ -16,9 +14,7 @@ log = logging.getLogger(__name__)
 
 SIDE_FILES = ("-wal", "-shm", "-journal")  # SQLite adds these to a database's name for its other files.
 _APPLICATION_ID = int.from_bytes(b"Cltr")
-# A start waits long enough for another shard's process to back up and migrate a large database.
-_START_PATIENCE = 120.0
-_LOCK_POLL = 0.25
+LOCK_POLL = 0.25  # SQLite's own wait for a lock cannot be cut short, so it is brief and we try again.
 
 
 class DatabaseError(Exception):
@@ -30,7 +26,7 @@ class Locked(DatabaseError):
 
 
 def prepare(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
-    """Make `path` a sound, writable database of this release. Another process may be doing the same.
+    """Make `path` a sound, writable database of this release. Raise Locked if another process holds it.
 
     It fails soon after `abandoned()` turns true, and takes back a migration that is under way.
     """
@@ -40,11 +36,11 @@ def prepare(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
                 db.set_progress_handler(abandoned, 10_000)
                 version(db, path)
                 check(db, path)
-        with closing(connect(path, _LOCK_POLL)) as db:
+        with closing(connect(path, LOCK_POLL)) as db:
             db.set_progress_handler(abandoned, 10_000)
-            _when_unlocked(db, "PRAGMA journal_mode = WAL", abandoned)
-            _when_unlocked(db, "PRAGMA synchronous = FULL", abandoned)
-            _migrate(db, path, abandoned)
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            _migrate(db, path)
 
 
 def connect(path: Path, timeout: float = 5.0, mode: str = "rwc") -> sqlite3.Connection:
@@ -136,10 +132,10 @@ def copy(source: Path, destination: Path) -> None:
         partial.unlink(missing_ok=True)
 
 
-def _migrate(db: sqlite3.Connection, path: Path, abandoned: Callable[[], bool]) -> None:
+def _migrate(db: sqlite3.Connection, path: Path) -> None:
     scripts, backed_up = migrations(), False
     while True:
-        _when_unlocked(db, "BEGIN IMMEDIATE", abandoned)
+        db.execute("BEGIN IMMEDIATE")
         applied = version(db, path)  # Another process may have migrated it before we took the lock.
         db.execute(f"PRAGMA application_id = {_APPLICATION_ID}")  # This also proves the file writable.
         if applied == len(scripts):
@@ -161,21 +157,6 @@ def _migrate(db: sqlite3.Connection, path: Path, abandoned: Callable[[], bool]) 
             ) from error
         db.execute(f"PRAGMA user_version = {applied + 1}")
         db.execute("COMMIT")
-
-
-def _when_unlocked(db: sqlite3.Connection, statement: str, abandoned: Callable[[], bool]) -> None:
-    """Retry a statement until it runs. SQLite's own wait cannot be cut short, and skips a race to WAL."""
-    give_up_at = time.monotonic() + _START_PATIENCE
-    for attempt in itertools.count(1):
-        try:
-            db.execute(statement)
-            return
-        except sqlite3.OperationalError as error:
-            if not is_busy(error) or abandoned() or time.monotonic() >= give_up_at:
-                raise
-        if attempt == 3:
-            log.info("Waiting for another program to unlock the database")
-        time.sleep(0.05)
 
 
 def _statements(script: str) -> Iterator[str]:

@@ -5,7 +5,7 @@ from pathlib import Path, PurePosixPath, PureWindowsPath
 
 import pytest
 
-from bot.core import posts, schema, tables
+from bot.core import database, posts, schema, tables
 from bot.core.records import Sighting
 from bot.core.store import Scope
 from tests.core.spoiled import SPOILED, leave_in_log
@@ -102,13 +102,13 @@ def test_nothing_is_migrated_without_its_backup(path, release, monkeypatch):
     assert added_tables(path) == []
 
 
-def test_a_lock_that_outlasts_the_start_is_named(path, monkeypatch):
+async def test_a_lock_that_outlasts_the_start_is_named(path, monkeypatch):
     schema.prepare(path)
-    monkeypatch.setattr(schema, "_START_PATIENCE", 0)
+    monkeypatch.setattr(database, "_START_PATIENCE", 0)
     with closing(schema.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(schema.Locked):
-            schema.prepare(path)
+            await database.Database(path).open()
 
 
 def test_an_upgrade_knows_who_has_played_in_a_private_thread_and_redraws_recent_boards(path):
