@@ -13,11 +13,12 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from gettext import NullTranslations
-from typing import Any, Literal, NoReturn
+from typing import Any, Literal, NoReturn, final
 
 from msgspec import Struct
 
 
+@final
 class Message(Struct, frozen=True):  # A roll makes dozens, and a frozen dataclass is slow to make.
     """Text that is not yet in any language. It counts as not empty, and `str()` gives its English."""
 

@@ -25,6 +25,7 @@ BOT = Path(__file__).parents[1] / "bot"
 # These are typed in options, and so are the same in every language.
 OPTIONS = "hilo wota ko overspend ask npcs auto off session turn empty wounds forgive debt waiting turns"
 OPTIONS += " fight dice characters ap odds gm privacy"
+FILE_FORMATS = ("csv", "xlsx", "json", "markdown")
 TYPED = "Mara Ana Ben Cleo Kenji Sable Ogre Imp Dragon Pip Fighting Daring Smash Crypt Danger Zap Rope kh"
 
 
@@ -96,10 +97,12 @@ def test_no_word_is_missed_on_the_largest_card_of_each_kind_and_each_still_fits(
         assert untranslated(words, typed) == [], sample.kind
 
 
-async def test_every_description_keeps_its_message(server):
+async def test_every_description_and_choice_keeps_its_message(server):
     for command in server.bot.tree.walk_commands():
         options = [option.locale_description for option in getattr(command, "parameters", ())]
-        for description in (command._locale_description, *options):
+        choices = [choice for option in getattr(command, "parameters", ()) for choice in option.choices]
+        labels = [choice._locale_name for choice in choices if choice.value not in FILE_FORMATS]
+        for description in (command._locale_description, *options, *labels):
             assert isinstance(description.extras["text"], Translatable), command.qualified_name
 
 

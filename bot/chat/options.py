@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Coroutine, Mapping, Sequence
 from dataclasses import dataclass
 from sqlite3 import Connection
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
 from discord import app_commands
 from discord.app_commands import Choice, Range
@@ -20,7 +20,7 @@ from bot.core.transaction import Transaction, find_table
 from bot.text import clipped, length, unmarked
 from mechanics import limits, names
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, layout
+from mechanics.messages import Text, _, layout, pgettext
 
 log = logging.getLogger(__name__)
 
@@ -31,6 +31,21 @@ Amount = Range[int, 1, limits.AP]
 _PATIENCE = 2.0  # Suggestions cannot be deferred, so they get only this many seconds.
 _CHOICE_LIMIT = 100
 _WHO = _("Who, if not your active character")
+_WHO_OR_SEVERAL = _("Who, if not your active character; or several: Goblin *, or Kenji, Sable")
+_SETTINGS = {
+    "ask": pgettext("choice", "ask"),
+    "npcs": pgettext("choice", "npcs"),
+    "auto": pgettext("choice", "auto"),
+    "off": pgettext("choice", "off"),
+    "session": pgettext("choice", "session"),
+    "turn": pgettext("choice", "turn"),
+    "empty": pgettext("choice", "empty"),
+    "wounds": pgettext("choice", "wounds"),
+    "forgive": pgettext("choice", "forgive"),
+    "debt": pgettext("choice", "debt"),
+    "waiting": pgettext("choice", "waiting"),
+    "turns": pgettext("choice", "turns"),
+}
 
 
 @dataclass(frozen=True)
@@ -45,6 +60,14 @@ class Option:
     reads: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class OneOf:
+    """The description of an option that has fixed choices, and their labels by value."""
+
+    description: Text
+    labels: Mapping[str, Text]
+
+
 def translatable(description: Text) -> app_commands.locale_str:
     """Return a description in English, with its message kept for discord.py's translator."""
     return app_commands.locale_str(str(description), text=description)
@@ -56,28 +79,36 @@ def command(
     return app_commands.command(name=name, description=translatable(description))
 
 
-def options(**described: Text | Option) -> Callable[[T], T]:
-    """Describe a command's options, and give suggestions to those that have them."""
+def options(**described: Text | Option | OneOf) -> Callable[[T], T]:
+    """Describe a command's options, and give suggestions or choices to those that have them."""
 
     def decorate(command: T) -> T:
-        words, suggesting = {}, {}
+        words, suggesting, choices = {}, {}, {}
         for name, option in described.items():
-            words[name] = translatable(option.description if isinstance(option, Option) else option)
+            words[name] = translatable(option.description if isinstance(option, Option | OneOf) else option)
             if isinstance(option, Option):
                 suggesting[name] = _autocomplete(option)
-        return app_commands.autocomplete(**suggesting)(app_commands.describe(**words)(command))
+            elif isinstance(option, OneOf):
+                labels = option.labels.items()
+                choices[name] = [Choice(name=translatable(label), value=value) for value, label in labels]
+        command = app_commands.choices(**choices)(app_commands.describe(**words)(command))
+        return app_commands.autocomplete(**suggesting)(command)
 
     return decorate
+
+
+def rule(kind: Any, description: Text) -> OneOf:
+    """Return an option that takes the settings of one of the table's rules, given as a Literal type."""
+    return OneOf(description, {setting: _SETTINGS[setting] for setting in get_args(kind)})
 
 
 def character(fits: suggestions.Fits, description: Text = _WHO) -> Option:
     return Option(description, lambda tx, typed: suggestions.characters(tx, typed, fits))
 
 
-def characters(fits: suggestions.Fits, description: Text = _WHO) -> Option:
+def characters(fits: suggestions.Fits, description: Text = _WHO_OR_SEVERAL) -> Option:
     """Return an option that takes one character, a group or a list."""
-    words = _("{description}; or several: Goblin *, or Kenji, Sable", description=description)
-    return Option(words, lambda tx, typed: suggestions.characters_and_groups(tx, typed, fits))
+    return Option(description, lambda tx, typed: suggestions.characters_and_groups(tx, typed, fits))
 
 
 def entry(offer: Callable[[Transaction, str], EntryView], description: Text) -> Option:

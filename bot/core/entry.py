@@ -107,7 +107,7 @@ class Event(Record, frozen=True, tag_field="kind"):
         return None
 
     def fault(self, entry: Entry) -> Text:
-        """Return what is wrong with an imported event that play could never have made."""
+        """Return a sentence that says why play could never have made an imported event, if so."""
         return ""
 
     @property

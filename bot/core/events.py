@@ -100,7 +100,7 @@ class AboutEntries(Plain, frozen=True):
 
     def fault(self, entry: Entry) -> Text:
         refers_back = all(1 <= number < entry.number for number in self.entries)
-        return "" if refers_back else _("it follows no earlier entry")
+        return "" if refers_back else _("Entry #{number} follows no earlier entry.", number=entry.number)
 
     @property
     def numbers(self) -> Text:

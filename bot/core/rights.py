@@ -12,7 +12,7 @@ from bot.core.visibility import Viewer
 from mechanics import names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, layout, listed, pgettext
+from mechanics.messages import Text, _, layout
 
 Which = str | int  # a character's name as it was typed, or their number
 
@@ -85,18 +85,15 @@ def required_actor(tx: Transaction, typed: Which | None) -> Character:
     )
 
 
-def controlled(tx: Transaction, character: Character) -> Character:
-    if not tx.may_act_for(character):
-        raise NotAllowed(
-            _("Only {whose} can act for {name}.", whose=who_may_act(tx, character), name=character.name)
-        )
-    return character
-
-
-def who_may_act(tx: Transaction, character: Character) -> Text:
-    """Return who may act for a character, as the subject of a sentence."""
-    gm = pgettext("subject", "a GM")
-    return gm if character.npc else listed([tx.name_of(character.owner_id), gm], "or")
+def controlled(tx: Transaction, character: Character, why: Text = "") -> Character:
+    """Return the character, or refuse a caller who may not act for them. `why` opens the refusal."""
+    if tx.may_act_for(character):
+        return character
+    name, person = character.name, tx.name_of(character.owner_id)
+    who = _("Only {person} or a GM can act for {name}.", person=person, name=name)
+    raise NotAllowed(
+        text.sentences(why, _("Only a GM can act for {name}.", name=name) if character.npc else who)
+    )
 
 
 def pool_of(who: Character) -> Pool:

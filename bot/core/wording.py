@@ -63,11 +63,11 @@ def named(who: Character) -> Text:
 
 def stance(answer: Stance) -> Text:
     words = {
-        "ask": _("is asked about each Evade"),
-        "safest": _("always takes the safest Evade"),
-        0: _("never Evades"),
+        "ask": _("Stance: is asked about each Evade"),
+        "safest": _("Stance: always takes the safest Evade"),
+        0: _("Stance: never Evades"),
     }
-    return words.get(answer) or _("always Evades {dice}", dice=answer)
+    return words.get(answer) or _("Stance: always Evades {dice}", dice=answer)
 
 
 def _details(view: EntryView, change: Change, in_full: bool) -> Text:

@@ -126,7 +126,7 @@ async def test_a_hilo_one_shot(server, no_charts):
     assert ("Danger 1/2" in board, "Waiting" in board) == (True, False)
 
     contest = await ben("hilo", trait="Sneak", against="Baron")
-    assert "only a GM" in await ben.turned_away(contest, "Oppose")
+    assert "Only a GM" in await ben.turned_away(contest, "Oppose")
     dice.load(4, 4, 3, 3)
     await gm.pick(await gm.press(contest, "Oppose"), "Suspicion")
     assert contest.text.startswith("**Sable wins by 4**")

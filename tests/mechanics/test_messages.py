@@ -3,7 +3,7 @@ import io
 import pickle
 import subprocess
 import sys
-from dataclasses import FrozenInstanceError, replace
+from dataclasses import replace
 from fractions import Fraction as F
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
@@ -75,7 +75,7 @@ def test_a_message_is_a_value():
 
     assert made() == pickle.loads(pickle.dumps(made())) != SHORT
     assert len({made(), made(), dice(1), dice(2)}) == 3
-    with pytest.raises(FrozenInstanceError):
+    with pytest.raises(AttributeError):
         SHORT.parts = ()
 
 

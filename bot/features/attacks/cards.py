@@ -83,7 +83,7 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
     scope = _("these chances are for each attack")
     if defences and not defences[0].ways:
         scope = _("these chances are for all the attacks together")
-    call = _("{attack}. Evade? {defender}", attack=_deed(declared, count, who, name), defender=defender)
+    call = layout("{0}. {1}", _deed(declared, count, who, name), _("Evade? {defender}", defender=defender))
     stances = {"safest": _("Always take the safest"), "never": _("Never Evade")}
     stances |= {str(dice): _("Always Evade {dice}", dice=dice) for dice in range(1, view.rules.evade_cap + 1)}
     return Card(
@@ -154,13 +154,27 @@ def _deed(
     declared: Declaration, count: int, who: Text, target: Text, defences: Sequence[Defence] = ()
 ) -> Text:
     """Return the sentence that says who attacks whom. Given the defences, it also names the dice."""
-    if declared.effect == "damage":
-        deed = ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
-    else:
-        deed = ngettext(
-            "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
+    dice = defences[0].dice if defences else ""
+    if declared.effect == "damage" and dice:
+        return ngettext(
+            "{who} attacks {target} with {dice}",
+            "{who} attack {target} with {dice} each",
+            count,
+            who=who,
+            target=target,
+            dice=dice,
         )
-    if not defences:
-        return deed
-    # Translators: {deed} is a whole clause, such as "Ana attacks Ben". The count is that of the attackers.
-    return ngettext("{deed} with {dice}", "{deed} with {dice} each", count, deed=deed, dice=defences[0].dice)
+    if declared.effect == "damage":
+        return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
+    if dice:
+        return ngettext(
+            "{who} acts against {target} with {dice}",
+            "{who} act against {target} with {dice} each",
+            count,
+            who=who,
+            target=target,
+            dice=dice,
+        )
+    return ngettext(
+        "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
+    )

@@ -170,13 +170,7 @@ def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -
         return views.of_card(tx, entry)
     if not declared.waits:
         raise Outdated(_("This attack has already been rolled or called off."))
-    if not tx.may_act_for(target):
-        raise NotAllowed(
-            _(
-                "This choice is the defender's: only {whose} can make it.",
-                whose=rights.who_may_act(tx, target),
-            )
-        )
+    rights.controlled(tx, target, _("This choice is the defender's."))
     if stale := close_if_stale(tx, entry, declared):
         return views.of_card(tx, entry, stale)
     choices = defences(tx, declared)
@@ -355,14 +349,8 @@ def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | 
 def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int | None:
     """Return the Evade if nobody need be asked for it, or else None."""
     target = plan.target
-    if target and plan.typed_evade is not None and not tx.may_act_for(target):
-        raise NotAllowed(
-            _(
-                "Against {name}, only {whose} can type evade. Leave it out, and the defender will be asked.",
-                name=target.name,
-                whose=rights.who_may_act(tx, target),
-            )
-        )
+    if target and plan.typed_evade is not None:
+        rights.controlled(tx, target, _("Leave out evade, and the defender will be asked."))
     if not target or plan.typed_evade is not None or len(choices := defences(tx, declared)) < 2:
         return 0
     if target.stance != "ask":

@@ -31,7 +31,12 @@ class CallCog(commands.Cog):
     @options(trait=Option(_("Hilo, with each one's own: Daring, or Daring-1"), dice_cog.table_attributes))
     @options(dice=_("Or anything that /roll takes, like d20+Wits"))
     @options(label=dice_cog.LABEL, blind=dice_cog.BLIND)
-    @options(who=o.characters(suggestions.standing, _("Who, if not every player's character")))
+    @options(
+        who=o.characters(
+            suggestions.standing,
+            _("Who, if not every player's character; or several: Goblin *, or Kenji, Sable"),
+        )
+    )
     async def call(
         self,
         interaction: Interaction,

@@ -48,7 +48,7 @@ def sheet_card(sheet: CharacterSheet) -> Card:
         if sheet.withheld
         else _("No attributes yet: add some with /char set.")
     )
-    stance = who.stance != "ask" and text.small(_("Stance: {stance}", stance=wording.stance(who.stance)))
+    stance = who.stance != "ask" and text.small(wording.stance(who.stance))
     pool = text.dotted(text.gauge(who.pool), text.condition(who.pool)) if who.pool else _("No AP pool.")
     return Card(
         text.lines(_heading(sheet), pool, text.lines(*attributes) or if_empty, *sheet.lines, stance),

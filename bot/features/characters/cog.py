@@ -87,7 +87,10 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
             await reply.show(await reply.write(characters.assign, character, person_of(player)))
 
     @command(_("GM: hide an NPC from the players, or show it"))
-    @options(character=o.characters(characters.hideable, _("Which NPC")), hidden=_("False shows it"))
+    @options(
+        character=o.characters(characters.hideable, _("Which NPC; or several: Goblin *, or Kenji, Sable")),
+        hidden=_("False shows it"),
+    )
     async def hide(self, interaction: Interaction, character: str, hidden: bool = True) -> None:
         async with Responder(interaction, private=True) as reply:
             if changed := await reply.write(characters.hide, character, hidden):
@@ -109,7 +112,9 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
             await reply.show(await reply.write(characters.rename, name, character))
 
     @command(_("Delete a character; the log keeps their past"))
-    @options(character=o.characters(suggestions.own, _("Which character")))
+    @options(
+        character=o.characters(suggestions.own, _("Which character; or several: Goblin *, or Kenji, Sable"))
+    )
     async def delete(self, interaction: Interaction, character: str) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.delete, character))

@@ -189,13 +189,13 @@ def notice(tx: Transaction) -> Notice | None:
 def faults(archive: Archive) -> Iterator[Text]:
     clocks = archive[CLOCKS]
     if sum(not clock.removed for clock in clocks) > limits.CLOCKS:
-        yield _("it has too many clocks")
+        yield _("It has too many clocks.")
     if any(clock.value > clock.size for clock in clocks):
-        yield _("a clock is past its size")
+        yield _("A clock is past its size.")
     numbers = {clock.number for clock in clocks}
     for entry in archive.entries:
         if isinstance(entry.event, ClockEvent) and entry.event.clock.number not in numbers:
-            yield _("entry #{number} names no clock", number=entry.number)
+            yield _("Entry #{number} names no clock.", number=entry.number)
 
 
 def suggest(tx: Transaction, typed: str) -> Suggestions:

@@ -8,7 +8,6 @@ from bot import text
 from bot.core import log, rights, views
 from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.records import Character
-from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
@@ -72,13 +71,7 @@ def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
     target = tx.character(contest.target or 0)
     if not contest.waits:
         raise Outdated(_("This roll has already been opposed or called off."))
-    if not tx.may_act_for(target):
-        raise NotAllowed(
-            _(
-                "This roll is for the other side to oppose: only {whose} can.",
-                whose=rights.who_may_act(tx, target),
-            )
-        )
+    rights.controlled(tx, target, _("This roll is for the other side to oppose."))
     return None if attacks.why_stale(tx, entry, contest) else target
 
 

@@ -12,7 +12,7 @@ from bot.chat import options as o
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour
 from bot.chat.entry_cards import FaceEmoji
-from bot.chat.options import Amount, Option, command, options
+from bot.chat.options import Amount, OneOf, Option, command, options
 from bot.chat.responder import Responder
 from bot.core import log, rights, suggestions
 from bot.core.entry import EntryView
@@ -25,7 +25,7 @@ from bot.features.saved import rules as saved
 from mechanics import attributes, games, limits, names, ordinary
 from mechanics.errors import Refusal
 from mechanics.game import AnyGame, Sheet
-from mechanics.messages import Text, _
+from mechanics.messages import Text, _, pgettext
 
 DiceCount = Range[int, 0, limits.ART]
 RHYTHM = _("How many of the dice are Rhythm d4s; the rest are Intensity d6s")
@@ -34,6 +34,14 @@ LABEL = _("What the roll is for")
 SECRET = _("Show it to you alone")
 BLIND = _("Only GMs see the result")
 SECRET_ROLL = _("Show it to you alone; the log tells others only that a roll was made")
+EFFECT = OneOf(
+    _("What a success does to the target: damage, if left out"),
+    {
+        "damage": pgettext("choice", "damage"),
+        "heal": pgettext("choice", "heal"),
+        "none": pgettext("choice", "none"),
+    },
+)
 
 
 def targets(tx: Transaction, typed: str, character: str | None, effect: str | None = None) -> Suggestions:
@@ -120,7 +128,10 @@ ART = Option(
 
 class DamageCog(commands.GroupCog, name="ap"):
     @command(_("Deal damage by hand; it can K.O."))
-    @options(amount=_("How much"), character=o.characters(pools.on_their_feet, _("Who takes it")))
+    @options(
+        amount=_("How much"),
+        character=o.characters(pools.on_their_feet, _("Who takes it; or several: Goblin *, or Kenji, Sable")),
+    )
     async def damage(self, interaction: Interaction, amount: Amount, character: str) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(damage.by_hand, amount, character))

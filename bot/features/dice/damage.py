@@ -12,7 +12,6 @@ from bot.core import groups, log, replay, rights, views, wording
 from bot.core.entry import Entry, EntryRef, EntryView, InTheWay
 from bot.core.features import Wait
 from bot.core.records import Amount, Change, Character, Count, Public, Reason, TableRules
-from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.core.visibility import Viewer
@@ -72,7 +71,7 @@ class Damage(Landing, frozen=True, tag="damage"):
         return _("**{name} is K.O.'d.**", name=view.name(entry.changes[0].character)) if felled else ""
 
     def fault(self, entry: Entry) -> Text:
-        return "" if entry.changes else _("it damages nobody")
+        return "" if entry.changes else _("Entry #{number} damages nobody.", number=entry.number)
 
 
 class Heal(Landing, frozen=True, tag="heal"):
@@ -143,9 +142,8 @@ def apply(tx: Transaction, ref: EntryRef, offered: int = 0) -> EntryView:
     target = tx.character(rolling.target or 0)
     if rolling.effect == "heal":
         rights.require_gm_if_named(tx, _("Only a GM can revive."))
-    elif not tx.may_act_for(target):
-        whose = rights.who_may_act(tx, target)
-        raise NotAllowed(_("This damage is the defender's to take: only {whose} can apply it.", whose=whose))
+    else:
+        rights.controlled(tx, target, _("This damage is the defender's to take."))
     family = log.family(tx, pressed)
     if not (rolls := due(tx, family)):
         if left := _unapplied(family):

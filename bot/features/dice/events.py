@@ -178,9 +178,9 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
 
     def fault(self, entry: Entry) -> Text:
         if self.due and not self.target:
-            return _("it has damage for nobody")
+            return _("Entry #{number} has damage for nobody.", number=entry.number)
         if any(face > sides for sides, face in self.result.faces):
-            return _("it has a face that its die lacks")
+            return _("Entry #{number} has a face that its die lacks.", number=entry.number)
         return ""
 
     def moved(self, pool: Pool | None, change: Change, rules: TableRules) -> Pool | None:
@@ -267,7 +267,7 @@ class FollowUpTaken(Event, frozen=True, tag="follow_up"):
         return text.dotted(view.who(entry), label, _("on #{parent}", parent=entry.parent or 0))
 
     def fault(self, entry: Entry) -> Text:
-        return "" if entry.parent else _("it follows no roll")
+        return "" if entry.parent else _("Entry #{number} follows no roll.", number=entry.number)
 
 
 class CostNamed(Plain, frozen=True, tag="cost_named"):

@@ -3,17 +3,16 @@
 import re
 from collections.abc import Mapping
 
-from discord import app_commands
 from discord.ext import commands
 
 from bot import text
 from bot.chat.base import Interaction
 from bot.chat.card import Card
-from bot.chat.options import command, options
+from bot.chat.options import OneOf, command, options
 from bot.chat.responder import Responder
 from bot.core import features
 from mechanics import hilo, wota
-from mechanics.messages import _, applied
+from mechanics.messages import _, applied, pgettext
 
 _COMMAND = re.compile(r"`/((\w+)(?: \w+\b(?!:))?) ?([^`]*)`")
 # These are the faces that explode up, that explode down and that hit. A dash stands for none.
@@ -198,6 +197,17 @@ Each d6 then scores 2 on {strong} to 6, or else 1. Each die of {slow} or less co
     slow=wota.STANDARD.slow,
     topics=", ".join(TOPICS),
 )
+_LABELS = {
+    "hilo": pgettext("topic", "hilo"),
+    "fight": pgettext("topic", "fight"),
+    "wota": pgettext("topic", "wota"),
+    "dice": pgettext("topic", "dice"),
+    "characters": pgettext("topic", "characters"),
+    "ap": pgettext("topic", "ap"),
+    "odds": pgettext("topic", "odds"),
+    "gm": pgettext("topic", "gm"),
+    "privacy": pgettext("topic", "privacy"),
+}
 
 
 def help_card(topic: str | None, command_ids: Mapping[str, str]) -> Card:
@@ -209,8 +219,7 @@ def help_card(topic: str | None, command_ids: Mapping[str, str]) -> Card:
 
 class HelpCog(commands.Cog):
     @command(_("How to play, and the rules of both games"))
-    @options(topic=_("What to read about"))
-    @app_commands.choices(topic=[app_commands.Choice(name=topic, value=topic) for topic in TOPICS])
+    @options(topic=OneOf(_("What to read about"), {topic: _LABELS[topic] for topic in TOPICS}))
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
             await reply.send(help_card(topic, reply.bot.command_ids))

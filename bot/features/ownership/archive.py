@@ -70,13 +70,15 @@ def read(content: bytes) -> tuple[Archive, list[bytes]]:
         )
     try:
         if envelope.version not in range(1, VERSION + 1) or envelope.sha256 != _digest(envelope.table):
-            raise Refusal(_("it has been edited, for its checksum does not match"))
+            raise Refusal(_("It has been edited, for its checksum does not match."))
         old = envelope.version == 1
         archive = _read_format_1(envelope.table) if old else _decoded(envelope.table)
         check(archive)
     except (ValueError, msgspec.DecodeError, RecursionError) as fault:
-        cause = fault.message if isinstance(fault, Refusal) else names.tidy(str(fault)[:300]).rstrip(".")
-        raise _damaged(_("That file is not a sound export: {cause}.", cause=cause)) from None
+        cause = (
+            fault.message if isinstance(fault, Refusal) else f"{names.tidy(str(fault)[:300]).rstrip('.')}."
+        )
+        raise _damaged(text.sentences(_("That file is not a sound export."), cause)) from None
     return dataclasses.replace(archive, entries=[]), _parcels(archive.entries)
 
 
@@ -99,16 +101,16 @@ def check(archive: Archive) -> None:
     _require_tidy(archive.records)
     for store in features.exported():
         keys = map(attrgetter(*store.key), archive[store])
-        _require_unique(keys, _("one record of its {store} is there twice", store=store.name))
+        _require_unique(keys, _("One record of its {store} is there twice.", store=store.name))
     pools: dict[int, Pool | None] = dict.fromkeys(who.number for who in archive[tables.CHARACTERS])
     for number, entry in enumerate(archive.entries, 1):
-        _require(entry.number == number, _("entry #{number} is missing or out of order", number=number))
+        _require(entry.number == number, _("Entry #{number} is missing or out of order.", number=number))
         _check_entry(entry, archive, pools)
         for change in entry.changes:
             _check_change(entry, change, pools)
     for who in archive[tables.CHARACTERS]:
         _require(
-            who.pool == pools[who.number], _("the AP of {name} are not the sum of the log", name=who.name)
+            who.pool == pools[who.number], _("The AP of {name} are not the sum of the log.", name=who.name)
         )
     for feature in features.INSTALLED:
         for fault in feature.faults(archive):
@@ -190,7 +192,7 @@ def _read_format_1(table: Raw) -> Archive:
     try:
         entries = [convert(_entry_of_format_1(msgspec.json.decode(old)), log.entry_type()) for old in raw]
     except (KeyError, TypeError, AttributeError):
-        raise Refusal(_("an entry lacks one of its parts")) from None
+        raise Refusal(_("An entry lacks one of its parts.")) from None
     return dataclasses.replace(head, entries=entries)
 
 
@@ -238,18 +240,18 @@ def _check_cast(archive: Archive) -> None:
     cast, people = archive[tables.CHARACTERS], archive[tables.PEOPLE]
     numbers = range(1, len(cast) + 1)
     living = [who for who in cast if not who.deleted]
-    _require([who.number for who in cast] == list(numbers), _("the characters are not numbered from 1"))
+    _require([who.number for who in cast] == list(numbers), _("The characters are not numbered from 1."))
     most = limits.CHARACTERS
-    _require(len(living) <= most, _("it has more than {limit} characters", limit=most))
-    _require_unique((names.fold(who.name) for who in living), _("one character is there twice"))
-    _require(len(archive[tables.GMS]) <= _MOST_GMS, _("it has more than {limit:,} GMs", limit=_MOST_GMS))
+    _require(len(living) <= most, _("It has more than {limit} characters.", limit=most))
+    _require_unique((names.fold(who.name) for who in living), _("One character is there twice."))
+    _require(len(archive[tables.GMS]) <= _MOST_GMS, _("It has more than {limit:,} GMs.", limit=_MOST_GMS))
     for who in cast:
         attributes = map(names.fold, who.attributes)
-        _require_unique(attributes, _("one attribute of {name} is there twice", name=who.name))
-        _require(who.npc or not who.hidden, _("{name} is hidden but is no NPC", name=who.name))
+        _require_unique(attributes, _("One attribute of {name} is there twice.", name=who.name))
+        _require(who.npc or not who.hidden, _("{name} is hidden but is no NPC.", name=who.name))
     for person in people:
         _require(
-            person.active is None or person.active in numbers, _("{name} plays nobody", name=person.name)
+            person.active is None or person.active in numbers, _("{name} plays nobody.", name=person.name)
         )
     # Erasure finds a person's tables through the list of people, so nobody may be missing from it.
     mentioned = {user_id for entry in archive.entries for user_id in (entry.user_id, entry.pressed_by)}
@@ -257,37 +259,39 @@ def _check_cast(archive: Archive) -> None:
     for store in features.exported():
         if store.owner == "character":
             owned = all(record.character in numbers for record in archive[store])
-            _require(owned, _("its {store} name nobody", store=store.name))
+            _require(owned, _("Its {store} name nobody.", store=store.name))
         elif store.owner and store is not tables.GMS:
             mentioned.update(map(attrgetter(store.owner), archive[store]))
     known = {None, *(person.user_id for person in people)}
-    _require(mentioned <= known, _("somebody is not among its people"))
+    _require(mentioned <= known, _("Somebody is not among its people."))
 
 
 def _check_entry(entry: Entry, archive: Archive, pools: dict[int, Pool | None]) -> None:
     number = entry.number
     _require_tidy(entry)
     changed = (change.character for change in entry.changes)
-    _require_unique(changed, _("one character in entry #{number} is there twice", number=number))
-    _require(all(who in pools for who in entry.involved), _("entry #{number} names nobody", number=number))
+    _require_unique(changed, _("One character in entry #{number} is there twice.", number=number))
+    _require(all(who in pools for who in entry.involved), _("Entry #{number} names nobody.", number=number))
     if entry.parent is not None:
-        _require(1 <= entry.parent < number, _("entry #{number} follows no earlier entry", number=number))
+        _require(1 <= entry.parent < number, _("Entry #{number} follows no earlier entry.", number=number))
     if fault := entry.event.fault(entry):
-        raise Refusal(_("entry #{number} is not possible: {fault}", number=number, fault=fault))
+        raise Refusal(fault)
     if entry.undone_by is not None:
         is_later = number < entry.undone_by <= len(archive.entries)
         is_undo = is_later and isinstance(archive.entries[entry.undone_by - 1].event, Undo)
-        _require(is_undo, _("entry #{number} is undone by no undo", number=number))
+        _require(is_undo, _("Entry #{number} is undone by no undo.", number=number))
 
 
 def _check_change(entry: Entry, change: Change, pools: dict[int, Pool | None]) -> None:
     number, before, after = entry.number, change.before, change.after
     if change.reason is None:
-        _require(before is None and after is None, _("entry #{number} moves AP for no reason", number=number))
+        _require(
+            before is None and after is None, _("Entry #{number} moves AP for no reason.", number=number)
+        )
         return
     follows = before == pools[change.character]
-    _require(follows, _("the AP in entry #{number} do not follow from the log", number=number))
-    _require(after is None or after.sound, _("entry #{number} leaves a pool out of bounds", number=number))
+    _require(follows, _("The AP in entry #{number} do not follow from the log.", number=number))
+    _require(after is None or after.sound, _("Entry #{number} leaves a pool out of bounds.", number=number))
     pools[change.character] = after
 
 
@@ -306,7 +310,7 @@ def _require_tidy(records: object) -> None:
     while parts:
         match parts.pop():
             case str(words) if words != names.tidy(words):
-                raise Refusal(_("{words} has line breaks or hidden characters", words=names.quoted(words)))
+                raise Refusal(_("{words} has line breaks or hidden characters.", words=names.quoted(words)))
             case dict(fields):
                 parts += [*fields, *fields.values()]
             case list(items) | tuple(items):

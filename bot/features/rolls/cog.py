@@ -43,7 +43,7 @@ class RollCog(commands.Cog):
     @command(_("Take a WotA action, and pay its Duration in AP"))
     @options(art=dice_cog.ART, rhythm=dice_cog.RHYTHM, evade=dice_cog.EVADE, target=dice_cog.TARGET)
     @options(character=o.characters(suggestions.able), label=dice_cog.LABEL, secret=dice_cog.SECRET_ROLL)
-    @options(effect=_("What a success does to the target: damage, if left out"))
+    @options(effect=dice_cog.EFFECT)
     async def wota(
         self,
         interaction: Interaction,

@@ -83,9 +83,9 @@ def suggest(tx: Transaction, typed: str) -> Suggestions:
 def faults(archive: Archive) -> Iterator[Text]:
     saved = archive[SAVED]
     if len({(each.user_id, names.fold(each.name)) for each in saved}) < len(saved):
-        yield _("one saved roll is there twice")
+        yield _("One saved roll is there twice.")
     if max(Counter(each.user_id for each in saved).values(), default=0) > limits.SAVED_ROLLS:
-        yield _("somebody has more than {limit} saved rolls", limit=limits.SAVED_ROLLS)
+        yield _("Somebody has more than {limit} saved rolls.", limit=limits.SAVED_ROLLS)
 
 
 def _checked(typed: str) -> str:

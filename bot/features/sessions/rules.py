@@ -170,10 +170,10 @@ def faults(archive: Archive) -> Iterator[Text]:
     for number, session in enumerate(archive[SESSIONS], 1):
         last = end if session.last_entry is None else session.last_entry
         if session.number != number or not 1 <= session.first_entry <= last <= end:
-            yield _("session {number} is astray", number=number)
+            yield _("Session {number} is astray.", number=number)
     for earlier, later in pairwise(archive[SESSIONS]):
         if (earlier.last_entry or end) >= later.first_entry:
-            yield _("session {number} overlaps another", number=later.number)
+            yield _("Session {number} overlaps another.", number=later.number)
 
 
 def _new_era(tx: Transaction, entry: int) -> None:

@@ -8,6 +8,7 @@ from discord.app_commands import Range, Transform
 from discord.ext import commands
 
 from bot import text
+from bot.chat import options as o
 from bot.chat.actions import Action
 from bot.chat.base import BaseBot, Interaction
 from bot.chat.callers import Channel, person_of, place_of
@@ -71,12 +72,29 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
     @command(_("GM: change the table's rules"))
     @options(evade_cap=_("The most dice that a defender may Evade"), evade_cost=_("AP for each die evaded"))
     @options(
-        damage=_("ask: a button applies it. npcs: at once for NPCs only. auto: at once. off: only by hand")
+        damage=o.rule(
+            DamageRule,
+            _("ask: a button applies it. npcs: at once for NPCs only. auto: at once. off: only by hand"),
+        )
     )
-    @options(wounds=_("session: damage outlasts a refresh. turn: a refresh heals it"))
-    @options(ko=_("empty: damage that leaves 0 AP is a K.O. wounds: only damage that reaches the maximum is"))
-    @options(overspend=_("forgive: a shortfall is forgotten. debt: it comes off the next refill"))
-    @options(pings=_("waiting: call whoever play waits for. turns: also everyone at a new turn. off: nobody"))
+    @options(wounds=o.rule(WoundsRule, _("session: damage outlasts a refresh. turn: a refresh heals it")))
+    @options(
+        ko=o.rule(
+            KoRule,
+            _("empty: damage that leaves 0 AP is a K.O. wounds: only damage that reaches the maximum is"),
+        )
+    )
+    @options(
+        overspend=o.rule(
+            OverspendRule, _("forgive: a shortfall is forgotten. debt: it comes off the next refill")
+        )
+    )
+    @options(
+        pings=o.rule(
+            PingsRule,
+            _("waiting: call whoever play waits for. turns: also everyone at a new turn. off: nobody"),
+        )
+    )
     async def rules(
         self,
         interaction: Interaction,

@@ -22,7 +22,7 @@ from bot.core.waiting import Waiting
 from bot.features.characters.cards import act_button
 from bot.features.undo import rules as undo
 from bot.features.undo.rules import Undone, UndoRequest
-from mechanics.messages import Text, _
+from mechanics.messages import Text, _, layout
 
 
 class UndoCog(commands.Cog):
@@ -133,7 +133,7 @@ def _request_card(request: UndoRequest, view: EntryView, faces: FaceEmoji) -> Ca
         return Card(text.lines(lines[0], _("A GM allowed it.")))
     gm = whose([None])
     words = text.lines(*lines, _("It stands until {gm} allows this.", gm=gm))
-    call = _("{request}. Allow it? {gm}", request=view.words(entry), gm=gm)
+    call = layout("{0}. {1}", view.words(entry), _("Allow it? {gm}", gm=gm))
     return Card(words, Colour.MIXED, _request_buttons(view, entry), news=calling(view.rules, call))
 
 

@@ -21,7 +21,7 @@ def test_the_evade_is_the_defenders_and_nothing_is_charged_before_it(fight):
     declared = fight.ana.roll("wota 8 3", target="Sable")
     assert [each.hit for each in declared.facts.defences] == [Fraction(37, 64), Fraction(7, 16)]
     assert fight.ap("Kenji") == 12
-    fight.ana.must_leave_to(fight.ben, attacks.defend, ref(declared), 0, whose="Ben")
+    fight.ana.must_leave_to(fight.ben, attacks.defend, ref(declared), 0, person="Ben")
     fight.ben.must_leave_to(fight.ana, attacks.withdraw, ref(declared), person="Ana")
     fight.dice.load(*DESIGNERS_DICE)
     fight.ben(attacks.defend, ref(declared), 1)

@@ -141,9 +141,9 @@ def test_adding_instead_is_over_once_the_edit_no_longer_holds(fight, since):
 
 def test_adding_instead_is_for_whoever_may_change_the_sheet(fight):
     edit = fight.ana(set_attributes, "Daring +1", None)
-    fight.ben.must_leave_to(fight.ana, add_instead, ref(edit), whose="Ana")
+    fight.ben.must_leave_to(fight.ana, add_instead, ref(edit), person="Ana")
     fight.ana(characters.assign, "Kenji", Person(fight.cleo.id, "Cleo"))
-    fight.ana.must_leave_to(fight.cleo, add_instead, ref(edit), whose="Cleo")
+    fight.ana.must_leave_to(fight.cleo, add_instead, ref(edit), person="Cleo")
     fight.gm(add_instead, ref(edit))
     assert sheet(fight)["Daring"] == 4
 

@@ -79,7 +79,7 @@ def test_a_recalled_label_works_after_the_condition_has_passed(fight, deed):
     ],
 )
 def test_players_act_for_their_own_and_gms_for_any(fight, deed):
-    with refused(NotAllowed, whose="Ben", name="Sable"):
+    with refused(NotAllowed, person="Ben", name="Sable"):
         fight.ana(*deed("Sable"))
     with refused(NotAllowed, name="Ogre"):
         fight.ana(*deed("Ogre"))
@@ -87,7 +87,7 @@ def test_players_act_for_their_own_and_gms_for_any(fight, deed):
 
 
 def test_players_use_their_own_and_gms_any(fight):
-    with refused(NotAllowed, whose="Ben", name="Sable"):
+    with refused(NotAllowed, person="Ben", name="Sable"):
         fight.ana(characters.use, "Sable")
     with refused(NotAllowed, name="Ogre"):
         fight.ana(characters.use, "Ogre")

@@ -19,7 +19,7 @@ STAB = (4, 1, 6, 6)  # 2d4 + 2d6: Intensity 4, Duration 1
 
 def test_damage_is_the_defenders_to_apply_once(fight):
     blow = ref(fight.hit("Sable"))
-    fight.ana.must_leave_to(fight.ben, damage.apply, blow, whose="Ben")
+    fight.ana.must_leave_to(fight.ben, damage.apply, blow, person="Ben")
     assert buttons(fight.ben(damage.apply, blow)) == [RollAgain, OpenPanel]
     with refused(Outdated, number=blow.number):
         fight.ben(damage.apply, blow)

@@ -37,7 +37,7 @@ async def test_an_attack_is_one_card_from_its_declaration_to_its_damage(arena):
         "-# #7",
     ]
     assert card.buttons == ["No evade", "Evade 1", "Cancel"]
-    assert "only Ben or a GM" in await ana.turned_away(card, "No evade")
+    assert "Only Ben or a GM" in await ana.turned_away(card, "No evade")
     arena.dice.load(*DESIGNERS_DICE)
     await ben.press(card, "Evade 1")
     assert "**AP 12 → 8**\nSable pays 1 to Evade · **AP 8 → 7**" in card

@@ -76,7 +76,7 @@ def test_bad_rolls_are_refused_with_the_cause(fight):
             fight.ana.roll(line)
     with refused(limit=200, length=201):
         fight.ana.roll("hilo 1", label="x" * 201)
-    with refused(NotAllowed, whose="Ben", name="Sable"):
+    with refused(NotAllowed, person="Ben", name="Sable"):
         fight.ana.roll("hilo 1", character="Sable")
     with refused():
         fight.ana.roll("d6", target="Ogre")
@@ -97,7 +97,7 @@ def test_roll_again_charges_again_works_once_and_records_which_it_follows(fight)
 def test_roll_again_needs_the_character_still(fight):
     leap = ref(fight.ana.roll("hilo Daring"))
     fight.ana(characters.assign, "Kenji", Person(fight.ben.id, "Ben"))
-    fight.ana.must_leave_to(fight.ben, rolls.again, leap, False, whose="Ben", name="Kenji")
+    fight.ana.must_leave_to(fight.ben, rolls.again, leap, False, person="Ben", name="Kenji")
     fight.ben(characters.delete, "Kenji")
     with refused():
         fight.gm(rolls.again, leap, False)
