@@ -25,6 +25,7 @@ from bot.features.rolls import rules as rolls
 from bot.features.rosters import cells
 from bot.features.rosters import rules as rosters
 from bot.features.sessions import rules as sessions
+from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from mechanics import limits
@@ -89,7 +90,7 @@ async def _play(gm: _Gm) -> None:
         _require_all_rolled(await gm(f"`{line}` by {_MOB}", rolls.roll_typed, line, Request(_ALL)))
     called = await gm(f"a call to {_MOB}", calls.call, None, _LARGEST_ROLLS[0], _ALL, Request())
     _require_all_rolled(await gm("Roll for the rest", calls.roll_for_the_rest, _ref(called)))
-    await gm("`/turn order by:20d6+Stab`", turns.set_order, "20d6+Stab")
+    await gm("`/turn order by:20d6+Stab`", ordering.set_order, "20d6+Stab")
     await gm("a new turn", turns.next_turn)
     await gm("`/char delete`", characters.delete, _ALL)
     await gm("undoing that deletion", undo.undo)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import TypeVar
 
-from mechanics.ap import Pool
+from mechanics.ap import Pool, VaguePool
 from mechanics.attributes import Sum
 from mechanics.messages import Message, Text, _, applied, joined, layout, ngettext, signed
 
@@ -14,6 +14,7 @@ T = TypeVar("T", str, Text)  # A function of this type keeps a plain string plai
 
 KO, SPENT = _("K.O."), _("spent")
 
+_HARM = (_("Unhurt"), _("Hurt"), _("Badly hurt"))  # These go by the wounds of a vague pool.
 _BAR_CELLS = 8
 # This matches markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= )")
@@ -93,13 +94,21 @@ def terms(total: Sum) -> str:
             negative, word = term.sign < 0, f"{safe(term.attribute)} {signed(term.value)}"
         else:
             negative, word = term.sign * term.value < 0, str(abs(term.value))
-        word += f" ({safe(term.label)})" if term.label else ""
+        if term.label:
+            word += f" {safe(term.label)}" if term.is_condition else f" ({safe(term.label)})"
         text += (f" {'−' if negative else '+'} " if text else "−" * negative) + word
     return text
 
 
-def condition(pool: Pool | None) -> Text:
+def state(pool: Pool | None) -> Text:
     return "" if pool is None else bold(KO) if pool.ko else SPENT if pool.spent else ""
+
+
+def reading(pool: Pool | None) -> Text:
+    """Return a pool's numbers, such as `8/12`. A vague pool has a word instead, unless it is empty."""
+    if isinstance(pool, VaguePool):
+        return _HARM[pool.wounds] if pool.ap else ""
+    return f"{pool.ap}/{pool.maximum}" if pool else ""
 
 
 def bar(pool: Pool) -> str:
@@ -111,9 +120,11 @@ def bar(pool: Pool) -> str:
 
 def gauge(pool: Pool, name: str = "") -> Text:
     """Return a pool's bar and numbers. Only a gauge with a name says whether the pool is spent or K.O.'d."""
+    if isinstance(pool, VaguePool):
+        return dotted(name, reading(pool), name and state(pool))
     wounds = ngettext("{count} wound", "{count} wounds", pool.wounds) if pool.wounds and not pool.ko else ""
-    reading = f"{bar(pool)} {name and name + ' '}**{pool.ap}/{pool.maximum}**"
-    return dotted(reading, name and condition(pool), wounds, pool.debt and _("owes {debt}", debt=pool.debt))
+    numbers = f"{bar(pool)} {name and name + ' '}**{pool.ap}/{pool.maximum}**"
+    return dotted(numbers, name and state(pool), wounds, pool.debt and _("owes {debt}", debt=pool.debt))
 
 
 def several(cast: Sequence[str]) -> str:

@@ -120,7 +120,7 @@ def survey(art: int, rhythm: int, rules: Rules, thresholds: wota.WotaThresholds 
 
 
 def _races(matchup: Matchup) -> list[Race]:
-    return race.races(matchup) if 0 < race.steps(matchup) <= race.MOST_STEPS else []
+    return race.races(matchup) if matchup.repeatable and 0 < race.steps(matchup) <= race.MOST_STEPS else []
 
 
 def _best(matchup: Matchup, races: Sequence[Race]) -> int:

@@ -83,6 +83,21 @@ class Pool:
         return Pool(self.maximum, self.maximum)
 
 
+@dataclass(frozen=True, slots=True)
+class VaguePool(Pool):
+    """What may be known of a pool whose numbers are secret. Its own numbers only stand for its state."""
+
+    @classmethod
+    def of(cls, pool: Pool) -> "VaguePool":
+        wounds = 0 if not pool.wounds else 2 if 2 * pool.wounds >= pool.maximum else 1
+        return cls(4 - wounds, 4, wounds) if pool.ap else cls(0, 4, 0, pool.ko)
+
+
+def for_odds(pool: Pool | None) -> Pool | None:
+    """Return the pool to work odds out against. One that is secret counts as too large to fall."""
+    return Pool(limits.AP, limits.AP) if isinstance(pool, VaguePool) else pool
+
+
 def set_to(pool: Pool | None, amount: int, maximum: int | None = None) -> Pool:
     """Return a pool set by hand. Raising it revives, and heals the wounds that it passes."""
     limits.within(pgettext("subject", "AP"), amount, 0, limits.AP)

@@ -1,7 +1,7 @@
 """Attributes as people type them: lists (`Daring 3, AP 12`) and sums (`Daring+1[help]`)."""
 
 import re
-from collections import Counter
+from collections import ChainMap, Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
@@ -73,15 +73,62 @@ class Term:
     value: int
     attribute: str | None = None
     label: str = ""
+    is_condition: bool = False  # The label is then the condition's name, if that may be known.
+    once: bool = False  # The condition ends with this roll.
+
+
+@dataclass(frozen=True, slots=True)
+class Modifier:
+    """What a condition does to a roll."""
+
+    name: str
+    value: int
+    attribute: str = ""  # It changes this attribute wherever that is read. With "", it changes each sum once.
+    once: bool = False
+
+    def __post_init__(self) -> None:
+        limits.within("modifier", self.value, -limits.MODIFIER, limits.MODIFIER)
+        limits.within("name", max(len(self.name), len(self.attribute)), 0, limits.NAME)
+
+    def changes(self, attribute: str | None) -> bool:
+        return bool(attribute) and names.fold(self.attribute) == names.fold(attribute or "")
+
+    def term(self, sign: int = 1) -> Term:
+        return Term(sign, self.value, label=self.name, is_condition=True, once=self.once)
 
 
 @dataclass(frozen=True, slots=True)
 class Sum:
     terms: tuple[Term, ...]
+    excess: int = 0  # Conditions would have pushed it this far past a limit.
 
     @property
     def value(self) -> int:
-        return sum(term.sign * term.value for term in self.terms)
+        return sum(term.sign * term.value for term in self.terms) - self.excess
+
+    @property
+    def conditions(self) -> list[Term]:
+        return [term for term in self.terms if term.is_condition]
+
+    @property
+    def is_repeatable(self) -> bool:
+        return not any(term.once for term in self.terms)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it is only numbers, with no attribute, clock or condition to show."""
+        return not any(term.attribute or term.is_condition for term in self.terms)
+
+    @property
+    def bare(self) -> int:
+        """The value without any condition."""
+        return sum(term.sign * term.value for term in self.terms if not term.is_condition)
+
+    def stopped(self, low: int, high: int) -> "Sum":
+        """Return the sum with its conditions stopped at these limits. A bare excess is kept."""
+        if low <= self.value <= high or not low <= self.bare <= high:
+            return self
+        return Sum(self.terms, self.value - max(low, min(self.value, high)))
 
     @property
     def attributes(self) -> dict[str, int]:
@@ -111,8 +158,9 @@ def labelled(name: str, value: int) -> str:
 
 
 def find(typed: str, attributes: Mapping[str, int]) -> str:
-    """Return the name of the attribute that `typed` means."""
-    found = names.matches(typed, attributes)
+    """Return the name of the attribute that `typed` means. Of a chain, the first map with a match wins."""
+    tiers = attributes.maps if isinstance(attributes, ChainMap) else [attributes]
+    found = next(filter(None, (names.matches(typed, tier) for tier in tiers)), [])
     if len(found) == 1:
         return found[0]
     missing = _("There is no attribute called {typed}.", typed=names.quoted(typed))

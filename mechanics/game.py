@@ -2,16 +2,18 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections import Counter
-from collections.abc import Hashable, Mapping, Sequence
+from collections import ChainMap, Counter
+from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, ClassVar, Generic, TypeVar
 
-from mechanics import limits
+from mechanics import limits, names
 from mechanics.ap import Pool, Rules
-from mechanics.attributes import Sum, Term, read_sum
+from mechanics.attributes import Modifier, Sum, Term, read_sum
 from mechanics.combat import Defence
 from mechanics.dice import RollDie
+from mechanics.errors import Refusal
 from mechanics.luck import Tally
 from mechanics.messages import Text
 
@@ -20,20 +22,59 @@ Working = TypeVar("Working")
 Faces = Sequence[tuple[int, int]]  # Each is (sides, face), in the order drawn.
 
 
+class Hindered(Refusal):
+    """A refusal of a roll that the roller could make, but for their conditions."""
+
+
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    """The roller's attributes. A game that reads them through `sum` never gives away an NPC's."""
+    """What a roll may read. A game that reads it through `sum` never gives away an NPC's attributes."""
 
     values: Mapping[str, int] | None  # With None, nobody is rolling yet, so any attribute may exist.
     named: bool = True
+    clocks: Mapping[str, int] = field(default_factory=dict)
+    modifiers: Sequence[Modifier] = ()
 
     def sum(self, text: str) -> Sum:
-        """Read `3`, `Daring` or `Daring+1`."""
+        """Read `3`, `Daring` or `Daring-Danger`, and add the roller's conditions."""
         if self.values is None and not re.fullmatch(r"[\d\s.,+-]+", text):
             read_sum(re.sub(r"(?:\[[^\]]*\]|[^+-])+", "1", text), {})
             return Sum((Term(1, limits.ART),))
-        total = read_sum(text, self.values or {})
-        return total if self.named else Sum(tuple(replace(term, attribute=None) for term in total.terms))
+        typed = read_sum(text, self.readable(partial(read_sum, text)))
+        general = [modifier.term() for modifier in self.modifiers if not modifier.attribute]
+        return Sum((*(step for term in typed.terms for step in self.steps(term)), *general))
+
+    def steps(self, term: Term) -> list[Term]:
+        """Return a term as it may be shown, and then one for each condition on its attribute."""
+        if term.attribute not in (self.values or ()):
+            return [term]
+        changes = (
+            modifier.term(term.sign) for modifier in self.modifiers if modifier.changes(term.attribute)
+        )
+        return [term if self.named else replace(term, attribute=None), *changes]
+
+    def readable(self, check: Callable[[Mapping[str, int]], object]) -> Mapping[str, int]:
+        """Return the attributes, followed by the clocks if `check` refuses the attributes alone."""
+        values = self.values or {}
+        try:
+            if self.clocks:
+                check(values)
+        except Refusal:
+            clocks = {name: value for name, value in self.clocks.items() if not names.matches(name, values)}
+            return ChainMap(dict(values), clocks)
+        return values
+
+    def as_read(self, game: "AnyGame", looked_up: Collection[str]) -> "Sheet":
+        """Return only what a roll has used, which is all that replaying it takes."""
+        own = self.values or {}
+        values = {name: own[name] for name in looked_up if name in own}
+        clocks = {name: self.clocks[name] for name in looked_up if name not in own}
+        modifiers = [
+            modifier
+            for modifier in self.modifiers
+            if (any(map(modifier.changes, values)) if modifier.attribute else game.reads_a_sum)
+        ]
+        return Sheet(values, self.named, clocks, modifiers)
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,6 +105,7 @@ class Game(ABC, Generic[Options, Working]):
     options: type[Options]  # This dataclass holds what a roll is asked for with.
     spends_ap: ClassVar[bool] = False
     takes_target: ClassVar[bool] = False
+    reads_a_sum: ClassVar[bool] = True  # It reads one `Sheet.sum`, which every condition may change.
     die_effort: ClassVar[int] = 1  # Each of its dice counts this much toward limits.EFFORT.
     follow_ups: ClassVar[Mapping[str, FollowUp]] = {}
     wording: ClassVar[Mapping[str, Text]] = {}  # A result or a number that is not here is shown as its id.

@@ -168,7 +168,7 @@ class HiloGame(Game[Options, tuple[Sum, Roll]]):
         self.thresholds = thresholds
 
     def roll(self, options: Options, sheet: Sheet, roll_die: dice.RollDie) -> Outcome[tuple[Sum, Roll]]:
-        trait = sheet.sum(options.trait)
+        trait = trait_of(sheet, options.trait)
         rolled = roll(trait.value, roll_die, self.thresholds)
         return Outcome(
             (trait, rolled),
@@ -205,6 +205,10 @@ class HiloGame(Game[Options, tuple[Sum, Roll]]):
                 expected[band] += chance * count
         labels = [self.wording[band] for band in Band]
         return [Tally(_("Hilo bands"), labels, [*seen.values()], [*expected.values()])]
+
+
+def trait_of(sheet: Sheet, typed: str) -> Sum:
+    return sheet.sum(typed).stopped(-limits.TRAIT, limits.TRAIT)
 
 
 def _check(trait: int) -> None:

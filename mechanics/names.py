@@ -90,6 +90,13 @@ def checked(what: Text, text: str, limit: int = limits.NAME) -> str:
     return text
 
 
+def whole_number(typed: str) -> int | None:
+    """Return the number in one of a form's boxes, or None if the box is empty."""
+    if not (found := re.fullmatch(r"(?:([+-]?) ?(\d{1,9}))?", with_signs(typed))):
+        raise Refusal(_("{typed} is not a whole number. Type one, like 3, or nothing.", typed=quoted(typed)))
+    return int(found[1] + found[2]) if found[2] else None
+
+
 def matches(typed: str, names: Iterable[str]) -> list[str]:
     """Return the names that `typed` may mean, by the closest reading that finds any.
 

@@ -28,6 +28,7 @@ class Matchup:
     stance: str | int = "ask"  # The stance is the target's.
     typed_evade: int = 0  # An Evade that the table typed is always made, and is free.
     thresholds: wota.WotaThresholds = wota.STANDARD
+    repeatable: bool = True  # There is no race if a condition gives these dice for one action only.
 
     def split(self, rhythm: int) -> wota.Split:
         """Return the dice before the target's own Evade."""

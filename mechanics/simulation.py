@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate
 
-from mechanics import combat, wota
+from mechanics import combat, limits, wota
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.messages import _
@@ -24,11 +24,32 @@ _MOST_WORK = 300_000
 
 
 @dataclass(frozen=True, slots=True)
+class Handicap:
+    """What one of a fighter's conditions does, for better or worse."""
+
+    dice: int
+    turns: int = MOST_TURNS  # It holds for so many turns, this one included.
+    once: bool = False
+    skip: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class Fighter:
-    art: int
+    art: int  # This is the Art without conditions.
     pool: Pool  # The pool is not K.O.'d.
     in_party: bool
     stance: str | int = "ask"
+    handicaps: tuple[Handicap, ...] = ()
+
+    def in_force(self, turn: int, has_acted: bool) -> list[Handicap]:
+        return [
+            each
+            for each in self.handicaps
+            if turn <= each.turns and not (each.once and each.dice and has_acted)
+        ]
+
+    def dice(self, turn: int = 1, has_acted: bool = False) -> int:
+        return max(1, min(self.art + sum(each.dice for each in self.in_force(turn, has_acted)), limits.ART))
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,8 +127,12 @@ class _Simulator:
         foes_of = [
             [n for n, other in enumerate(fighters) if other.in_party != side] for side in (False, True)
         ]
+        handicapped, acted = [n for n, fighter in enumerate(fighters) if fighter.handicaps], set()
         for turn in range(1, MOST_TURNS + 1):
-            able = order
+            idle = {
+                n for n in handicapped if any(each.skip for each in fighters[n].in_force(turn, n in acted))
+            }
+            able = [place for place in order if place not in idle]
             while able := [place for place in able if pools[place].ap]:
                 for place in able:
                     if not pools[place].ap:
@@ -118,7 +143,10 @@ class _Simulator:
                         return None
                     aps = [pools[foe].ap for foe in foes]
                     target = foes[aps.index(min(aps))]
-                    self._attack(pools, place, target)
+                    fighter = fighters[place]
+                    art = fighter.dice(turn, place in acted) if fighter.handicaps else fighter.art
+                    self._attack(pools, place, target, art)
+                    acted.add(place)
                     if pools[target].ko:
                         foes.remove(target)
                         if not foes:
@@ -127,9 +155,9 @@ class _Simulator:
             self.work += 1 + len(pools) // 4
         return None, MOST_TURNS, pools
 
-    def _attack(self, pools: list[Pool], place: int, target: int) -> None:
+    def _attack(self, pools: list[Pool], place: int, target: int, art: int) -> None:
         fighters, rules, pool = self._battle.fighters, self._battle.rules, pools[target]
-        art, stance = fighters[place].art, fighters[target].stance
+        stance = fighters[target].stance
         # All pools beyond the reach of one hit call for the same plan.
         reach = 2 * art + rules.evade_cap * rules.evade_cost + 1
         ap, left = (pool.ap, pool.maximum - pool.wounds) if pool.ap < reach else (reach, reach)

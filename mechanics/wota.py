@@ -14,9 +14,9 @@ from mechanics import combat, dice, limits
 from mechanics.ap import Pool, Rules
 from mechanics.attributes import Sum
 from mechanics.errors import Refusal
-from mechanics.game import Evadable, Faces, Outcome, Sheet
+from mechanics.game import Evadable, Faces, Hindered, Outcome, Sheet
 from mechanics.luck import Tally
-from mechanics.messages import _, pgettext
+from mechanics.messages import _, listed, ngettext, pgettext
 
 __all__ = ["Odds", "Roll", "odds", "roll"]
 
@@ -221,6 +221,25 @@ def split(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = ST
     return Split(d4s, art - d4s, thresholds)
 
 
+def art_of(sheet: Sheet, typed: str, rhythm: int = 0) -> Sum:
+    """Return the Art that is really rolled. Refuse a Rhythm that only the conditions keep from fitting."""
+    art = sheet.sum(typed).stopped(1, limits.ART)
+    if 0 < art.value < rhythm <= art.bare:
+        causes = [
+            term.label or _("a hidden condition") for term in art.conditions if term.sign * term.value < 0
+        ]
+        raise Hindered(
+            ngettext(
+                "The Art is down to {count} die ({conditions}), so Rhythm {rhythm} does not fit.",
+                "The Art is down to {count} dice ({conditions}), so Rhythm {rhythm} does not fit.",
+                art.value,
+                conditions=listed(dict.fromkeys(causes)),
+                rhythm=rhythm,
+            )
+        )
+    return art
+
+
 def roll(
     art: int,
     rhythm: int,
@@ -292,7 +311,7 @@ class WotaGame(Evadable[Options, tuple[Sum, Split, Roll]]):
     def roll(
         self, options: Options, sheet: Sheet, roll_die: dice.RollDie
     ) -> Outcome[tuple[Sum, Split, Roll]]:
-        art = sheet.sum(options.art)
+        art = art_of(sheet, options.art, options.rhythm)
         rolled = roll(art.value, options.rhythm, options.evade or 0, roll_die, self.thresholds)
         intensity, duration = rolled.intensity, rolled.duration
         return Outcome(
@@ -318,7 +337,7 @@ class WotaGame(Evadable[Options, tuple[Sum, Split, Roll]]):
     def defences(
         self, options: Options, sheet: Sheet, rules: Rules, defender: Pool | None
     ) -> list[combat.Defence]:
-        declared = split(sheet.sum(options.art).value, options.rhythm, 0, self.thresholds)
+        declared = split(art_of(sheet, options.art).value, options.rhythm, 0, self.thresholds)
         return [*_recent_defences(declared, rules, defender)]
 
     def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[WotaThresholds, int, bool]:

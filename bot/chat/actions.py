@@ -56,6 +56,16 @@ class EntryAction(Action, frozen=True):
         await reply.redraw(await reply.read(views.of_card, self.ref))
 
 
+class Back(Action, frozen=True):
+    """The way back from a question to the card whose place it took."""
+
+    verb = "back"
+
+    async def run(self, reply: Responder) -> None:
+        if not await reply.redraw_origin():
+            await reply.disarm()
+
+
 def parse(custom_id: str) -> Action | None:
     verb, *fields = custom_id.rpartition("/")[2].split(":")
     try:

@@ -15,7 +15,7 @@ from bot import text
 from bot.chat import mentions
 from bot.chat.base import Interaction
 from bot.chat.callers import bot_can_edit, caller_of, names_in, roles_of
-from bot.chat.card import Card, Form, Press
+from bot.chat.card import Button, Card, Form, Press
 from bot.chat.delivery import Delivery, Undelivered
 from bot.chat.mentions import ServerRole
 from bot.core import contacts, features, scanning
@@ -155,11 +155,17 @@ class Answering:
             return False
         return True
 
-    async def disarm(self) -> None:
-        """Take the buttons off the card that was pressed."""
-        parts = discord.ui.LayoutView.from_message(self.pressed).walk_children()
+    async def disarm(self, pressed_only: bool = False) -> None:
+        """Take the buttons off the card that was pressed, or only the button that was."""
+        parts = list(discord.ui.LayoutView.from_message(self.pressed).walk_children())
         words = [part.content for part in parts if isinstance(part, discord.ui.TextDisplay)]
-        await self.replace(Card(text.lines(*words) or _("Done.")))
+        others = [
+            Button(part.label or "", part.custom_id or "", part.style)
+            for part in parts
+            if pressed_only and isinstance(part, discord.ui.Button)
+            if part.custom_id != self.interaction.custom_id
+        ]
+        await self.replace(Card(text.lines(*words) or _("Done."), buttons=others))
 
     async def ask(self, card: Card) -> None:
         """Ask a private question. Its buttons and menus act on the entry whose card was pressed."""

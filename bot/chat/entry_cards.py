@@ -10,6 +10,7 @@ from bot.core import wording
 from bot.core.entry import Entry, EntryView, Event
 from bot.core.features import Wait
 from bot.core.waiting import Waiting
+from mechanics.ap import VaguePool
 from mechanics.messages import ENGLISH, Language, Text, _, applied
 
 FaceEmoji = Mapping[str, str]  # It maps a face, such as "r4", to its emoji, once those are uploaded.
@@ -42,8 +43,14 @@ def answers(kind: Wait, waiting: Waiting, view: EntryView) -> tuple[Text, list[B
 def change_card(view: EntryView, told: Iterable[Text], colour: Colour = Colour.PLAIN) -> Card:
     changes = view.entry.changes
     after = changes[0].after if len(changes) == 1 and changes[0].before else None
+    gauge = after and not isinstance(after, VaguePool) and text.gauge(after)
     footer = f"-# #{view.entry.number}"
-    return Card(text.lines(*told, after and text.gauge(after), text.safe(view.note), footer), colour)
+    return Card(text.lines(*told, gauge, text.safe(view.note), footer), colour, offered(view))
+
+
+def offered(view: EntryView) -> list[Button]:
+    on = f"{view.table_id}:{view.entry.number}:{view.entry.at}"
+    return [Button(offer.label, f"{offer.verb}:{on}") for offer in view.offers]
 
 
 def struck_out(card: Card, entry: Entry) -> Card:

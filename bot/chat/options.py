@@ -14,8 +14,9 @@ from discord.utils import MISSING
 
 from bot.chat.base import Interaction
 from bot.chat.callers import caller_of
-from bot.core import suggestions
+from bot.core import groups, suggestions
 from bot.core.entry import EntryView
+from bot.core.records import Character
 from bot.core.transaction import Transaction, find_table
 from bot.text import clipped, length, unmarked
 from mechanics import limits, names
@@ -45,6 +46,8 @@ _SETTINGS = {
     "debt": pgettext("choice", "debt"),
     "waiting": pgettext("choice", "waiting"),
     "turns": pgettext("choice", "turns"),
+    "shown": pgettext("choice", "shown"),
+    "hidden": pgettext("choice", "hidden"),
 }
 
 
@@ -106,9 +109,28 @@ def character(fits: suggestions.Fits, description: Text = _WHO) -> Option:
     return Option(description, lambda tx, typed: suggestions.characters(tx, typed, fits))
 
 
+def or_away(option: Option) -> Option:
+    """Have an option suggest those who are away. It reads them only if nobody in play matches."""
+    return Option(
+        option.description, lambda tx, typed: option.suggest(tx, typed) or suggestions.those_away(tx, typed)
+    )
+
+
 def characters(fits: suggestions.Fits, description: Text = _WHO_OR_SEVERAL) -> Option:
     """Return an option that takes one character, a group or a list."""
     return Option(description, lambda tx, typed: suggestions.characters_and_groups(tx, typed, fits))
+
+
+def cast_menu(cast: Sequence[Character], label: Callable[[Character], Text]) -> dict[str, Text]:
+    """Return a menu's labels by character number. A group stands before its first member, marked by `*`."""
+    mobs = {members[0].number: (stem, len(members)) for stem, members in groups.among(cast).items()}
+    labels: dict[str, Text] = {}
+    for who in cast:
+        stem, count = mobs.get(who.number, ("", 0))
+        if count > 1:
+            labels[f"{who.number}*"] = _("All {stem} ×{count}", stem=stem, count=count)
+        labels[str(who.number)] = label(who)
+    return labels
 
 
 def entry(offer: Callable[[Transaction, str], EntryView], description: Text) -> Option:
@@ -135,7 +157,7 @@ def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any,
         def work(db: Connection) -> Mapping[Any, Text]:
             caller, filled = caller_of(interaction), interaction.namespace
             tx = Transaction(db, caller, find_table(db, caller.place), interaction.client.roll_die)
-            others = (getattr(filled, name) or None for name in option.reads)
+            others = (None if (value := getattr(filled, name)) == "" else value for name in option.reads)
             return option.suggest(tx, str(typed)[: limits.EXPRESSION], *others)
 
         try:

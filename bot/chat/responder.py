@@ -51,7 +51,7 @@ class Responder(Answering):
         super().__init__(interaction, private, action)
         self._outdated: dict[int, int] = {}  # the last change to each card that is still to be redrawn
         self._has_board = False
-        self._table_id = 0
+        self.table_id = 0
         self._first_gms: dict[int, Gm] = {}
 
     async def __aenter__(self) -> Self:
@@ -82,7 +82,7 @@ class Responder(Answering):
         except Undelivered as failure:
             outcome += f", undelivered ({failure})"
         for entry in self._outdated:
-            self.bot.upkeep.redraw(self._table_id, entry)
+            self.bot.upkeep.redraw(self.table_id, entry)
         for channel_id, gm in self._first_gms.items():
             if channel_id != self.interaction.channel_id:
                 news = Card(_("{gm} is now this table's GM.", gm=contacts.mark(gm)))
@@ -114,7 +114,7 @@ class Responder(Answering):
         if not self.written and not bot_can_post(self.interaction):
             await self._acknowledge_first(lambda tx: play(tx, *args, **kwargs))
         tx, result, outdated, news = await self.bot.db.write(work)
-        self.written, self._table_id, self._has_board = True, tx.table.id, tx.table.has_board
+        self.written, self.table_id, self._has_board = True, tx.table.id, tx.table.has_board
         self._outdated |= outdated
         self._first_gms |= tx.first_gms
         if tx.became_gm:

@@ -198,6 +198,14 @@ class EntryRef:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A button on the answer to a change. It runs the `EntryAction` with this verb on the change's entry."""
+
+    label: Text
+    verb: str
+
+
+@dataclass(frozen=True, slots=True)
 class EntryView:
     """Some entries and the names in them, holding only what their reader may see."""
 
@@ -214,6 +222,7 @@ class EntryView:
     older: int = 0  # the last entry from before the command or press that is being answered
     reader: int = 0  # the id of the person who is being answered
     reader_is_gm: bool = False
+    offers: Sequence[Offer] = ()
 
     @property
     def entry(self) -> Entry:

@@ -175,7 +175,7 @@ def _rename_namesake(scope: Scope, entry: Entry) -> bool:
     renames = {at: change.name for at, change in changes.items() if change.name}
     (who,) = tables.CHARACTERS.all(scope, number=number)
     first = next(chain(*renames.values()), who.name)
-    taken = {names.fold(other.name) for other in tables.living(scope)}
+    taken = tables.names_taken(scope)
     free = next(name for n in count(number) if names.fold(name := f"Character {n}") not in taken)
 
     def hidden(name: str) -> str:

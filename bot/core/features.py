@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal
 from msgspec import structs
 
 from bot.core import tables
-from bot.core.entry import Entry, EntryView, Event, Plain
+from bot.core.entry import Entry, EntryView, Event, Offer, Plain
 from bot.core.records import Character, Record, TableRules
 from bot.core.store import R, Store
 from bot.core.transaction import Transaction
@@ -25,6 +25,7 @@ class Wait(ABC):
     rank: ClassVar[int]  # The lowest is listed first.
     # This column holds the character who must answer. It is None if only `owners` can tell.
     about: ClassVar[Literal["target", "character"] | None] = None
+    asked_by_parent: ClassVar[bool] = True  # Those of one parent's children that wait are one question.
     # This SQL condition on the entry `asking` keeps answered questions from being loaded.
     unanswered: ClassVar[str] = "TRUE"
     holds_up_others: ClassVar[bool] = True
@@ -58,12 +59,17 @@ class Archive:
     turn: int
     records: Mapping[str, list[Any]]  # by the name of each exported store
     entries: Sequence[Entry] = ()
+    era: int = 0
 
     def __getitem__(self, store: Store[R]) -> list[R]:
         return self.records[store.name]
 
 
 def _no_lines(*_: object) -> Lines:
+    return ()
+
+
+def _no_offers(*_: object) -> Iterable[Offer]:
     return ()
 
 
@@ -88,6 +94,7 @@ class Feature:
     transcript: Callable[[Archive], Lines] = _no_lines
     help: Mapping[str, Text] = field(default_factory=dict)  # by topic
 
+    offers: Callable[[Viewer, Entry], Iterable[Offer]] = _no_offers  # It follows up any change made by hand.
     news: Callable[[Transaction], Lines] = _no_lines  # It gives what the table should hear after any change.
     notice: Callable[[Transaction], Notice | None] = _nothing
     switched: Callable[[Transaction, int], None] = _nothing  # It is told who has picked an active character.

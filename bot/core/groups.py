@@ -1,7 +1,7 @@
-"""Several characters at once: `all goblins`, `Goblin *` or `Kenji, Sable`."""
+"""Several characters at once: `all goblins`, `Goblin *`, `party`, `foes` or `Kenji, Sable`."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import pairwise
 
 from bot.core import rights
@@ -12,6 +12,9 @@ from mechanics import limits, names
 from mechanics.errors import Refusal
 from mechanics.messages import _
 
+PARTY, FOES = "party", "foes"
+
+_NOBODY = {PARTY: _("There is nobody in the party."), FOES: _("There are no foes in view.")}
 _NUMBERED = re.compile(r"(.*\S)\s+\d+")
 _GROUP = re.compile(r"all\s+(?:the\s+)?(.+)|(.+?)\s*\*", re.IGNORECASE)
 _PART = re.compile(r' *("(?:[^"]|"")+"(?= *(?:[,、]|$))|[^,、]+)')
@@ -19,24 +22,35 @@ _COMMA = re.compile(" ?[,、] ?")
 _SINGULARS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 
 
-def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> list[Character]:
-    """Return each character that the text names, once. An exact name wins over a group or a list."""
+def find(
+    tx: Transaction,
+    typed: Which,
+    prefer_own: bool = False,
+    away_too: bool = False,
+    within: list[Character] | None = None,
+) -> list[Character]:
+    """Return each character that the text names, once. An exact name wins over a group or a list.
+
+    Groups are made of those in play, or of those `within` a given list.
+    """
     if isinstance(typed, int):
-        return [rights.find(tx, typed)]
+        return [rights.find(tx, typed, away_too=away_too)]
     # The roster is loaded once, because a list may name all of it.
-    cast = {who.name: who for who in rights.known(tx)}
+    cast = {who.name: who for who in (rights.known(tx) if within is None else within)}
     groups = among(cast.values())
     exact = {names.fold(f"{name} *"): members for name, members in groups.items()}
-    exact |= {names.fold(name): [who] for name, who in cast.items()}
+    exact |= sides(cast.values()) | {names.fold(name): [who] for name, who in cast.items()}
 
     def look_up(part: str) -> list[Character]:
         if names.fold(part) not in exact and len(part) > 2 and part[0] == part[-1] == '"':
             part = part[1:-1].replace('""', '"')
         if found := exact.get(names.fold(part)):
             return found
+        if names.fold(part) in exact:
+            raise Refusal(_NOBODY[names.fold(part)])
         if (group := _GROUP.fullmatch(part)) and not names.matches(part, cast):
             return groups[_group_name(names.fold(group[1] or group[2]), groups)]
-        return [rights.pick(tx, part, cast, prefer_own)]
+        return [rights.pick(tx, part, cast, prefer_own, away_too)]
 
     plain = names.plain(typed)
     parts = [part.strip() for part in _PART.findall(plain) if part.strip()]
@@ -70,13 +84,31 @@ def controlled(tx: Transaction, typed: Which | None) -> list[Character]:
     """Return the characters named, or else the active one. The caller must be able to act for all of them."""
     if typed is None:
         return [rights.required_actor(tx, None)]
-    return [rights.controlled(tx, who) for who in find(tx, typed, prefer_own=True)]
+    return [rights.controlled(tx, who) for who in find(tx, typed, prefer_own=True, away_too=True)]
+
+
+def sides(cast: Collection[Character]) -> dict[str, list[Character]]:
+    """Return the players' characters, and the NPCs that are not hidden, by the word for each."""
+    return {
+        PARTY: [who for who in cast if not who.npc],
+        FOES: [who for who in cast if who.npc and not who.hidden],
+    }
 
 
 def stem(who: Character) -> str | None:
     """Return the name of the group that a character is in, such as Goblin for Goblin 2."""
-    numbered = _NUMBERED.fullmatch(who.name)
+    return stem_of(who.name)
+
+
+def stem_of(name: str) -> str | None:
+    numbered = _NUMBERED.fullmatch(name)
     return numbered[1] if numbered else None
+
+
+def picked(tx: Transaction, character: int, whole_group: bool) -> Which:
+    """Return what a pick from a menu means: one character, or their whole group."""
+    name = stem(rights.find(tx, character, away_too=True)) if whole_group else None
+    return f"{name} *" if name else character
 
 
 def among(cast: Iterable[Character]) -> dict[str, list[Character]]:

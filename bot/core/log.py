@@ -39,7 +39,7 @@ class OpenQuestion(NamedTuple):
     """The part of a waiting entry that its index holds."""
 
     number: int
-    card: int  # the entry whose card asks it
+    card: int  # the entry whose card, or part of a card, asks it
     about: int | None  # the character who must answer
     user_id: int | None
     audience: Audience
@@ -200,7 +200,8 @@ def waiting(scope: Scope, wait: Wait, after: int) -> Iterator[Entry]:
 def questions(scope: Scope, wait: Wait, after: int) -> list[OpenQuestion]:
     """Return the open questions of one kind, newest first. Those that only GMs may read are left out."""
     rows = scope.db.execute(
-        f"""SELECT number, coalesce(parent, number), {wait.about or "NULL"}, user_id, readers, thread_id
+        f"""SELECT number, {"coalesce(parent, number)" if wait.asked_by_parent else "number"},
+        {wait.about or "NULL"}, user_id, readers, thread_id
         FROM entries AS asking INDEXED BY entries_waiting
         WHERE table_id = :table AND waits = :waits AND number > :after AND readers != 'gms'
         AND {wait.unanswered} ORDER BY number DESC""",

@@ -26,6 +26,7 @@ Attributes = Annotated[dict[Name, Value], Meta(max_length=limits.ATTRIBUTES)]
 
 DamageRule = Literal["ask", "npcs", "auto", "off"]
 PingsRule = Literal["waiting", "turns", "off"]
+NpcApRule = Literal["shown", "hidden"]
 Stance = Literal["ask", "safest"] | Annotated[int, Meta(ge=0, le=limits.EVADE_CAP)]  # a standing Evade
 
 
@@ -37,6 +38,7 @@ class Record(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True
 class TableRules(ap.Rules):
     damage: DamageRule = "ask"
     pings: PingsRule = "waiting"
+    npc_ap: NpcApRule = "shown"
 
 
 Readers = Literal["table", "author", "gms"]
@@ -61,7 +63,7 @@ class Table(Record, frozen=True):
     id: int = 0  # It is 0 for a place where nothing has happened yet.
     rules: TableRules = TableRules()
     turn: Count = 1
-    era: Count = 0  # A session last started or ended at this entry. What waited before it has expired.
+    era: Count = 0  # A session or fight last began or ended at this entry. What waited before has expired.
     revision: int = 0  # the number of changes that made no entry
     revised_after: Count = 0  # The last of those changes followed this entry.
     last_entry: Count = 0
@@ -97,10 +99,21 @@ class Character(Record, frozen=True):
     attributes: OnSheet[Attributes] = {}
     pool: Public[Pool | None] = None
     stance: Public[Stance] = "ask"
+    away: Public[bool] = False
 
     @property
     def npc(self) -> bool:
         return self.owner_id is None
+
+    @property
+    def unseen(self) -> bool:
+        """Whether the character does not exist for players."""
+        return self.hidden or (self.away and self.npc)
+
+    @property
+    def absent(self) -> bool:
+        """Whether nothing can be aimed at the character in public."""
+        return self.deleted or self.hidden or self.away
 
     @property
     def ko(self) -> bool:
@@ -137,6 +150,7 @@ class Change(Record, frozen=True):
     deleted: Public[tuple[bool, bool] | None] = None
     stance: Public[tuple[Stance, Stance] | None] = None
     attributes: OnSheet[dict[Name, tuple[Value | None, Value | None]]] = {}
+    away: Public[tuple[bool, bool] | None] = None
 
     @property
     def ap_delta(self) -> int:

@@ -23,6 +23,7 @@ class Replay:
         self.played: list[Entry] = []
         self.impossible = defaultdict[int, list[Entry]](list)  # entries that could not happen, by character
         self.forgotten: set[int] = set()  # /forget deleted these characters, and left no entry to say when.
+        self.away: set[int] = set()
         self._deleted = deleted
         self._before_refills: defaultdict[int, list[tuple[int, Pool]]] = defaultdict(list)
         self._rules = tx.table.rules
@@ -34,12 +35,16 @@ class Replay:
         event = entry.event
         if entry.undone_by or isinstance(event, Undo):
             return []
+        for change in entry.changes:
+            if change.away:
+                (self.away.add if change.away[1] else self.away.discard)(change.character)
         if isinstance(event, RulesChanged):
             self._rules = event.applied(self._rules, forward=True)
         changes = {change.character: change for change in entry.changes if change.character in self.pools}
         if event.refills_everyone:
             pooled = (number for number, pool in self.pools.items() if pool)
-            refilled = (number for number in pooled if number in changes or number not in self._deleted)
+            gone = self._deleted | self.away
+            refilled = (number for number in pooled if number in changes or number not in gone)
             return [self._move(entry, Change(number, Reason.REFILL)) for number in refilled]
         for number, change in changes.items():
             if change.deleted:
@@ -155,6 +160,8 @@ def _replay(tx: Transaction, cast: Collection[int], start: int) -> Replay:
     deleted = {number for number in cast if logged.get(number, tx.character(number).deleted)}
     replay = Replay(tx, start, {number: _pool_before(tx, number, start) for number in cast}, deleted)
     replay.played, replay.forgotten = played, deleted - logged.keys()
+    was_away = {c.character: c.away[0] for entry in reversed(played) for c in entry.changes if c.away}
+    replay.away = {number for number in cast if was_away.get(number, tx.character(number).away)}
     for entry in played:
         replay.play(entry)
     return replay

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import log, replay, views
+from bot.core import editing, log, replay, tables, views
 from bot.core.entry import Entry, InTheWay
 from bot.core.events import AboutEntries, Undo
 from bot.core.records import PAIRED, Audience, Change, Character, Reason
@@ -140,20 +140,22 @@ def _sheet(who: Character, change: Change, redo: bool) -> Character | None:
 
 
 def _require_room(tx: Transaction, updates: list[Update]) -> None:
-    roster = {who.number: who for who in tx.roster()}
-    roster |= {update.after.number: update.after for update in updates}
-    living = [who for who in roster.values() if not who.deleted]
-    if len(living) > limits.CHARACTERS:
-        raise InTheWay(
-            _("A table holds {limit} characters at most: delete some first.", limit=limits.CHARACTERS)
-        )
+    if why := editing.crowding(tx, updates):
+        raise InTheWay(why)
+    living = [update.after for update in updates if not update.after.deleted]
     if any(len(who.attributes) > limits.ATTRIBUTES for who in living):
         raise InTheWay(
             _("A character can have {limit} attributes at most: remove one first.", limit=limits.ATTRIBUTES)
         )
-    bearers = Counter(names.fold(who.name) for who in living)
-    for who in (update.after for update in updates):
-        if not who.deleted and bearers[names.fold(who.name)] > 1:
+    if all(
+        (each.before.name, each.before.deleted) == (each.after.name, each.after.deleted) for each in updates
+    ):
+        return
+    changed = {update.after.number for update in updates}
+    bearers = Counter(name for name, number in tables.names_taken(tx).items() if number not in changed)
+    bearers.update(names.fold(who.name) for who in living)
+    for who in living:
+        if bearers[names.fold(who.name)] > 1:
             raise InTheWay(
                 _("Another character is now called {name}: rename or delete them first.", name=who.name)
             )

@@ -33,29 +33,52 @@ class NeedsConsent(Refusal):
 
 
 def known(tx: Transaction) -> list[Character]:
-    """Return the characters that the caller may know of."""
+    """Return the characters in play that the caller may know of."""
     viewer = Viewer(tx)
     return [who for who in tx.roster() if viewer.sees(who)]
 
 
-def find(tx: Transaction, typed: Which, prefer_own: bool = False) -> Character:
+def known_away(tx: Transaction) -> list[Character]:
+    return tables.away(tx, players_only=not tx.is_gm)
+
+
+def find(tx: Transaction, typed: Which, prefer_own: bool = False, away_too: bool = False) -> Character:
     by_name = {character.name: character for character in known(tx)}
-    if isinstance(typed, int):
-        if found := next((who for who in by_name.values() if who.number == typed), None):
-            return found
-        raise Refusal(_("That character is no longer at the table."))
-    return pick(tx, typed, by_name, prefer_own)
+    if isinstance(typed, str):
+        return pick(tx, typed, by_name, prefer_own, away_too)
+    if found := next((who for who in by_name.values() if who.number == typed), None):
+        return found
+    if away_too and typed in tables.away_names(tx, players_only=not tx.is_gm).values():
+        return tx.character(typed)
+    raise Refusal(_("That character is no longer at the table."))
 
 
-def pick(tx: Transaction, typed: str, by_name: Mapping[str, Character], prefer_own: bool) -> Character:
+def pick(
+    tx: Transaction, typed: str, by_name: Mapping[str, Character], prefer_own: bool, away_too: bool = False
+) -> Character:
+    """Return who is meant. One who is away is meant by their whole name, or if nobody else matches."""
     if (bare := unlabelled(tx, typed)) != typed and not names.matches(typed, by_name):
         typed = bare
-    if prefer_own:
-        own = [name for name in names.matches(typed, by_name) if tx.may_act_for(by_name[name])]
-        if len(own) == 1:
-            return by_name[own[0]]
+    near, key = names.matches(typed, by_name), names.fold(typed)
     unknown = _("There is no character called {typed}.", typed=names.quoted(typed))
+    if not near or (away_too and names.fold(near[0]) != key):
+        away = tables.away_names(tx, players_only=not tx.is_gm)
+        if any(names.fold(name) == key for name in away) or (not near and names.matches(typed, away)):
+            who = tx.character(away[names.pick(unknown, typed, away)])
+            return who if away_too else present(tx, who)
+    own = [name for name in near if prefer_own and tx.may_act_for(by_name[name])]
+    if len(own) == 1:
+        return by_name[own[0]]
     return by_name[names.pick(unknown, typed, by_name, _("Make one with /char create."))]
+
+
+def present(tx: Transaction, who: Character) -> Character:
+    """Return the character, or refuse if they are away."""
+    if who.away:
+        back = tx.may_act_for(who) and _("/char away away:False brings them back.")
+        copy = who.npc and _("/char create like: brings in a copy.")
+        raise Refusal(text.sentences(_("{name} is away.", name=who.name), back, copy))
+    return who
 
 
 def active(tx: Transaction) -> Character | None:
@@ -65,13 +88,13 @@ def active(tx: Transaction) -> Character | None:
     if not character.deleted and tx.may_act_for(character):
         return character
     # The character was deleted or handed over. A roll under the player's own name would cost no AP.
-    left = [who for who in tx.roster() if who.owner_id == tx.caller.user_id]
+    left = tx.own()
     return left[0] if len(left) == 1 else None
 
 
 def actor(tx: Transaction, typed: Which | None) -> Character | None:
     """Return the named character, for whom the caller must be able to act, or else the active one."""
-    return active(tx) if typed is None else controlled(tx, find(tx, typed, prefer_own=True))
+    return active(tx) if typed is None else controlled(tx, find(tx, typed, prefer_own=True, away_too=True))
 
 
 def required_actor(tx: Transaction, typed: Which | None) -> Character:
@@ -117,7 +140,7 @@ def require_able(tx: Transaction, who: Character) -> None:
 def require_shown(tx: Transaction, target: Character) -> None:
     if not Viewer(tx).sees(target):
         raise Refusal(_("That roll's target is no longer at the table."))
-    if target.hidden:
+    if present(tx, target).hidden:
         name = target.name
         raise Refusal(
             _("{name} is hidden, and this would name them. Use /char hide hidden:False first.", name=name)

@@ -44,13 +44,21 @@ def characters(tx: Transaction, typed: str, fits: Fits) -> Suggestions:
     return {name: labels[name] for name in matching(typed, labels)}
 
 
+def those_away(tx: Transaction, typed: str) -> Suggestions:
+    """Suggest those who are away, and for whom the caller may act."""
+    return matching(typed, tables.away_names(tx) if tx.is_gm else (who.name for who in tx.own() if who.away))
+
+
 def characters_and_groups(tx: Transaction, typed: str, fits: Fits) -> Suggestions:
     """Suggest groups and then characters. After a comma, suggest the list so far with one more name."""
     head, comma, tail = typed.rpartition(",")
     cast = rights.known(tx)
+    named = {f"{stem} *": members for stem, members in groups.among(cast).items()}
+    sides = groups.sides(cast).items()
+    named |= {side: members for side, members in sides if all(fits(tx, who) or who.ko for who in members)}
     mobs = [
-        f"{stem} *"
-        for stem, members in groups.among(cast).items()
+        name
+        for name, members in named.items()
         if sum(fits(tx, who) for who in members) > 1 and all(own(tx, who) or fits(tx, who) for who in members)
     ]
     word = re.sub(r"^all\b\s*|(?<=\w\w)s$|\s*\*$", "", tail.strip(), flags=re.I)

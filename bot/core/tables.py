@@ -9,11 +9,13 @@ from msgspec import json
 
 from bot.core.records import Change, Character, Gm, Person, Sighting, Table
 from bot.core.store import Columns, Scope, Store
+from mechanics import names
 from mechanics.ap import Pool
 
 # Counted ids would be handed out again after a restore, and old buttons would reach the new tables.
 RANDOM_IDS_FROM = 2**46
 END = 2**62  # This is larger than any entry's number.
+_AWAY, _OWNED = "NOT deleted AND away", " AND owner_id > 0"
 
 GMS = Store("gms", Gm, key=["id"], exported=True, undone=False, owner="id")
 # The log itself takes back changes to characters, and erasure blanks them instead of deleting them.
@@ -99,8 +101,25 @@ def stakeholders(db: Connection, table_id: int) -> set[int]:
     return {user_id for (user_id,) in rows}
 
 
-def living(scope: Scope) -> list[Character]:
-    return CHARACTERS.where(scope, "NOT deleted", index="living_characters")
+def in_play(scope: Scope) -> list[Character]:
+    return CHARACTERS.where(scope, "NOT deleted AND NOT away", index="characters_in_play")
+
+
+def away(scope: Scope, players_only: bool = False) -> list[Character]:
+    return CHARACTERS.where(scope, _AWAY + _OWNED * players_only, index="characters_away")
+
+
+def away_names(scope: Scope, players_only: bool = False) -> dict[str, int]:
+    """Return the numbers of those who are away, by name. It spares reading a whole bestiary."""
+    query = f"""SELECT name, number FROM characters INDEXED BY characters_away
+        WHERE table_id = ? AND {_AWAY}{_OWNED * players_only}"""
+    return dict(scope.db.execute(query, (scope.table_id,)))
+
+
+def names_taken(scope: Scope) -> dict[str, int]:
+    """Return the number of each character in play or away, by their folded name."""
+    numbers = {who.name: who.number for who in in_play(scope)} | away_names(scope)
+    return {names.fold(name): number for name, number in numbers.items()}
 
 
 def next_character_number(scope: Scope) -> int:

@@ -109,10 +109,15 @@ class Transaction(Scope):
         self.board_outdated = True
 
     def roster(self) -> list[Character]:
-        """Return every character at the table, hidden NPCs included."""
-        living = tables.living(self)
-        self._characters.update((character.number, character) for character in living)
-        return living
+        """Return every character in play, hidden NPCs included."""
+        cast = tables.in_play(self)
+        self._characters.update((character.number, character) for character in cast)
+        return cast
+
+    def own(self) -> list[Character]:
+        """Return the characters that the caller plays, in play or away."""
+        cast = (*self.roster(), *tables.away(self, players_only=True))
+        return [who for who in cast if who.owner_id == self.caller.user_id]
 
     def introduce(self) -> Person:
         """Store the caller's current name for the log, and return their record."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from bot.core import log
-from bot.core.entry import Entry, EntryRef, EntryView, Event, K
+from bot.core import features, log
+from bot.core.entry import Entry, EntryRef, EntryView, Event, K, Offer
 from bot.core.events import AboutEntries, Withheld
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
@@ -68,7 +68,7 @@ def is_backstage(tx: Transaction, entry: Entry) -> bool:
     numbers = {change.character for change in entry.changes} or {entry.character or 0}
     cast = [tx.character(number) for number in numbers if number]
     setting_up = entry.event.edits_sheets and any(who.npc for who in cast)
-    return setting_up or any(who.hidden for who in cast) or seen(Viewer(tx, public=True), entry) is None
+    return setting_up or any(who.unseen for who in cast) or seen(Viewer(tx, public=True), entry) is None
 
 
 def of_entries(viewer: Viewer, entries: Iterable[Entry], **more: Any) -> EntryView:
@@ -95,19 +95,29 @@ def of_entries(viewer: Viewer, entries: Iterable[Entry], **more: Any) -> EntryVi
 def of_change(tx: Transaction, entry: Entry) -> EntryView:
     """Return the view that answers the command which made this entry."""
     private = is_backstage(tx, entry)
-    return of_entries(Viewer(tx, public=not private), [entry], private=private)
+    viewer = Viewer(tx, public=not private)
+    return of_entries(viewer, [entry], private=private, offers=offers(viewer, entry))
 
 
-def of_card(
-    tx: Transaction, entry: Entry | EntryRef, note: Text = "", peek: bool = False, with_working: bool = True
-) -> EntryView:
+def offers(viewer: Viewer, entry: Entry) -> list[Offer]:
+    return [offer for feature in features.INSTALLED for offer in feature.offers(viewer, entry)]
+
+
+def of_card(tx: Transaction, entry: Entry | EntryRef, note: Text = "", peek: bool = False) -> EntryView:
     """Return the view for an entry's card: its oldest ancestor, and everything that came of that."""
     root = log.root(tx, referred(tx, entry) if isinstance(entry, EntryRef) else log.get(tx, entry.number))
     family = card_entries(root.event, tx, root)
     viewer = Viewer(tx) if peek else Viewer.of_card(tx, root.audience, root.user_id, root.character)
-    facts = card_facts(root.event, viewer, family, with_working)
+    facts = card_facts(root.event, viewer, family, True)
     private = peek or root.audience.readers == "author"
     return of_entries(viewer, family, private=private, facts=facts, note=note)
+
+
+def of_question(tx: Transaction, asking: Entry) -> EntryView:
+    """Return the view from which the caller is asked a question in private, away from its own card."""
+    root, viewer = log.get(tx, asking.number), Viewer(tx)
+    family = card_entries(root.event, tx, root)
+    return of_entries(viewer, family, private=True, facts=card_facts(root.event, viewer, family, False))
 
 
 @singledispatch

@@ -9,6 +9,7 @@ from msgspec import NODEFAULT, structs
 from bot.core import tables
 from bot.core.records import Audience, Character, Record
 from bot.core.transaction import Transaction
+from mechanics.ap import Pool, VaguePool
 from mechanics.messages import _
 
 R = TypeVar("R", bound=Record)
@@ -38,17 +39,21 @@ class Viewer:
 
     def sees(self, who: Character) -> bool:
         """Return whether this reader may know that the character exists."""
-        return not who.hidden or self._sees_hidden_npcs
+        return not who.unseen or self._sees_hidden_npcs
 
     def sees_sheet(self, who: Character) -> bool:
         return self.is_gm or not who.npc
+
+    def sees_ap(self, who: Character) -> bool:
+        """Return whether this reader may know the numbers of the character's pool."""
+        return self.is_gm or not who.npc or self.tx.table.rules.npc_ap == "shown"
 
     def hides(self, character: int, entry: int) -> bool:
         """Return whether an entry may not name a character. What was public before an NPC hid stays so."""
         return not self.sees(self.tx.character(character)) and entry >= self._hiding(character)[0]
 
     def character(self, number: int) -> Character:
-        """Return the character as this reader may see it. A hidden NPC keeps only its last public name."""
+        """Return the character as this reader may see it. An unseen NPC keeps only its last public name."""
         who = self.tx.character(number)
         return self.fields_of(who, number) if self.sees(who) else Character(number, self._hiding(number)[1])
 
@@ -56,8 +61,9 @@ class Viewer:
         """Return a record with only its visible fields. `character` is the one that the record is about."""
         if self.is_gm:
             return record
-        visible: R = _visible(record, character is None or self.sees_sheet(self.tx.character(character)))
-        return visible
+        who = None if character is None else self.tx.character(character)
+        visible: R = _visible(record, who is None or self.sees_sheet(who))
+        return _with_vague_pools(visible) if who and not self.sees_ap(who) else visible
 
     def admits(self, audience: Audience, author_id: int | None) -> bool:
         """Return whether this reader is in an entry's audience."""
@@ -70,15 +76,19 @@ class Viewer:
         return audience.thread_id in (None, self._thread_id)
 
     def _hiding(self, number: int) -> tuple[int, str]:
-        """Return the entry since which an NPC has been hidden, and their name until then."""
+        """Return the entry since which an NPC has been hidden or away, and their name until then."""
         if number not in self._last_seen:
-            since, name = 0, self.tx.character(number).name
+            since, who = 0, self.tx.character(number)
             for entry, change in tables.changes_to(self.tx, number):
-                name = change.name[0] if change.name else name
-                if change.hidden:
+                pairs = {field: getattr(change, field) for field in ("name", "hidden", "away", "owner_id")}
+                who = structs.replace(who, **{field: pair[0] for field, pair in pairs.items() if pair})
+                if not who.unseen:
                     since = entry
                     break
-            self._last_seen[number] = since, name if since else self.tx.caller.language.render(_("Someone"))
+            self._last_seen[number] = (
+                since,
+                who.name if since else self.tx.caller.language.render(_("Someone")),
+            )
         return self._last_seen[number]
 
 
@@ -109,6 +119,11 @@ def classes_in(annotation: Any) -> Iterator[type]:
         yield annotation
     for part in get_args(annotation):
         yield from classes_in(part)
+
+
+def _with_vague_pools(record: R) -> R:
+    values = structs.asdict(record).items()
+    return structs.replace(record, **{name: VaguePool.of(v) for name, v in values if isinstance(v, Pool)})
 
 
 def _visible(value: Any, with_sheet: bool) -> Any:

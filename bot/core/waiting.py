@@ -29,7 +29,7 @@ class Waiting:
     kind: Wait
     view: EntryView  # the entries that wait
     owners: list[int | None]  # the people who must answer, with None for a GM
-    root: Entry  # the entry whose card asks the question, as its readers see it
+    root: Entry  # the entry whose card, or part of a card, asks the question, as its readers see it
     link: str | None
     words: Text
 
@@ -63,7 +63,7 @@ def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
         listed = {(each.kind, each.root.number) for each in found}
         others = (each for each in others if (each.kind, each.root.number) not in listed)
         found += _in_order(list(islice(others, _MOST_FOR_ONE - len(found))))
-    return [(each, views.of_card(tx, each.root, with_working=False)) for each in found]
+    return [(each, views.of_question(tx, each.root)) for each in found]
 
 
 def _in_order(found: list[Waiting]) -> list[Waiting]:
@@ -76,7 +76,8 @@ def _gather(viewer: Viewer, wanted: Callable[[Wait, OpenQuestion], bool]) -> Ite
     for kind in features.waits():
         by_card, ahead = defaultdict[int, list[OpenQuestion]](list), Counter[int | None]()
         for question in log.questions(tx, kind, tx.table.era):
-            gone = question.about and tx.character(question.about).deleted
+            about = question.about and tx.character(question.about)
+            gone = about and (about.deleted or about.away)
             if not gone and viewer.admits(question.audience, question.user_id):
                 by_card[question.card].append(question)
         for card, questions in by_card.items():
@@ -87,7 +88,7 @@ def _gather(viewer: Viewer, wanted: Callable[[Wait, OpenQuestion], bool]) -> Ite
         asking = kind.live(tx, [log.get(tx, question.number) for question in reversed(questions)])
         asking = [entry for entry in asking if views.seen(viewer, entry)]
         if asking and (root := views.seen(viewer, log.get(tx, card))):
-            posted, view = posts.card(tx, card), views.of_entries(viewer, asking)
+            posted, view = posts.card(tx, log.root(tx, root).number), views.of_entries(viewer, asking)
             owners = dict.fromkeys(owner for entry in asking for owner in kind.owners(tx, entry))
             link = posted.link if posted and viewer.is_in_thread_of(root.audience) else None
             yield Waiting(kind, view, list(owners), root, link, kind.words(tx, view))

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bot import text
 from bot.core.entry import Entry, EntryView
 from bot.core.records import Change, Character, Reason, Stance
+from mechanics.ap import VaguePool
 from mechanics.messages import Text, _, joined, layout, ngettext, pgettext, signed
 
 _MOST_IN_A_LINE = 5
@@ -41,23 +42,26 @@ def pool(change: Change) -> Text:
     before, after = change.before, change.after
     if after is None:
         return _("AP pool removed") if before else ""
+    revived = before and before.ko and not after.ko and _("revived")
+    if isinstance(after, VaguePool):
+        return text.dotted(text.reading(after), text.state(after), revived)
     if before is None:
         reading = _("**AP {ap}/{maximum}**", ap=after.ap, maximum=after.maximum)
-        return text.dotted(reading, text.condition(after))
+        return text.dotted(reading, text.state(after))
     healed = before.wounds - after.wounds
     return text.dotted(
         _("**AP {before} → {after}**", before=before.ap, after=after.ap),
         before.maximum != after.maximum
         and _("maximum {before} → {after}", before=before.maximum, after=after.maximum),
         healed > 0 and _healed(healed, change),
-        text.condition(after),
-        before.ko and not after.ko and _("revived"),
+        text.state(after),
+        revived,
     )
 
 
 def named(who: Character) -> Text:
     """Return a name, marked if its bearer is K.O.'d or spent."""
-    mark = text.condition(who.pool)
+    mark = text.state(who.pool)
     return layout("{0} ({1})", text.safe(who.name), mark) if mark else text.safe(who.name)
 
 
@@ -82,6 +86,10 @@ def _details(view: EntryView, change: Change, in_full: bool) -> Text:
         )
     if change.hidden:
         news.append(_("hidden") if change.hidden[1] else _("now in view"))
+    if change.deleted and not change.deleted[1] and view.cast[change.character].away:
+        news.append(_("away"))
+    elif change.away:
+        news.append(_("away") if change.away[1] else _("back in play"))
     if change.stance:
         news.append(stance(change.stance[1]))
     if change.deleted and change.deleted[1]:

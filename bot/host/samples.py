@@ -24,8 +24,12 @@ from bot.features.calls import rules as calls
 from bot.features.characters import cards as character_cards
 from bot.features.characters import rules as characters
 from bot.features.clocks import rules as clocks
+from bot.features.conditions import cog as condition_cog
+from bot.features.conditions import rules as conditions
 from bot.features.contests import rules as contests
 from bot.features.dice.throwing import Request
+from bot.features.fights import cog as fight_cog
+from bot.features.fights import rules as fights
 from bot.features.help.cog import TOPICS, help_card
 from bot.features.history import rules as history
 from bot.features.history.cog import page_card
@@ -46,6 +50,7 @@ from bot.features.sessions.recap import recap_of
 from bot.features.tables import cog as table_cog
 from bot.features.tables import rules as tables
 from bot.features.turns import cards as turn_cards
+from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import cog as undo_cog
 from bot.features.undo import rules as undo
@@ -135,7 +140,7 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
     for number in range(limits.SAVED_ROLLS):
         gm(saved.save, _longest(f"Roll {number}"), "d6")
     yield "A session's start", session_cog.start_card(gm(sessions.start, _longest("Session"), True))
-    yield "An order of play", gm(turns.set_order, f"d20+{_ART}")
+    yield "An order of play", gm(ordering.set_order, f"d20+{_ART}")
 
 
 def _playing(gm: _Seat, player: _Seat) -> _Drawn:
@@ -147,6 +152,15 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
     declared = gm(rolls.roll_typed, attack, Request(mob, _LABEL, target=_HERO))
     yield "An attack that waits", declared
     yield "A group's roll", player(attacks.defend, declared.entry.ref, 0)
+    mobbing = Request(f"{_MOB} 20, {_MOB} 21, {_MOB} 22", _LABEL, target=f"{_HERO}, {_MOB} 30, {_MOB} 31")
+    yield "An attack on several", gm(rolls.roll_typed, attack, mobbing)
+    for number in range(limits.CONDITIONS):
+        added = gm(
+            conditions.add, conditions.Wanted(_longest(f"Test {number}"), 1, _ART, limits.TURNS), _HERO
+        )
+    yield "A condition", added
+    opening = condition_cog.OpenConditions(added.table_id, 1, False)
+    yield "The menus of conditions", condition_cog.picker_card(opening, gm(conditions.picker, _HERO), None)
     challenge = player(contests.challenge, _ART, Request(label=_LABEL, target=rat))
     yield "A challenge", challenge
     yield "An opposed roll", gm(contests.oppose, challenge.entry.ref, _ART)
@@ -164,6 +178,11 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
         yield "An undo", undo_cog.undone_card(undone)
         yield "The question before an undo", undo_cog.question_card(undone)
     yield "A new turn", turn_cards.new_turn_card(gm(turns.next_turn))
+    try:
+        gm(fights.end)
+    except fights.NeedsDeciding as question:
+        yield "The question before a fight's end", fight_cog.ending_card(question)
+        yield "A fight's end", gm(fights.end, "stay", None, question.table.last_entry)
 
 
 def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:

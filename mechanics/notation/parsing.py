@@ -17,7 +17,7 @@ from mechanics.notation import words
 from mechanics.notation.bounds import check_keeps_some, checked_count
 from mechanics.notation.tree import (
     Bracketed,
-    Condition,
+    Criterion,
     Dice,
     Expression,
     Group,
@@ -317,12 +317,12 @@ def _apply(dice: Dice, modifier: _Modifier) -> Dice:
     return replace(dice, success=condition)
 
 
-def _condition(dice: Dice, modifier: _Modifier) -> Condition:
+def _condition(dice: Dice, modifier: _Modifier) -> Criterion:
     if not modifier.argument:
-        return Condition("=", dice.faces[0 if modifier.kind in _REROLLS else -1])
+        return Criterion("=", dice.faces[0 if modifier.kind in _REROLLS else -1])
     number = modifier.argument.lstrip("<>=")
     comparison = modifier.argument.removesuffix(number) or _IMPLIED.get(modifier.kind, "=")
-    condition = Condition(comparison, int(number))
+    condition = Criterion(comparison, int(number))
     faces = dice.faces
     if dice.compounds and modifier.kind in _COUNTS:
         faces = range(min(faces[0], faces[0] * limits.DICE), faces[-1] * limits.DICE + 1)

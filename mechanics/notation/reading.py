@@ -11,7 +11,7 @@ from mechanics.errors import Refusal
 from mechanics.messages import _, pgettext
 from mechanics.notation import bounds, words
 from mechanics.notation.parsing import parse
-from mechanics.notation.tree import Attribute, Condition, Expression, TypedName, has_dice
+from mechanics.notation.tree import Attribute, Criterion, Expression, TypedName, has_dice
 from mechanics.notation.words import split_comment
 
 _COMPARISONS = str.maketrans({"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "≦": "<="})
@@ -23,7 +23,7 @@ _BEFORE_POWER = re.compile(r"(?<=\d)(?=[¹²³⁰⁴-⁹])")
 class Reading:
     expression: Expression
     found: bounds.Found
-    test: Condition | None
+    test: Criterion | None
     comment: str
 
 
@@ -133,12 +133,12 @@ def _names(expression: Expression) -> list[str]:
     return list(dict.fromkeys(leaf.typed for leaf in expression.leaves() if isinstance(leaf, TypedName)))
 
 
-def _checked(expression: Expression, found: bounds.Found) -> Condition | None:
+def _checked(expression: Expression, found: bounds.Found) -> Criterion | None:
     """Check the dice and the size of both sides, and work out the test where its attributes are known."""
     bounds.check_dice(expression, found)
     bounds.span(expression.total, found)
     if expression.test and (target := bounds.span(expression.test.target, found)):
-        return Condition(expression.test.comparison, target[0])
+        return Criterion(expression.test.comparison, target[0])
     return None
 
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 
+from mechanics.attributes import Sum
 from mechanics.messages import Message, signed
 
 ARITHMETIC: Mapping[str, Callable[[int, int], int]] = {
@@ -23,7 +24,7 @@ _COMPARISONS: Mapping[str, Callable[[int, int], bool]] = {
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
+class Criterion:
     comparison: str
     number: int
 
@@ -75,15 +76,15 @@ class Dice:
 
     count: int
     faces: range
-    rerolls: tuple[Condition, ...] = ()
+    rerolls: tuple[Criterion, ...] = ()
     until_clear: bool = False
-    explosions: tuple[Condition, ...] = ()
+    explosions: tuple[Criterion, ...] = ()
     compounds: bool = False  # An extra die then adds to the one that exploded, and they count as one.
     minimum: int | None = None
     maximum: int | None = None
     selections: tuple[Selection, ...] = ()
-    success: Condition | None = None
-    failure: Condition | None = None
+    success: Criterion | None = None
+    failure: Criterion | None = None
     size: "Node | None" = None  # `(Daring)d6` has a size, from which `bounds.sized` works out the count.
 
     @property
@@ -94,7 +95,7 @@ class Dice:
     def die(self) -> str:
         return "dF" if self.fudge else f"d{len(self.faces)}"
 
-    def meeting(self, conditions: tuple[Condition, ...]) -> set[int]:
+    def meeting(self, conditions: tuple[Criterion, ...]) -> set[int]:
         return set().union(*(condition.among(self.faces) for condition in conditions))
 
     def value_of(self, face: int) -> int:
@@ -117,7 +118,7 @@ class Dice:
     def __str__(self) -> str:
         parts = [f"{self.count if self.size is None else ''}{self.die}"]
         parts += [("rr" if self.until_clear else "ro") + reroll.notation() for reroll in self.rerolls]
-        if self.explosions == (Condition("=", self.faces[-1]),):
+        if self.explosions == (Criterion("=", self.faces[-1]),):
             parts.append("!!" if self.compounds else "!")
         elif self.compounds:
             parts += [f"!![{explosion.notation()}]" for explosion in self.explosions]
@@ -245,7 +246,7 @@ class Attribute:
     value: int
 
 
-Piece = str | Attribute | RolledPool
+Piece = str | Attribute | RolledPool | Sum  # A sum is an attribute with the conditions on it.
 
 
 @dataclass(frozen=True, slots=True)

@@ -21,7 +21,7 @@ async def test_the_largest_rolls(server):
 async def test_a_full_table(server):
     gm = server.gm
     await gm("char create", name=NAME, count=200, attributes=SHEET.replace("50", "-99"), ap=9999)
-    assert "200 characters at most" in await server.ana.refused("ap set", amount=1)
+    assert "200 characters in play at most" in await server.ana.refused("ap set", amount=1)
     assert "50 attributes" in await gm.refused("char set", attributes="One 1", character="200")
     await gm("session start")
     for command in ("char list", "ap show", "ap board", "ap refresh"):

@@ -22,7 +22,7 @@ async def test_every_command_and_option(server, no_charts):
     await does(gm, "table gm", PUBLIC, "GM: Mara, Ben", who=ben.member)
     assert "Ben" not in await does(gm, "table gm", PUBLIC, "removed", who=ben.member, remove=True)
     rules = {"evade_cap": 2, "evade_cost": 1, "damage": "npcs", "wounds": "turn", "ko": "wounds"}
-    rules |= {"overspend": "debt", "pings": "off"}
+    rules |= {"overspend": "debt", "pings": "off", "npc_ap": "shown"}
     await does(
         gm, "table rules", PUBLIC, *(f"`{rule}` **{value}**" for rule, value in rules.items()), **rules
     )
@@ -54,6 +54,18 @@ async def test_every_command_and_option(server, no_charts):
     await does(ana, "ap board", PUBLIC, "Still to act")
 
     await does(gm, "turn order", PUBLIC, "`1` Sable\n`2` Kenji", by="Sable, Kenji")
+    await does(gm, "turn order", PUBLIC, "Order of play", by="d6", together=True)
+    await does(gm, "turn place", PUBLIC, "`1` Kenji · **9**", character="Kenji", score=9)
+    await does(gm, "char create", PRIVATE, "away", "AP 30/30", name="Troll", like="Ogre", away=True)
+    assert "Ogre" not in await does(gm, "char list", PRIVATE, "**Troll**", away=True)
+    await does(gm, "char away", PRIVATE, "Troll · back in play", character="Troll", away=False)
+    hex = {"name": "Hex", "character": "Sable"}
+    settings = {"modifier": -1, "on": "wit", "turns": 2, "once": True, "skip": True, "hidden": True}
+    await does(
+        gm, "condition add", PRIVATE, "**Hex −1** (on Wits, 2 turns, once, skips, hidden)", **hex, **settings
+    )
+    await does(gm, "condition remove", PRIVATE, "**Hex −1** ends for Sable", **hex)
+    await does(gm, "fight end", PRIVATE, "Still standing: Ogre, Troll")
     await does(gm, "turn done", PUBLIC, "Sable", character="Sable")
     await does(gm, "turn free", PUBLIC, "order of play")
     await does(gm, "act", PRIVATE, "**Sable**", character="Sable")

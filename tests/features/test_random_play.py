@@ -36,6 +36,7 @@ from bot.features.sessions import rules as sessions
 from bot.features.sessions.cog import recap_card
 from bot.features.sessions.rules import SessionEnd, SessionStart
 from bot.features.tables import rules as tables
+from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from bot.features.undo.cog import undone_card
@@ -86,8 +87,8 @@ def command(rng, last):
         (4, turns.next_turn),
         (1, pools.refill, one),
         (2, turns.finish, mine),
-        (1, turns.set_order, rng.choice(["d20", "Sable, all imps"])),
-        (0.5, turns.free),
+        (1, ordering.set_order, rng.choice(["d20", "Sable, all imps"])),
+        (0.5, ordering.free),
         (2, attacks.set_stance, rng.choice(["ask", "ask", "safest", "1"]), mine),
         (1, clocks.add, rng.choice(["Danger", "Doom"]), 4, rng.random() < 0.3, True),
         (1, clocks.tick, "Danger", rng.choice([-1, 2])),

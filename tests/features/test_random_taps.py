@@ -21,6 +21,8 @@ def command(rng):
             ("hilo", {"trait": "3", **who} | rng.choice([{}, {"against": target}, {"blind": True}])),
             ("call", {"trait": "Daring", "blind": rng.random() < 0.3}),
             ("act", who),
+            ("wota", attack | {"character": "all imps", "target": "party"}),
+            ("condition add", {"name": "Dazed", "modifier": -1, "turns": 1, **who}),
             ("ap board", {}),
             ("ap refresh", {}),
             ("undo", {}),
@@ -34,7 +36,8 @@ async def use(seat, card, rng):
     tap, *which = rng.choice(offers)
     answer = await tap(card, *which)
     if not isinstance(answer, Message):
-        await seat.fill(answer, *(rng.choice(ANSWERS) for _ in answer.modal["components"]))
+        boxes = (row["component"] for row in answer.modal["components"])
+        await seat.fill(answer, *(rng.choice(ANSWERS)[: box["max_length"]] for box in boxes))
 
 
 @pytest.mark.parametrize("seed", range(2))

@@ -17,6 +17,7 @@ from bot.features.attacks import rules as attacks
 from bot.features.attacks.rules import Declaration
 from bot.features.dice.damage import facts
 from mechanics import combat
+from mechanics.ap import VaguePool
 from mechanics.combat import Defence
 from mechanics.messages import Text, _, layout, ngettext, percent
 
@@ -77,30 +78,47 @@ async def answer_the_rest(reply: Responder, targets: Sequence[int]) -> None:
 
 def declaration_card(view: EntryView, declared: Declaration) -> Card:
     entry, target = view.entry, view.cast[declared.target or 0]
-    count = max(sum(1 for actor in declared.actors if actor.character and not actor.skipped), 1)
-    who, defences = declared.cast(view, entry), facts(view).defences
+    defences = facts(view).defences
     defender, name = whose([target.owner_id]), text.safe(target.name)
-    scope = _("these chances are for each attack")
-    if defences and not defences[0].ways:
-        scope = _("these chances are for all the attacks together")
-    call = layout("{0}. {1}", _deed(declared, count, who, name), _("Evade? {defender}", defender=defender))
     stances = {"safest": _("Always take the safest"), "never": _("Never Evade")}
     stances |= {str(dice): _("Always Evade {dice}", dice=dice) for dice in range(1, view.rules.evade_cap + 1)}
     return Card(
         text.lines(
-            _deed(declared, count, text.bold(who), wording.named(target), defences),
+            heading(view, declared),
             text.safe(declared.label),
             _("{defender}, will {name} Evade?", defender=defender, name=name),
             *choices(view, declared),
-            text.small(text.dotted(f"#{entry.number}", count > 1 and scope)),
+            text.small(text.dotted(f"#{entry.number}", scope(view, declared))),
         ),
         Colour.MIXED,
         rows=[
             [*answers(view, defences), Cancel.on(view, entry).button(_("Cancel"))],
             Menu(_("Or answer like this from now on…"), KeepStance.on(view, entry).id, stances),
         ],
-        news="" if view.is_readers(target) else calling(view.rules, call),
+        news=call(view, declared),
     )
+
+
+def heading(view: EntryView, declared: Declaration) -> Text:
+    target = wording.named(view.cast[declared.target or 0])
+    return _deed(declared, text.bold(declared.cast(view, view.entry)), target, facts(view).defences)
+
+
+def scope(view: EntryView, declared: Declaration) -> Text:
+    """Return what the chances against a group are for."""
+    if _attackers(declared) == 1 or not (defences := facts(view).defences):
+        return ""
+    if defences[0].ways:
+        return _("these chances are for each attack")
+    return _("these chances are for all the attacks together")
+
+
+def call(view: EntryView, declared: Declaration) -> Text:
+    """Return the ping for the defender, unless they have just acted."""
+    target = view.cast[declared.target or 0]
+    deed = _deed(declared, declared.cast(view, view.entry), text.safe(target.name))
+    ping = layout("{0}. {1}", deed, _("Evade? {defender}", defender=whose([target.owner_id])))
+    return "" if view.is_readers(target) else calling(view.rules, ping)
 
 
 def closed_card(view: EntryView) -> Card:
@@ -111,14 +129,14 @@ def closed_card(view: EntryView) -> Card:
 
 def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[Text]:
     """Return what each Evade costs the defender and leaves them to expect. The default is every Evade."""
-    found, harms = [], declared.effect == "damage" and view.cast[declared.target or 0].pool is not None
-    every = facts(view).defences
+    found, every, pool = [], facts(view).defences, view.cast[declared.target or 0].pool
+    harms = declared.effect == "damage" and pool is not None and not isinstance(pool, VaguePool)
     for defence in defences or every:
         price = defence.evade * view.rules.evade_cost
         cost = _("costs {price} AP", price=price)
         if len(declared.actors) > 1:
             cost = _("{price} AP each time", price=price)
-        safest = len(every) > 1 and defence is combat.safest(every) and _("★ safest")
+        safest = len(every) > 1 and defence is _safest(view) and _("★ safest")
         title = text.dotted(layout("**{0}** ({1})", _label(defence), defence.dice), price and cost, safest)
         damage = declared.effect == "damage" and _("damage {span}", span=text.span(*defence.damage))
         hit = _("Hit {chance}", chance=percent(defence.hit))
@@ -128,7 +146,7 @@ def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] 
 
 
 def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
-    safest = combat.safest(facts(view).defences) if facts(view).defences else None
+    safest = _safest(view)
     return [
         Evade.on(view, view.entry, each.evade).button(
             _label(each), ButtonStyle.primary if each is safest else ButtonStyle.secondary
@@ -139,22 +157,34 @@ def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
 
 @entry_cards.answers.register
 def _away(kind: attacks.EvadeDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    few = every = list(facts(view).defences)
-    if len(every) > _MOST_EVADES_AWAY:
-        few = [each for each in every if each in (*every[:2], combat.safest(every), every[-1])]
-    declared = view.standing(Declaration)[0][1]
-    return text.lines(*choices(view, declared, few)), answers(view, few)
+    declared, offered = view.standing(Declaration)[0][1], few(facts(view).defences)
+    return text.lines(*choices(view, declared, offered)), answers(view, offered)
+
+
+def few(every: Sequence[Defence]) -> Sequence[Defence]:
+    """Return the Evades to offer where there is no room for them all."""
+    if len(every) <= _MOST_EVADES_AWAY:
+        return every
+    return [each for each in every if each in (*every[:2], combat.safest(every), every[-1])]
+
+
+def _safest(view: EntryView) -> Defence | None:
+    """Return the safest Evade. It follows from the defender's pool, so it is secret if that is."""
+    every, pool = facts(view).defences, view.cast[view.entry.event.named[0]].pool
+    return combat.safest(every) if every and not isinstance(pool, VaguePool) else None
 
 
 def _label(defence: Defence) -> Text:
     return _("Evade {evade}", evade=defence.evade) if defence.evade else _("No evade")
 
 
-def _deed(
-    declared: Declaration, count: int, who: Text, target: Text, defences: Sequence[Defence] = ()
-) -> Text:
+def _attackers(declared: Declaration) -> int:
+    return max(sum(1 for actor in declared.actors if actor.character and not actor.skipped), 1)
+
+
+def _deed(declared: Declaration, who: Text, target: Text, defences: Sequence[Defence] = ()) -> Text:
     """Return the sentence that says who attacks whom. Given the defences, it also names the dice."""
-    dice = defences[0].dice if defences else ""
+    count, dice = _attackers(declared), defences[0].dice if defences else ""
     if declared.effect == "damage" and dice:
         return ngettext(
             "{who} attacks {target} with {dice}",

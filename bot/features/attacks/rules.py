@@ -18,19 +18,20 @@ from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.core.visibility import Viewer
 from bot.features.characters.rules import Edit
+from bot.features.conditions import holding
 from bot.features.dice import damage, throwing
 from bot.features.dice.damage import RollFacts
-from bot.features.dice.events import Roll, Rolling
+from bot.features.dice.events import Modifiers, Roll, Rolling
 from bot.features.dice.throwing import Effort, Plan
-from mechanics import combat, limits, names
+from mechanics import ap, combat, limits, names
 from mechanics.ap import Pool
 from mechanics.combat import Defence
 from mechanics.errors import Refusal
-from mechanics.game import Evadable
+from mechanics.game import Evadable, Sheet
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, pgettext
 
-EXPIRED = _("A session has ended or begun since this was declared.")
+EXPIRED = _("A fight has ended, or a session has ended or begun, since this was declared.")
 NOTHING_ROLLED = _("Nothing was rolled or charged.")
 
 _MOST_AT_ONCE = 12  # A new stance answers this many attackers in one transaction.
@@ -43,6 +44,12 @@ class Actor(Record, frozen=True):
     owner_id: Id | None = None
     attributes: Attributes = {}  # These are only the values that the roll will look up.
     skipped: Public[bool] = False  # This member of a group could not act.
+    clocks: Attributes = {}
+    modifiers: Modifiers = []
+
+    @property
+    def sheet(self) -> Sheet:
+        return Sheet(self.attributes, clocks=self.clocks, modifiers=self.modifiers)
 
 
 class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
@@ -67,9 +74,11 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
     def children_reversed(self, tx: Transaction, entry: Entry) -> None:
         """Open the question again once none of its rolls stands, since the rolls are its only answer."""
         super().children_reversed(tx, entry)
+        following = log.get(tx, entry.number + 1)
+        rolled_at_once = following.continues and following.parent == entry.number
         if any(isinstance(child.event, Roll) for child in log.children(tx, entry)):
             log.amend(tx, entry, event=replace(self, state="rolled"))
-        elif not log.get(tx, entry.number + 1).continues and self.inputs and entry.number > tx.table.era:
+        elif not rolled_at_once and self.inputs and entry.number > tx.table.era:
             log.amend(tx, entry, event=replace(self, state="open"))
 
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
@@ -101,7 +110,7 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
 class Declared(Wait):
     """A declaration waits for its target's answer."""
 
-    about = "target"
+    about, asked_by_parent = "target", False
 
     def live(self, tx: Transaction, asking: list[Entry]) -> list[Entry]:
         return [e for e in asking if isinstance(e.event, Declaration) and not why_stale(tx, e, e.event)]
@@ -123,39 +132,66 @@ EVADE = EvadeDue()
 
 
 def begin(
-    tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
+    tx: Transaction,
+    plan: Plan,
+    cast: Sequence[Character | None],
+    able: Sequence[Character | None],
+    parent: Entry | None = None,
 ) -> Entry:
-    """Roll at once, or declare the roll and wait for the defender. Return the entry that has the card."""
+    """Roll at once, or declare the roll and wait for the defender. Return the roll or its declaration."""
     _require_fit_target(tx, plan, able)
     declared = Declaration(**plan.fields(), actors=actors(tx, plan, cast, able))
     evade = _standing_answer(tx, plan, declared)
-    if evade is not None and len(cast) == 1:
+    if evade is not None and len(cast) == 1 and not parent:
         return throwing.throw(tx, plan, cast[0], evade)
-    shown = [Update(who, throwing.in_view(tx, who, plan)) for who in able if who and who.hidden]
-    character = cast[0].number if cast[0] and len(cast) == 1 else None
-    entry = log.record(tx, declared, *shown, character=character, audience=plan.audience(tx))
+    entry = declare(tx, plan, declared, parent)
     if evade is not None:
-        _resolve(tx, entry, declared, evade)
+        assert isinstance(entry.event, Declaration)
+        _resolve(tx, entry, entry.event, evade)
+    return entry
+
+
+def declare(tx: Transaction, plan: Plan, declared: Declaration, parent: Entry | None = None) -> Entry:
+    """Log a declaration. Its dice are fixed now, so it uses up the conditions that last for one roll."""
+    cast = [(tx.character(a.character), a) for a in declared.actors if a.character and not a.skipped]
+    shown = [Update(who, throwing.in_view(tx, who, plan)) for who, _actor in cast if who.hidden]
+    ending = [each for who, actor in cast for each in throwing.used_up(tx, who, actor.modifiers)]
+    entry = log.record(
+        tx,
+        replace(declared, used_up=[each.number for each in ending]),
+        *shown,
+        character=None if declared.actors[1:] else declared.actors[0].character,
+        audience=plan.audience(tx),
+        parent=parent and parent.number,
+    )
+    holding.end(tx, ending, entry.number)
     return entry
 
 
 def actors(
     tx: Transaction, plan: Plan, cast: Sequence[Character | None], able: Sequence[Character | None]
 ) -> list[Actor]:
-    """Return those who are to roll later, with the attributes that they use. Refuse a bad or large roll."""
+    """Return those who are to roll later, with what their dice are made from. Refuse a bad or large roll."""
     found, effort, rolling = [], Effort(plan), {who and who.number for who in able}
     for who in cast:
-        number, used = who.number if who else None, {}
+        number, used = who.number if who else None, Sheet({})
         if number in rolling:
             with throwing.reading_sheet(who):
-                used = dict(effort.rehearse(throwing.sheet_now(tx, who)).attributes)
-        found.append(Actor(number, who.owner_id if who else None, used, number not in rolling))
+                used = effort.rehearse(throwing.sheet_now(tx, who, secret=plan.readers == "author"))
+        owner_id, values = who.owner_id if who else None, dict(used.values or {})
+        found.append(
+            Actor(number, owner_id, values, number not in rolling, {**used.clocks}, [*used.modifiers])
+        )
     return found
 
 
-def defences(tx: Transaction, declared: Declaration) -> list[Defence]:
-    """Return the Evades that the target may choose from now, with the odds of the whole attack under each."""
-    pool = None if declared.target is None else tx.character(declared.target).pool
+def defences(tx: Transaction, declared: Declaration, viewer: Viewer | None = None) -> list[Defence]:
+    """Return the Evades that the target may choose from now, with the odds of the whole attack under each.
+
+    With a `viewer`, they are worked out from what that reader may know of the target's pool.
+    """
+    target = None if declared.target is None else (viewer or tx).character(declared.target)
+    pool = ap.for_odds(target.pool if target else None)
     actors = [actor for actor in declared.actors if declared.asked() and not _why_unable(tx, actor, declared)]
     each = [_defences_against(tx, declared, actor, pool) for actor in actors]
     together = len(each) > 1 and each[0] and declared.effect == "damage"
@@ -272,7 +308,7 @@ def why_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text:
     if all(_why_unable(tx, actor, declared) for actor in declared.actors):
         return _why_unable(tx, declared.actors[0], declared)
     target = tx.character(declared.target)
-    if target.deleted or target.hidden:
+    if target.absent:
         return _("The target is gone.")
     return _("{name} is already K.O.'d.", name=target.name) if target.ko else ""
 
@@ -281,7 +317,9 @@ def close_if_stale(tx: Transaction, entry: Entry, declared: Declaration) -> Text
     """Close a declaration that can no longer be rolled, and return why. Return "" if it still can be."""
     if not (stale := why_stale(tx, entry, declared)):
         return ""
-    log.amend(tx, entry, event=replace(declared, state="stale"))
+    if stale != EXPIRED:  # Undoing the end of a fight brings back what it expired.
+        log.amend(tx, entry, event=replace(declared, state="stale", used_up=[]))
+        holding.give_back(tx, entry.number)
     return text.sentences(stale, NOTHING_ROLLED)
 
 
@@ -297,7 +335,7 @@ def clear_expired(tx: Transaction) -> None:
 @views.card_facts.register
 def _facts(event: Declaration, viewer: Viewer, family: list[Entry], with_working: bool) -> RollFacts:
     found = damage.roll_facts(event, viewer, family, with_working)
-    return dataclasses.replace(found, defences=defences(viewer.tx, event)) if event.waits else found
+    return dataclasses.replace(found, defences=defences(viewer.tx, event, viewer)) if event.waits else found
 
 
 def _why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
@@ -305,9 +343,11 @@ def _why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
     if actor.character is None:
         return ""
     who = tx.character(actor.character)
-    name = _("The roller") if who.hidden else who.name
+    name = _("The roller") if who.unseen else who.name
     if who.deleted:
         return _("{name} has since been deleted.", name=name)
+    if who.away:
+        return _("{name} is away.", name=name)
     if who.owner_id != actor.owner_id:
         return _("{name} has since changed hands.", name=name)
     if actor.skipped:
@@ -323,8 +363,7 @@ def _defences_against(
     game, options = declared.asked() or (None, None)
     if not isinstance(game, Evadable) or declared.target is None or declared.effect == "heal":
         return []
-    who = None if actor.character is None else tx.character(actor.character)
-    found = game.defences(options, throwing.sheet_now(tx, who, actor.attributes), tx.table.rules, pool)
+    found = game.defences(options, actor.sheet, tx.table.rules, pool)
     return found if declared.effect == "damage" else [combat.harmless(defence) for defence in found]
 
 
@@ -381,7 +420,7 @@ def _resolve(tx: Transaction, entry: Entry, declared: Declaration, evade: int) -
         allowed = evade and len(_defences_against(tx, declared, actor, unhurt)) - 1
         moved = combat.most_evade(min(evade, allowed), rules, defender)
         envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
-        roll = throwing.throw(tx, plan, who, moved, actor.attributes, **envelope).event
+        roll = throwing.throw(tx, plan, who, moved, None, actor.sheet, **envelope).event
         assert isinstance(roll, Roll)
         harm = roll.damage if plan.effect == "damage" and rules.damage != "off" else 0
         defender = combat.attack(rules, None, defender, moved, 0, harm).defender

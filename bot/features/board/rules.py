@@ -1,6 +1,5 @@
 """What the board and `/ap show` hold."""
 
-import dataclasses
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -41,8 +40,7 @@ class Pools:
 
 
 def current(tx: Transaction) -> Board:
-    viewer, turn = Viewer(tx, public=True), turns.current(tx)
-    turn = dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast])
+    viewer, turn = Viewer(tx, public=True), turns.in_public(tx)
     table, session = tx.table, sessions.running(tx)
     return Board(table.id, table.era, session, turn, _feature_lines(viewer), waiting.in_public(tx))
 
@@ -57,7 +55,11 @@ def pools(tx: Transaction, character: str | None = None) -> Pools:
     return Pools(
         board,
         [public.character(who.number) for who in cast if not who.hidden],
-        [viewer.character(who.number) for who in cast if who.hidden],
+        [
+            viewer.character(who.number)
+            for who in cast
+            if who.hidden or viewer.sees_ap(who) != public.sees_ap(who)
+        ],
         [line for line in _feature_lines(viewer) if line not in board.lines and character is None],
     )
 

@@ -89,7 +89,8 @@ def _card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
     rolled = sorted(view.standing(Roll), key=lambda pair: -_score(pair[1]))
     unseen = [each for each, _ in view.standing(WithheldRoll)]
     answered = {each.character for each in (*unseen, *(each for each, _ in rolled))}
-    missing = [view.cast[n] for n in call.characters if n not in answered and not view.cast[n].deleted]
+    missing = [view.cast[n] for n in call.characters if n not in answered]
+    missing = [who for who in missing if not who.deleted and not who.away]
     is_open = view.waiting(entry) and bool(missing or not call.characters)
     is_new = entry.number > view.older
     if is_open:

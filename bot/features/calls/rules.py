@@ -138,9 +138,10 @@ def answer(tx: Transaction, ref: EntryRef, character: int = 0, numbers: Sequence
     """Roll for one of the caller's characters. `numbers` stand in for the attributes that they lack."""
     entry, called = _open(tx, ref)
     plan, who = _plan(tx, entry, called), _roller(tx, entry, called, character)
+    who = who and throwing.acting(tx, who)
     own = who.attributes if who else {}
     values = dict(own)
-    if len(lacking := _lacking(plan, values)) != len(numbers):
+    if len(lacking := _lacking(plan, throwing.sheet_now(tx, None, values))) != len(numbers):
         raise NeedsNumbers(who, lacking)
     for name, typed in zip(lacking, numbers, strict=True):
         values[name] = attributes.checked_value(name, attributes.read_sum(typed, own).value)
@@ -164,8 +165,8 @@ def roll_for_the_rest(tx: Transaction, ref: EntryRef) -> EntryView:
         )
     if not ready:
         raise Outdated(_("Nobody is left to roll for."))
-    for who, values in ready:
-        _throw(tx, entry, plan, who, values)
+    for who in ready:
+        _throw(tx, entry, plan, who, who.attributes)
     return views.of_card(tx, entry)
 
 
@@ -183,7 +184,7 @@ def still_to_roll(tx: Transaction, entry: Entry) -> list[Character]:
         return []
     rolled = {child.character for child in log.children(tx, entry) if isinstance(child.event, Roll)}
     cast = (tx.character(number) for number in entry.event.characters if number not in rolled)
-    return [who for who in cast if not who.deleted and not who.hidden]
+    return [who for who in cast if not who.absent]
 
 
 def _open(tx: Transaction, ref: EntryRef) -> tuple[Entry, Call]:
@@ -200,8 +201,8 @@ def _plan(tx: Transaction, entry: Entry, called: Call) -> Plan:
 def _roller(tx: Transaction, entry: Entry, called: Call, character: int) -> Character | None:
     """Return whom the caller rolls for, or None if they have no character and roll in their own name."""
     rolled = [child for child in log.children(tx, entry) if isinstance(child.event, Roll)]
-    own = [who for who in tx.roster() if who.owner_id == tx.caller.user_id]
-    joined = [who for who in own if called.everyone and who.number not in called.characters and not who.ko]
+    own = tx.own()
+    joined = [w for w in own if not w.ko and (w.away if w.number in called.characters else called.everyone)]
     answered = {child.character for child in rolled}
     left = still_to_roll(tx, entry) + [who for who in joined if who.number not in answered]
     if character:
@@ -226,27 +227,27 @@ def _effort_so_far(tx: Transaction, entry: Entry, plan: Plan) -> Effort:
     return effort
 
 
-def _ready(
-    tx: Transaction, plan: Plan, cast: list[Character], effort: Effort
-) -> list[tuple[Character, Mapping[str, int]]]:
-    """Return those who can roll as they stand, with the attributes that they use. Refuse too much work."""
+def _ready(tx: Transaction, plan: Plan, cast: list[Character], effort: Effort) -> list[Character]:
+    """Return those who can roll as they stand. Refuse too much work."""
     ready = []
     for who in cast:
         try:
             if who.able or not plan.game.spends_ap:
-                ready.append((who, effort.rehearse(throwing.sheet_now(tx, who)).attributes))
+                effort.rehearse(throwing.sheet_now(tx, who))
+                ready.append(who)
         except Refusal:
             # The attempt counts as work too. If the refusal was for too much work, this raises it again.
             effort.count(Result([], "", {}))
     return ready
 
 
-def _lacking(plan: Plan, values: Mapping[str, int]) -> list[str]:
-    """Return the words of the roll that `values` give no clear number for."""
+def _lacking(plan: Plan, sheet: Sheet) -> list[str]:
+    """Return the words of the roll that the sheet gives no clear number for."""
     lacking: list[str] = []
     while True:
         try:
-            plan.game.check(plan.options, Sheet({**values, **dict.fromkeys(lacking, limits.ART)}))
+            values = {**(sheet.values or {}), **dict.fromkeys(lacking, limits.ART)}
+            plan.game.check(plan.options, dataclasses.replace(sheet, values=values))
         except attributes.Unclear as unclear:
             if unclear.word in lacking or len(lacking) == _MOST_ASKED:
                 raise

@@ -37,7 +37,9 @@ def with_offer(card: Card, view: EntryView) -> Card:
     event = view.entry.event
     if not (isinstance(event, Edit) and event.signed):
         return card
-    return dataclasses.replace(card, buttons=[AddInstead.on(view, view.entry).button(_("Add instead"))])
+    return dataclasses.replace(
+        card, buttons=[AddInstead.on(view, view.entry).button(_("Add instead")), *card.buttons]
+    )
 
 
 def sheet_card(sheet: CharacterSheet) -> Card:
@@ -49,7 +51,7 @@ def sheet_card(sheet: CharacterSheet) -> Card:
         else _("No attributes yet: add some with /char set.")
     )
     stance = who.stance != "ask" and text.small(wording.stance(who.stance))
-    pool = text.dotted(text.gauge(who.pool), text.condition(who.pool)) if who.pool else _("No AP pool.")
+    pool = text.dotted(text.gauge(who.pool), text.state(who.pool)) if who.pool else _("No AP pool.")
     return Card(
         text.lines(_heading(sheet), pool, text.lines(*attributes) or if_empty, *sheet.lines, stance),
         buttons=[act_button(sheet.table_id, who.number if sheet.playable else 0)],
@@ -57,17 +59,23 @@ def sheet_card(sheet: CharacterSheet) -> Card:
     )
 
 
-def roster_card(sheets: list[CharacterSheet]) -> Card:
+def roster_card(sheets: list[CharacterSheet], away: bool = False) -> Card:
     rows = text.lines(*map(_roster_row, sheets))
+    if away:
+        return Card(rows or _("Nobody is away. /char away sets somebody aside."), private=True)
     return Card(rows or _("There are no characters here yet. Make one with /char create."), private=True)
 
 
 def _roster_row(sheet: CharacterSheet) -> Text:
     pool = sheet.character.pool
-    return text.dotted(_heading(sheet), pool and f"**{pool.ap}/{pool.maximum}**", text.condition(pool))
+    return text.dotted(
+        _heading(sheet), text.reading(pool) and text.bold(text.reading(pool)), text.state(pool)
+    )
 
 
 def _heading(sheet: CharacterSheet) -> Text:
     who = sheet.character
     player = text.safe(sheet.player) if sheet.player else _("hidden NPC") if who.hidden else _("NPC")
-    return text.dotted(f"**{text.safe(who.name)}**", player, sheet.active and _("active"))
+    return text.dotted(
+        f"**{text.safe(who.name)}**", player, who.away and _("away"), sheet.active and _("active")
+    )

@@ -23,6 +23,8 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
     @options(ap=_("The size of their AP pool"))
     @options(npc=_("GM: make an NPC"), hidden=_("GM: make an NPC that players cannot see until it acts"))
     @options(count=_("GM: make this many NPCs, numbered"), player=_("GM: who plays them"))
+    @options(like=Option(_("Whose sheet to copy; whatever else you type wins"), characters.models))
+    @options(away=_("Make them set aside, as in a bestiary"))
     async def create(
         self,
         interaction: Interaction,
@@ -33,9 +35,13 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
         hidden: bool = False,
         count: Range[int, 1, limits.CHARACTERS] | None = None,
         player: discord.User | None = None,
+        like: str | None = None,
+        away: bool = False,
     ) -> None:
         async with Responder(interaction, private=npc or hidden or count is not None) as reply:
-            plan = characters.NewCharacter(name, attributes, ap, npc, hidden, count, person_of(player))
+            plan = characters.NewCharacter(
+                name, attributes, ap, npc, hidden, count, person_of(player), like, away
+            )
             await reply.show(await reply.write(characters.create, plan))
 
     @command(_("Add or change attributes"), name="set")
@@ -43,7 +49,7 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
         attributes=_(
             "Names and numbers, like: Daring 3, Art of Fighting 8; or changes, like: Wits+=1, AP -2"
         ),
-        character=o.ACTORS,
+        character=o.or_away(o.ACTORS),
     )
     async def set_(self, interaction: Interaction, attributes: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
@@ -52,21 +58,22 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
 
     @command(_("Remove an attribute"))
     @options(attribute=Option(_("Which attribute"), characters.attribute_names, ["character"]))
-    @options(character=o.ACTOR)
+    @options(character=o.or_away(o.ACTOR))
     async def unset(self, interaction: Interaction, attribute: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.unset_attribute, attribute, character))
 
     @command(_("Show a character's sheet"))
-    @options(character=o.character(suggestions.anyone))
+    @options(character=o.or_away(o.character(suggestions.anyone)))
     async def show(self, interaction: Interaction, character: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
             await reply.send(sheet_card(await reply.read(characters.show, character)))
 
     @command(_("Show who is at this table"), name="list")
-    async def list_(self, interaction: Interaction) -> None:
+    @options(away=_("Show those who are away instead"))
+    async def list_(self, interaction: Interaction, away: bool = False) -> None:
         async with Responder(interaction, private=True) as reply:
-            await reply.send(roster_card(await reply.read(characters.roster)))
+            await reply.send(roster_card(await reply.read(characters.roster, away), away))
 
     @command(_("Choose who acts when you name nobody"))
     @options(character=o.character(suggestions.own, _("Leave it out to roll under your own name")))
@@ -78,7 +85,7 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
                 await reply.send(Card(_("You now roll under your own name."), private=True))
 
     @command(_("Hand a character to a player, or make it an NPC"))
-    @options(character=o.character(suggestions.own, _("Which character")))
+    @options(character=o.or_away(o.character(suggestions.own, _("Which character"))))
     @options(player=_("Their new player; a GM leaves it out to make an NPC"))
     async def assign(
         self, interaction: Interaction, character: str, player: discord.User | None = None
@@ -106,14 +113,16 @@ class CharacterCog(commands.GroupCog, name="char", description=translatable(_("C
             await reply.show(await reply.write(characters.clear))
 
     @command(_("Give a character a new name"))
-    @options(name=_("The new name"), character=o.ACTOR)
+    @options(name=_("The new name"), character=o.or_away(o.ACTOR))
     async def rename(self, interaction: Interaction, name: str, character: str | None = None) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(characters.rename, name, character))
 
     @command(_("Delete a character; the log keeps their past"))
     @options(
-        character=o.characters(suggestions.own, _("Which character; or several: Goblin *, or Kenji, Sable"))
+        character=o.or_away(
+            o.characters(suggestions.own, _("Which character; or several: Goblin *, or Kenji, Sable"))
+        )
     )
     async def delete(self, interaction: Interaction, character: str) -> None:
         async with Responder(interaction) as reply:

@@ -15,6 +15,9 @@ from bot.core.records import Attributes, Change, Character, Count, Person, Publi
 from bot.core.suggestions import Suggestions
 from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
+from bot.features.characters import copying
+from bot.features.conditions import holding
+from bot.features.conditions import rules as conditions
 from bot.features.pools import rules as pools
 from bot.features.pools.rules import Gain, Spend
 from mechanics import ap, attributes, limits, names
@@ -37,8 +40,14 @@ class SheetEvent(Plain, frozen=True):
 
 
 class Create(SheetEvent, frozen=True, tag="create"):
+    like: Count | None = None  # This is the character whose sheet was copied.
+
     undo_asks_first = True
     names_characters = True
+
+    @property
+    def named(self) -> tuple[int, ...]:
+        return (self.like,) if self.like else ()
 
 
 class Edit(SheetEvent, frozen=True, tag="edit"):
@@ -91,6 +100,21 @@ class NewCharacter:
     hidden: bool = False
     count: int | None = None
     player: Person | None = None
+    like: rights.Which | None = None
+    away: bool = False
+
+
+class NameHasASheet(Refusal):
+    """A refusal of a blank NPC whose name another NPC bears, who could be copied instead."""
+
+    def __init__(self, tx: Transaction, bearer: Character, hidden: bool) -> None:
+        super().__init__(
+            _(
+                "There is already an NPC called {name} here. Copy them, or pick another name.",
+                name=bearer.name,
+            )
+        )
+        self.copy = tx.table.id, bearer.number, hidden
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,7 +129,8 @@ class CharacterSheet:
 
 
 def create(tx: Transaction, plan: NewCharacter) -> EntryView:
-    npc = plan.npc or plan.hidden or plan.count is not None
+    model = None if plan.like is None else copying.model(tx, plan.like)
+    npc = plan.npc or plan.hidden or plan.count is not None or bool(model and model.npc and not plan.player)
     if npc and plan.player:
         raise Refusal(_("An NPC has no player. Leave out player, or npc, hidden and count."))
     if npc or (plan.player and plan.player.user_id != tx.caller.user_id):
@@ -121,16 +146,29 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
             )
         )
     size = listed.pool or (None if plan.ap is None else (plan.ap, plan.ap))
-    values, pool = listed.values, ap.set_to(None, *size) if size else None
+    base = model or Character(0, name)
+    meant = attributes.meant(listed.values, base.attributes)
+    values = with_attributes(base, {meant[typed]: value for typed, value in listed.values.items()}).attributes
+    pool = ap.set_to(None, *size) if size else base.pool and base.pool.restored()
     owner_id = None if npc else plan.player.user_id if plan.player else tx.caller.user_id
-    new_names = _numbered(tx, name, 1 if plan.count is None else plan.count)
+    count = limits.within(
+        pgettext("subject", "The count"), 1 if plan.count is None else plan.count, 1, limits.CHARACTERS
+    )
+    new_names = (copying.copy_names if model and npc else copying.blank_names)(tx, name, count)
+    bearer = npc and not values and new_names == [name] and copying.sheet_called(tx, name)
+    if bearer and not bearer.deleted:
+        raise NameHasASheet(tx, bearer, plan.hidden)
     updates = [
-        Update(who, replace(who, deleted=False, attributes=values, pool=pool), Reason.SET if pool else None)
-        for who in editing.newcomers(tx, new_names, owner_id, plan.hidden)
+        Update(
+            who, replace(who, attributes=values, pool=pool, stance=base.stance), Reason.SET if pool else None
+        )
+        for who in editing.newcomers(tx, new_names, owner_id, plan.hidden, plan.away)
     ]
-    entry = log.record(tx, Create(), *updates)
+    entry = editing.record_edits(tx, Create(model.number if model else None), updates)
     notes = _notes(listed, updates)
-    if not npc:
+    if model:
+        notes.append(conditions.copy(tx, model, [each.after for each in updates], entry))
+    if not npc and not plan.away:
         player = plan.player or tx.introduce()
         if any(who.owner_id == owner_id and who.name != name for who in tx.roster()):
             notes.append(
@@ -183,7 +221,7 @@ def add_instead(tx: Transaction, ref: EntryRef) -> EntryView:
     entry, edit = views.pressed(tx, ref, Edit)
     if not edit.signed:
         raise views.Outdated(_("The values of #{number} have been added already.", number=entry.number))
-    known = {who.number: who for who in rights.known(tx)}
+    known = {who.number: who for who in (*rights.known(tx), *rights.known_away(tx))}
     if not edit.signed.keys() <= known.keys():
         raise views.Outdated(_("A character of #{number} is no longer at the table.", number=entry.number))
     cast = [rights.controlled(tx, known[number]) for number in edit.signed]
@@ -228,7 +266,7 @@ def unset_attribute(tx: Transaction, typed: str, character: str | None) -> Entry
 def rename(tx: Transaction, name: str, character: str | None) -> EntryView:
     who = rights.required_actor(tx, character)
     name = names.checked(pgettext("subject", "A name"), name)
-    editing.require_room(tx, [name], replacing=who)
+    editing.require_free(tx, [name], replacing=who)
     return _edit(tx, who, name=name)
 
 
@@ -247,7 +285,7 @@ def assign(tx: Transaction, character: str, player: Person | None) -> EntryView:
 def hide(tx: Transaction, character: str, hidden: bool) -> EntryView | None:
     """Hide or show NPCs. Return None if that would change none of them."""
     rights.require_or_become_gm(tx, _("Only a GM can hide or show NPCs."))
-    cast = groups.find(tx, character)
+    cast = groups.find(tx, character, away_too=True)
     if players := [who.name for who in cast if not who.npc]:
         raise Refusal(_("{name} belongs to a player, and only NPCs can be hidden.", name=players[0]))
     updates = [Update(who, replace(who, hidden=hidden)) for who in cast if who.hidden != hidden]
@@ -255,7 +293,7 @@ def hide(tx: Transaction, character: str, hidden: bool) -> EntryView | None:
 
 
 def delete(tx: Transaction, character: rights.Which) -> EntryView:
-    return _delete(tx, groups.controlled(tx, character))
+    return delete_all(tx, groups.controlled(tx, character))
 
 
 def clear(tx: Transaction) -> EntryView:
@@ -263,7 +301,7 @@ def clear(tx: Transaction) -> EntryView:
     fallen = [who for who in tx.roster() if who.npc and who.ko]
     if not fallen:
         raise Refusal(_("No NPC is K.O.'d, so there is nobody to clear away."))
-    return _delete(tx, fallen)
+    return delete_all(tx, fallen)
 
 
 def use(tx: Transaction, character: str | None) -> Character | None:
@@ -273,17 +311,23 @@ def use(tx: Transaction, character: str | None) -> Character | None:
 
 
 def show(tx: Transaction, character: str | None) -> CharacterSheet:
-    who = rights.required_actor(tx, None) if character is None else rights.find(tx, character)
+    who = rights.required_actor(tx, None) if character is None else rights.find(tx, character, away_too=True)
     sheet, viewer = _sheet(tx, who, rights.active(tx)), Viewer(tx)
-    if sheet.withheld:
-        return sheet
-    lines = [line for feature in features.INSTALLED for line in feature.sheet(viewer, sheet.character)]
+    lines = [each.words(bold=True) for each in holding.seen(viewer, [who])]
+    if not sheet.withheld:
+        lines += [line for feature in features.INSTALLED for line in feature.sheet(viewer, sheet.character)]
     return dataclasses.replace(sheet, lines=lines)
 
 
-def roster(tx: Transaction) -> list[CharacterSheet]:
-    active = rights.active(tx)
-    return [_sheet(tx, who, active) for who in sorted(rights.known(tx), key=lambda who: who.npc)]
+def roster(tx: Transaction, away: bool = False) -> list[CharacterSheet]:
+    active, cast = rights.active(tx), rights.known_away(tx) if away else rights.known(tx)
+    return [_sheet(tx, who, active) for who in sorted(cast, key=lambda who: who.npc)]
+
+
+def models(tx: Transaction, typed: str) -> Suggestions:
+    """Suggest those whose sheets the caller may copy."""
+    away, viewer = tables.away_names(tx, players_only=not tx.is_gm), Viewer(tx)
+    return suggestions.matching(typed, [*away, *(who.name for who in tx.roster() if viewer.sees_sheet(who))])
 
 
 def hideable(tx: Transaction, who: Character) -> bool:
@@ -292,16 +336,6 @@ def hideable(tx: Transaction, who: Character) -> bool:
 
 def attribute_names(tx: Transaction, typed: str, character: str | None) -> Suggestions:
     return suggestions.matching(typed, rights.required_actor(tx, character).attributes)
-
-
-def _numbered(tx: Transaction, name: str, count: int) -> list[str]:
-    """Return the names of `count` new characters: Goblin 1 to 5, or 6 to 10 if those are taken."""
-    if limits.within(pgettext("subject", "The count"), count, 1, limits.CHARACTERS) == 1:
-        return [name]
-    taken = {names.fold(who.name) for who in tx.roster()}
-    wanted = (f"{name} {number}" for number in range(1, len(taken) + count + 1))
-    free = [numbered for numbered in wanted if names.fold(numbered) not in taken][:count]
-    return [names.checked(pgettext("subject", "A name, with its number,"), numbered) for numbered in free]
 
 
 def _stepped(who: Character, name: str, step: int) -> int:
@@ -358,7 +392,7 @@ def _notes(listed: Listed, updates: list[Update]) -> list[Text]:
 def _sheet(tx: Transaction, who: Character, active: Character | None) -> CharacterSheet:
     viewer = Viewer(tx)
     return CharacterSheet(
-        character=viewer.character(who.number),
+        character=viewer.fields_of(who, who.number),
         player=None if who.npc else tx.name_of(who.owner_id),
         active=who == active,
         withheld=not viewer.sees_sheet(who),
@@ -374,6 +408,6 @@ def _edit(tx: Transaction, who: Character, **fields: Any) -> EntryView:
     return views.of_change(tx, log.record(tx, Edit(), Update(who, after), character=who.number))
 
 
-def _delete(tx: Transaction, cast: list[Character]) -> EntryView:
+def delete_all(tx: Transaction, cast: list[Character]) -> EntryView:
     updates = [Update(who, replace(who, deleted=True)) for who in cast]
     return views.of_change(tx, log.record(tx, Delete(), *updates))

@@ -64,8 +64,7 @@ def _card(event: Contest, view: EntryView, faces: FaceEmoji) -> Card:
         sides = _sides(view, rolled[0][0])
         gone = next((each for each, _ in sides if each.undone_by), sides[0][0])
         return entry_cards.struck_out(_result_card(view, event, sides, faces), gone)
-    is_open = event.waits and not view.entry.undone_by
-    return _challenge_card(view, event) if is_open else attack_cards.closed_card(view)
+    return _challenge_card(view, event) if view.waiting(view.entry) else attack_cards.closed_card(view)
 
 
 @entry_cards.answers.register

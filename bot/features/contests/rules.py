@@ -8,7 +8,7 @@ from bot import text
 from bot.core import log, rights, views
 from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.records import Character
-from bot.core.transaction import Transaction, Update
+from bot.core.transaction import Transaction
 from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
 from bot.features.attacks.rules import Declaration, Declared
@@ -52,6 +52,7 @@ def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
     if request.secret or request.blind:
         raise Refusal(_("An opposed roll is shown to both sides. Leave out against, or secret and blind."))
     actor = rights.actor(tx, request.character)
+    actor = actor and throwing.acting(tx, actor)
     plan = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), request)
     assert plan.target
     rights.require_shown(tx, plan.target)
@@ -61,8 +62,7 @@ def challenge(tx: Transaction, trait: str, request: Request) -> EntryView:
         raise Refusal(_("{name} is K.O.'d, and cannot oppose. Leave out against.", name=plan.target.name))
     actors = attacks.actors(tx, plan, [actor], [actor])
     contest = Contest(**dataclasses.replace(plan, effect="none").fields(), actors=actors)
-    shown = [Update(actor, throwing.in_view(tx, actor, plan))] if actor and actor.hidden else []
-    return views.of_card(tx, log.record(tx, contest, *shown, character=actor and actor.number))
+    return views.of_card(tx, attacks.declare(tx, plan, contest))
 
 
 def opponent(tx: Transaction, ref: EntryRef) -> Character | None:
@@ -88,7 +88,7 @@ def oppose(tx: Transaction, ref: EntryRef, trait: str | int) -> EntryView:
     who = None if actor.character is None else tx.character(actor.character)
     plan = dataclasses.replace(Plan.of(tx, entry, contest), target=None)
     envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
-    first = throwing.throw(tx, plan, who, 0, actor.attributes, **envelope)
+    first = throwing.throw(tx, plan, who, 0, None, actor.sheet, **envelope)
     opposing = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), Request())
     second = throwing.throw(tx, opposing, target, parent=first.number, audience=entry.audience)
     assert isinstance(first.event, Roll) and isinstance(second.event, Roll)

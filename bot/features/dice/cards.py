@@ -20,7 +20,7 @@ from bot.worker.declaring import WorkerFailed
 from mechanics import hilo, notation, ordinary, wota
 from mechanics.attributes import Sum, Term
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, layout, signed
+from mechanics.messages import Text, _, layout, ngettext, signed
 
 log = logging.getLogger(__name__)
 
@@ -80,7 +80,7 @@ def draw(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Drawing
 def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     trait, roll = working
     dice = tuple(Term(1, die.value) for die in roll.dice)
-    if any(term.attribute or term.label for term in trait.terms):
+    if not trait.is_plain or any(term.label for term in trait.terms):
         addends: Text = text.terms(Sum((*dice, *trait.terms)))
     else:
         addends = _("{dice} + trait {trait}", dice=text.terms(Sum(dice)), trait=signed(trait.value))
@@ -120,8 +120,9 @@ def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing
             else _("**Duration 0** (no low dice)"),
         ),
         Colour.GOOD if roll.success else Colour.BAD,
-        about=_art_of(art),
+        about=art_words(art),
         line=text.dotted(
+            (art.conditions or (art.terms[1:] and art.attributes)) and art_words(art),
             d4s and _("d4s {dice}", dice=d4s),
             d6s and _("d6s {dice}", dice=d6s),
             _("Duration {duration}", duration=roll.duration),
@@ -182,10 +183,14 @@ def _hilo_die(die: hilo.Die, look: Look) -> str:
     return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {signed(die.value)}"
 
 
-def _art_of(art: Sum) -> Text:
-    if not art.attributes:
+def art_words(art: Sum) -> Text:
+    """Return an Art as it is worked, such as `Fighting 8 − 2 Dazed = 6`."""
+    if art.is_plain:
         return _("Art {dice}", dice=art.value)
-    return text.terms(art) + (f" = {art.value}" if len(art.terms) > 1 else "")
+    terms = text.terms(art) if art.attributes else _("Art {dice}", dice=text.terms(art))
+    if art.excess:
+        return text.dotted(terms, ngettext("stops at {count} die", "stops at {count} dice", art.value))
+    return layout("{0} = {1}", terms, art.value) if art.terms[1:] else terms
 
 
 def _working(total: notation.Total, look: Look, repeated: bool) -> Text:
@@ -203,6 +208,8 @@ def _piece(piece: notation.Piece, look: Look, with_dice: bool) -> str:
         return piece
     if isinstance(piece, notation.Attribute):
         return f"{text.safe(piece.name)} {signed(piece.value)}"
+    if isinstance(piece, Sum):
+        return f"({text.terms(piece)})"
     if not with_dice:
         return text.safe(piece.notation)
     return "⟨" + ", ".join(_die(die, piece.fudge) for die in piece.dice) + "⟩"

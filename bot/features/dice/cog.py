@@ -16,9 +16,10 @@ from bot.chat.options import Amount, OneOf, Option, command, options
 from bot.chat.responder import Responder
 from bot.core import log, rights, suggestions
 from bot.core.entry import EntryView
+from bot.core.records import Character
 from bot.core.suggestions import LOOK_BACK, Suggestions
 from bot.core.transaction import Transaction
-from bot.features.dice import damage
+from bot.features.dice import damage, throwing
 from bot.features.dice.events import Roll
 from bot.features.pools import rules as pools
 from bot.features.saved import rules as saved
@@ -45,12 +46,15 @@ EFFECT = OneOf(
 
 
 def targets(tx: Transaction, typed: str, character: str | None, effect: str | None = None) -> Suggestions:
-    if effect == "heal":
-        return suggestions.characters(tx, typed, lambda _, who: who.pool is not None and not who.hidden)
+    """Suggest targets. A group may also aim at a group or a side."""
     cast = suggestions.acting(tx, character)
-    return suggestions.characters(
-        tx, typed, lambda tx, who: suggestions.standing(tx, who) and who not in cast
-    )
+
+    def fits(tx: Transaction, who: Character) -> bool:
+        if effect == "heal":
+            return who.pool is not None and not who.hidden
+        return suggestions.standing(tx, who) and who not in cast
+
+    return (suggestions.characters_and_groups if cast[1:] else suggestions.characters)(tx, typed, fits)
 
 
 def table_attributes(tx: Transaction, typed: str) -> Suggestions:
@@ -67,19 +71,19 @@ def sums(
     if character is None and tx.is_gm and (npcs_too or not cast):  # A GM may name an NPC next.
         cast = [*(who for who in rights.known(tx) if who.npc and not who.ko), *cast]
     values = {name: value for who in cast for name, value in who.attributes.items()}
-    typed = names.plain(typed)
+    sheet, typed = throwing.sheet_now(tx, None, values), names.plain(typed)
     head, tail = re.findall(r"^(.*[+-])?\s*(.*)$", typed)[0]
     offers: Suggestions = {
         name: attributes.labelled(name, values[name]) for name in suggestions.matching(typed, values)
     }
     if head:
-        offers |= {head + name: head + name for name in suggestions.matching(tail, values)}
+        offers |= {head + name: head + name for name in suggestions.matching(tail, [*values, *sheet.clocks])}
     if not offers:
         offers = {text: text for text in ([typed] if typed else map(str, range(1, 11)))}
 
     def in_range(text: str) -> bool:
         try:
-            return low <= attributes.read_sum(text, values).value <= high
+            return low <= sheet.sum(text).value <= high
         except Refusal:
             return False
 
@@ -97,7 +101,7 @@ def dice_lines(tx: Transaction, typed: str, character: str | None, ordinary_only
     offers = suggestions.matching(typed, lines)
     if typed.strip() and (not offers or ordinary.is_bare(typed)):
         offers = {names.tidy(typed): names.tidy(typed)} | offers
-    known = tuple(kept.items()), tuple(values.items())
+    known = tuple(kept.items()), tuple(values.items()), tuple(throwing.sheet_now(tx, None).clocks)
 
     def rolls_cleanly(text: str) -> bool:
         if (game := _game_of(lines.get(text, text), *known)) is None:
@@ -113,7 +117,11 @@ def dice_option(description: Text, ordinary_only: bool = False) -> Option:
 
 
 # These options come after the functions that suggest their values.
-TARGET = Option(_("Whom it is aimed at; they may Evade an attack"), targets, ["character", "effect"])
+TARGET = Option(
+    _("Whom it is aimed at; they may Evade. A group may aim at several, like party"),
+    targets,
+    ["character", "effect"],
+)
 TRAIT = Option(
     _("A number, an attribute or a sum: 3, Daring, Daring+1"),
     partial(sums, low=-limits.TRAIT, high=limits.TRAIT),
@@ -144,12 +152,12 @@ def _card(event: damage.Damage, view: EntryView, faces: FaceEmoji) -> Card:
 
 @lru_cache(maxsize=512)  # Every keystroke asks about the same lines.
 def _game_of(
-    text: str, kept: tuple[tuple[str, str], ...], values: tuple[tuple[str, int], ...]
+    text: str, kept: tuple[tuple[str, str], ...], values: tuple[tuple[str, int], ...], clocks: tuple[str, ...]
 ) -> AnyGame | None:
     """Return the game that a line rolls, or None if the line would be refused."""
     try:
         line = games.read(games.with_saved(text, dict(kept), dict(values)))
-        line.game.check(line.options, Sheet(dict(values)))
+        line.game.check(line.options, Sheet(dict(values), clocks=dict.fromkeys(clocks, 1)))
     except Refusal:
         return None
     return line.game

@@ -1,7 +1,7 @@
 """Damage and healing: from a roll, by the table's rule, or by hand."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any
 
@@ -18,7 +18,7 @@ from bot.core.visibility import Viewer
 from bot.features.dice.events import DAMAGE_WAITS, Roll, Rolling, pressed_roll, replayed, rollers
 from bot.features.pools.rules import PoolEvent
 from mechanics import limits
-from mechanics.ap import Pool
+from mechanics.ap import Pool, VaguePool
 from mechanics.combat import Defence
 from mechanics.errors import Refusal
 from mechanics.game import Outcome
@@ -60,6 +60,7 @@ class Damage(Landing, frozen=True, tag="damage"):
     def line(self, view: EntryView, change: Change) -> Text:
         before, after = change.before, change.after
         late = before and after and after.ko and self.amount < before.ap and after.wounds < after.maximum
+        late = late and not isinstance(after, VaguePool)
         takes = _("{name} takes **{amount} damage**", name=view.name(change.character), amount=self.amount)
         return text.dotted(takes, wording.pool(change), late and _("it was enough before the refill"))
 
@@ -80,7 +81,7 @@ class Heal(Landing, frozen=True, tag="heal"):
 
     def line(self, view: EntryView, change: Change) -> Text:
         name = view.name(change.character)
-        if not change.ap_delta:
+        if not change.ap_delta and not isinstance(change.after, VaguePool):
             return _("{name} has no damage to heal", name=name)
         return text.dotted(_("{name} is healed", name=name), wording.pool(change))
 
@@ -118,6 +119,7 @@ class RollFacts:
     outcomes: Mapping[int, Outcome[Any]]  # This holds each roll's working, by its entry's number.
     due: Collection[int]  # Apply would land the damage or healing of these entries now.
     defences: Sequence[Defence] = ()  # An attack waits for its defender to pick one of these.
+    shares: Mapping[int, Any] = field(default_factory=dict)  # These are the facts of each target's share.
 
 
 def follow(tx: Transaction, entry: Entry) -> None:
@@ -207,12 +209,13 @@ def _why_not(tx: Transaction, entry: Entry, roll: Roll) -> Text:
     assert roll.target is not None
     if entry.number < tx.table.era:
         return _(
-            "#{number} expired with its session. /ap damage and /ap gain work by hand.", number=entry.number
+            "#{number} expired with its fight or session. /ap damage and /ap gain work by hand.",
+            number=entry.number,
         )
     if tx.table.rules.damage == "off" and roll.effect == "damage":
         return _("This table's damage rule is off. /ap damage deals it by hand.")
     target = tx.character(roll.target)
-    if target.deleted or target.hidden:
+    if target.absent:
         return _("The target is gone.")
     if roll.effect == "damage" and log.fell_and_rose(tx, target.number, entry.number):
         return _(

@@ -28,8 +28,11 @@ from bot.core.records import (
 )
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
+from bot.features.conditions import holding
+from bot.features.conditions.events import reverse_ending
 from mechanics import limits, notation, ordinary
 from mechanics.ap import Pool
+from mechanics.attributes import Modifier
 from mechanics.game import AnyGame, FollowUp, Outcome, Sheet
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, applied, layout, signed
@@ -39,6 +42,7 @@ Face = Annotated[int, Meta(ge=1, le=limits.SIDES)]
 StoredFaces = Annotated[list[tuple[Face, Face]], Meta(max_length=limits.DICE)]  # Each is (sides, face).
 Number = Annotated[int, Meta(ge=-(2**53), le=2**53)]
 Inputs = Annotated[dict[Name, Label | bool | Number | None], Meta(max_length=25)]
+Modifiers = Annotated[list[Modifier], Meta(max_length=2 * limits.CONDITIONS)]
 
 DAMAGE_WAITS = "damage"  # This is the id of `damage.DamageDue`.
 RESULTS: dict[str, Text] = {}  # A feature that gives rolls results of its own adds their words, by id.
@@ -68,6 +72,7 @@ class Rolling(Event, frozen=True):
     typed_evade: Public[Count | None] = None
     again_of: Public[Count | None] = None
     repeated: Public[bool] = False  # Roll again has been used on it.
+    used_up: list[Count] = []  # These are the numbers of the `once` conditions that ended with it.
 
     reverses_sheets = False  # An NPC that has been seen in action stays in view after an undo.
     rolled_by_others: ClassVar[bool] = False
@@ -90,7 +95,8 @@ class Rolling(Event, frozen=True):
             return None
 
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
-        return None
+        ending = holding.stored(tx, self.used_up, entry.involved) if self.used_up else []
+        return reverse_ending(tx, entry, ending, redo) if ending else None
 
     def children_reversed(self, tx: Transaction, entry: Entry) -> None:
         rolled = [child for child in log.children(tx, entry) if isinstance(child.event, Roll)]
@@ -133,6 +139,8 @@ class SecretChoice(Record, frozen=True):
 class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
     result: Public[Result]
     attributes: Public[Attributes] = {}  # These are the values that the roll looked up.
+    clocks: Public[Attributes] = {}
+    modifiers: Modifiers = []
     by_npc: Public[bool] = False
     cost: Public[Amount] = 0
     # The fields below change after the roll is made.
@@ -171,7 +179,7 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
 
     def erased(self, person: Forgotten, entry: Entry) -> Self:
         theirs = self.is_in_the_words_of(person, entry)
-        return replace(self, label="", inputs={}, attributes={}) if theirs else self
+        return replace(self, label="", inputs={}, attributes={}, modifiers=[]) if theirs else self
 
     def withheld(self, entry: Entry, in_its_thread: bool) -> Event | None:
         return WithheldRoll(self.listed, self._blind_label(entry, in_its_thread))
@@ -332,7 +340,9 @@ def replayed(roll: Roll) -> Outcome[Any] | None:
         return None
     game, options = asked
     try:
-        outcome = game.roll(options, Sheet(roll.attributes, named=not roll.by_npc), stored)
+        outcome = game.roll(
+            options, Sheet(roll.attributes, not roll.by_npc, roll.clocks, roll.modifiers), stored
+        )
         for taken in roll.result.taken:
             outcome = game.follow_up(outcome, taken, stored)
     except (ValueError, StopIteration):

@@ -12,16 +12,22 @@ from msgspec import to_builtins
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import log, rights
+from bot.core import editing, log, rights
 from bot.core.entry import Entry
 from bot.core.records import Audience, Character, Readers, Reason
 from bot.core.transaction import Transaction, Update
+from bot.core.visibility import Viewer
+from bot.features.characters.rules import Edit
+from bot.features.clocks import rules as clocks
+from bot.features.conditions import holding
+from bot.features.conditions.holding import Condition
 from bot.features.dice import damage
 from bot.features.dice.events import Effect, Result, Roll, Rolling
-from mechanics import attributes, combat, limits, names
+from mechanics import attributes, combat, limits, names, wota
+from mechanics.attributes import Modifier, Sum
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
-from mechanics.game import AnyGame, Evadable, Outcome, Sheet
+from mechanics.game import AnyGame, Evadable, Hindered, Outcome, Sheet
 from mechanics.games import Line
 from mechanics.messages import _, pgettext
 
@@ -102,12 +108,12 @@ class Effort:
         self._terms = len(re.split(r"[-+*/,]", names.with_signs(plan.game.write(plan.options))))
         self._spent = 0
 
-    def rehearse(self, sheet: Sheet) -> Outcome[Any]:
-        """Count a roll that is yet to be made, by making it with dice that do not matter."""
+    def rehearse(self, sheet: Sheet) -> Sheet:
+        """Count a roll that is yet to be made, with dice that do not matter. Return what it has read."""
         dice = RecordedDice(lambda sides: 1 + int(random.random() * sides))
         outcome = self._plan.game.roll(self._plan.options, sheet, dice)
         self.count(dice.result(outcome))
-        return outcome
+        return sheet.as_read(self._plan.game, outcome.attributes)
 
     def count(self, result: Result) -> None:
         totals = max(sum(name.startswith("Total") for name in result.numbers), 1)
@@ -143,15 +149,22 @@ def throw(
     who: Character | None,
     chosen_evade: int = 0,
     values: Mapping[str, int] | None = None,
+    declared: Sheet | None = None,
     **envelope: Any,
 ) -> Entry:
-    """Roll, charge both sides, log the roll, and land or offer its damage. `values` replace the sheet."""
+    """Roll, charge both sides, log the roll, and land or offer its damage.
+
+    `values` replace the roller's attributes. `declared` is all that was fixed when the roll was declared.
+    """
     game, dice = plan.game, RecordedDice(tx.roll_die)
     who, target = (each and tx.character(each.number) for each in (who, plan.target))
     if isinstance(game, Evadable) and (evade := plan.typed_evade or chosen_evade):
         plan = dataclasses.replace(plan, options=game.evaded(plan.options, evade))
+    sheet = declared or sheet_now(tx, who, values, secret=plan.readers == "author")
     with reading_sheet(who):
-        outcome = game.roll(plan.options, sheet_now(tx, who, values), dice)
+        outcome = game.roll(plan.options, sheet, dice)
+    sheet = sheet.as_read(game, outcome.attributes)
+    ending = [] if declared else used_up(tx, who, sheet.modifiers)
     paying = who.pool if who and game.spends_ap else None
     defender = target.pool if target else None
     after = combat.attack(tx.table.rules, paying, defender, chosen_evade, outcome.cost, outcome.damage)
@@ -165,32 +178,59 @@ def throw(
     roll = Roll(
         **dataclasses.replace(plan, label=_joined_label(plan.label, outcome.comment)).fields(),
         result=dice.result(outcome),
-        attributes=dict(outcome.attributes),
+        attributes=dict(sheet.values or {}),
+        clocks=dict(sheet.clocks),
+        modifiers=list(sheet.modifiers),
+        used_up=[each.number for each in ending],
         by_npc=who is not None and who.npc,
         cost=outcome.cost,
     )
     envelope = {"character": who and who.number, "audience": plan.audience(tx)} | envelope
     entry = log.record(tx, roll, *updates, **envelope)
+    holding.end(tx, ending, entry.number)
     if roll.damage and plan.readers == "table":
         damage.follow(tx, entry)
     return entry
 
 
-def sheet_now(tx: Transaction, who: Character | None, fixed: Mapping[str, int] | None = None) -> Sheet:
+def sheet_now(
+    tx: Transaction, who: Character | None, values: Mapping[str, int] | None = None, secret: bool = False
+) -> Sheet:
     """Return what a character's dice are made from now. Whatever rolls or prices their dice asks this.
 
-    `fixed` stands in for their attributes, such as those that they had when the roll was declared.
+    `values` stand in for their attributes. Only a GM's `secret` roll may read a hidden clock.
     """
-    return Sheet((who.attributes if who else {}) if fixed is None else fixed)
+    held = holding.held(tx, [who.number]) if who else []
+    return Sheet(
+        (who.attributes if who else {}) if values is None else values,
+        clocks={clock.name: clock.value for clock in clocks.seen_by(Viewer(tx, public=not secret))},
+        modifiers=[each.as_modifier for each in held if each.modifier],
+    )
 
 
-def art_now(tx: Transaction, who: Character, attribute: str) -> int:
-    """Return the dice of a WotA action with one attribute, or 0 if it cannot be an Art."""
+def art_now(tx: Transaction, who: Character, attribute: str) -> Sum | None:
+    """Return the Art of a WotA action with one attribute, or None if it cannot be one."""
     try:
-        dice = sheet_now(tx, who).sum(attribute).value
+        art = wota.art_of(sheet_now(tx, who), attribute)
     except Refusal:  # An imported table may hold a name that cannot be typed.
-        return 0
-    return dice if 0 < dice <= limits.ART else 0
+        return None
+    return art if 0 < art.value <= limits.ART else None
+
+
+def used_up(tx: Transaction, who: Character | None, applied: Sequence[Modifier]) -> list[Condition]:
+    """Return the conditions that end because these modifiers have changed a roll."""
+    once = [modifier for modifier in applied if modifier.once]
+    return (
+        [each for each in holding.held(tx, [who.number]) if each.as_modifier in once] if who and once else []
+    )
+
+
+def acting(tx: Transaction, who: Character) -> Character:
+    """Return a character who is about to act. A player's who was away is back, and an NPC is refused."""
+    if not who.away or who.npc:
+        return rights.present(tx, who)
+    editing.record_edits(tx, Edit(), [Update(who, replace(who, away=False))])
+    return tx.character(who.number)
 
 
 def in_view(tx: Transaction, who: Character, plan: Plan | None = None) -> Character:
@@ -201,10 +241,10 @@ def in_view(tx: Transaction, who: Character, plan: Plan | None = None) -> Charac
 
 @contextmanager
 def reading_sheet(who: Character | None) -> Iterator[None]:
-    """Add whose sheet was read to the refusal of an unknown attribute."""
+    """Add whose sheet was read to a refusal that depends on it."""
     try:
         yield
-    except attributes.Unknown as unknown:
+    except (attributes.Unknown, Hindered) as unknown:
         whose = _("You have no active character here.")
         if who:
             whose = _("I looked at the sheet of {name}.", name=who.name)

@@ -63,7 +63,9 @@ Press *Done*, or type `/turn done`, when you have finished. The GM presses *Next
 When you are attacked, each Evade shows the chance of a hit and of a K.O. ★ marks the safest.
 `/char stance evade:safest` answers for you from then on, even while you are away.
 
-`/turn order by:d20+Wits` sets an order of play, and `/turn free` ends it."""),
+`/turn order by:d20+Wits` sets an order of play, and `/turn free` ends it.
+`/turn place` puts a latecomer into it."""),
+    "campaign": _("**A campaign** is many fights, and the same people."),
     "wota": _(
         """\
 **WotA** (from the design post "Fun:Sums")
@@ -148,9 +150,10 @@ you alone until you `/reveal` it. Others see that a roll was made, and GMs can r
 `/session recap`, `/session list`
 `/char create name:Goblin count:5 ap:6` five NPCs; `hidden:True` keeps them unseen until they act
 `/char hide` hides or shows one · `/char clear` deletes the K.O.'d
-`/wota art:Stab rhythm:2 character:all goblins target:Kenji` a mob attacks
+`/wota art:Stab rhythm:2 character:all goblins target:party` a mob spreads its attacks
 `/char stance evade:safest character:all goblins` NPCs Evade by themselves
 `/table rules damage:npcs` and take damage at once
+`/table rules npc_ap:hidden` keeps their AP to yourself
 `/table rules` Evade, damage, K.O. and pings · `/table show`
 `/table gm` names another GM, or a role
 `/table link`, `/table unlink` one game in several channels
@@ -200,6 +203,7 @@ Each d6 then scores 2 on {strong} to 6, or else 1. Each die of {slow} or less co
 _LABELS = {
     "hilo": pgettext("topic", "hilo"),
     "fight": pgettext("topic", "fight"),
+    "campaign": pgettext("topic", "campaign"),
     "wota": pgettext("topic", "wota"),
     "dice": pgettext("topic", "dice"),
     "characters": pgettext("topic", "characters"),

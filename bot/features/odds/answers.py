@@ -368,7 +368,7 @@ def for_luck(report: LuckReport) -> Answer:
 
 
 def about_sums(*typed: Sum) -> Text:
-    return text.dotted(*(text.terms(total) for total in typed if total.attributes))
+    return text.dotted(*(text.terms(total) for total in typed if not total.is_plain))
 
 
 def about_attributes(used: Mapping[str, int]) -> Text:
@@ -512,7 +512,9 @@ def _assumptions(comparison: Comparison, prospect: Prospect) -> Text:
     """Return the notes on what the K.O. chances take for granted."""
     matchup, target = comparison.matchup, comparison.matchup.target
     notes: list[Text] = []
-    if matchup.attacker and target and prospect.race is None:
+    if matchup.attacker and target and not matchup.repeatable:
+        notes.append(_("A condition changes this one action only, so the K.O. race is left out."))
+    elif matchup.attacker and target and prospect.race is None:
         notes.append(_("The K.O. race is too large to work out just now, so it is left out."))
     if target and matchup.rules.ko == "wounds":
         notes.append(

@@ -113,6 +113,7 @@ class WotaOdds(Question, frozen=True):
     evade_cost: int
     ko: KoRule
     overspend: OverspendRule
+    repeatable: bool = True
 
     @classmethod
     def of(cls, matchup: race.Matchup, rhythm: int | None) -> Self:
@@ -130,6 +131,7 @@ class WotaOdds(Question, frozen=True):
             evade_cost=rules.evade_cost,
             ko=rules.ko,
             overspend=rules.overspend,
+            repeatable=matchup.repeatable,
         )
 
     @property
@@ -141,6 +143,7 @@ class WotaOdds(Question, frozen=True):
             Rules(self.evade_cap, self.evade_cost, ko=self.ko, overspend=self.overspend),
             int(self.stance) if self.stance.isdecimal() else self.stance,
             self.evade,
+            repeatable=self.repeatable,
         )
 
     async def is_heavy(self, reply: Responder) -> bool:
@@ -255,7 +258,9 @@ class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chance
         secret: bool = False,
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
-            await _send_answer(reply, await reply.read(odds.hilo_question, trait, versus, character), secret)
+            await _send_answer(
+                reply, await reply.read(odds.hilo_question, trait, versus, character, secret), secret
+            )
 
     @command(_("The best WotA split, or the chances of one split"))
     @options(
@@ -283,7 +288,7 @@ class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chance
         async with Responder(interaction, private=secret) as reply:
             tried = odds.Tried(ko, overspend)
             typed = odds.WotaOptions(art, rhythm, evade, target, ap, target_ap, character, tried)
-            await _send_answer(reply, await reply.read(odds.wota_question, typed), secret)
+            await _send_answer(reply, await reply.read(odds.wota_question, typed, secret), secret)
 
     @command(_("How many AP a character needs: actions a turn, and a K.O. in one hit"))
     @options(
@@ -302,7 +307,7 @@ class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chance
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
             typed = odds.WotaOptions(art, rhythm, character=character, tried=odds.Tried(ko, overspend))
-            asked = await reply.read(odds.wota_question, typed)
+            asked = await reply.read(odds.wota_question, typed, secret)
             dice, rules = asked.art.value, asked.matchup.rules
             rhythm = advice.by_intensity_per_ap(dice) if rhythm is None else rhythm
             question = PoolSizes(0, dice, rhythm, rules.ko, rules.overspend)
@@ -338,7 +343,9 @@ class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chance
         secret: bool = False,
     ) -> None:
         async with Responder(interaction, private=secret) as reply:
-            await _send_answer(reply, await reply.read(odds.roll_question, dice, versus, character), secret)
+            await _send_answer(
+                reply, await reply.read(odds.roll_question, dice, versus, character, secret), secret
+            )
 
 
 class LuckCog(commands.Cog):

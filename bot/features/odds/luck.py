@@ -37,7 +37,7 @@ class LuckReport:
 
 def subject(tx: Transaction, character: str | None, session: str | None) -> Subject:
     number = history.filter_of(tx, character, None).character
-    hidden = number is not None and tx.character(number).hidden
+    hidden = number is not None and tx.character(number).unseen
     return Subject(
         tx.table.id, number or 0, 0 if session is None else sessions.find(tx, session).number, hidden
     )
@@ -57,7 +57,7 @@ def report(tx: Transaction, character: int, session: int) -> LuckReport:
 def luck_of(tx: Transaction, character: str | None, session: str | None) -> LuckReport:
     scope = history.filter_of(tx, character, session)
     who = None if scope.character is None else tx.character(scope.character)
-    private = bool(who and who.hidden)
+    private = bool(who and who.unseen)
     played = log.involving(tx, scope.character, scope.first, scope.last, False)
     faces: defaultdict[int, Counter[int]] = defaultdict(Counter)
     by_game: defaultdict[str, Counter[Any]] = defaultdict(Counter)

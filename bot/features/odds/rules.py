@@ -1,6 +1,6 @@
 """Fills in an odds question from the characters and rules of the table."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -8,10 +8,12 @@ from bot.core import groups, log, rights, tables, views
 from bot.core.records import Character
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
+from bot.features.conditions import holding
+from bot.features.conditions.holding import Condition
 from bot.features.dice import throwing
-from bot.features.dice.events import Roll
+from bot.features.dice.events import Roll, replayed
 from bot.features.saved import rules as saved
-from bot.features.turns.rules import Order
+from bot.features.turns import rules as turns
 from mechanics import ap, hilo, limits, names, notation, ordinary, wota
 from mechanics.ap import KoRule, OverspendRule, Pool, Rules
 from mechanics.attributes import Sum
@@ -20,7 +22,7 @@ from mechanics.messages import Text, _, joined, layout, pgettext
 from mechanics.notation import bounds, reading
 from mechanics.notation.tree import Dice
 from mechanics.race import Matchup
-from mechanics.simulation import Battle, Fighter
+from mechanics.simulation import MOST_TURNS, Battle, Fighter, Handicap
 
 # A roll within both of these takes a few milliseconds.
 _FEW_DICE = 12
@@ -101,51 +103,61 @@ class LineUp:
     arts: list[Art | None]  # An Art is None if the caller may not see that sheet.
 
 
-def hilo_question(tx: Transaction, typed: str, versus: str | None, character: str | None) -> HiloQuestion:
+def hilo_question(
+    tx: Transaction, typed: str, versus: str | None, character: str | None, secret: bool = False
+) -> HiloQuestion:
     actor = rights.actor(tx, character)
-    traits = [throwing.sheet_now(tx, actor).sum(text) for text in (typed, versus) if text is not None]
+    sheet = throwing.sheet_now(tx, actor, secret=secret)
+    traits = [hilo.trait_of(sheet, typed)]
+    if versus is not None:  # The roller's conditions are not the other side's.
+        traits.append(replace(sheet, modifiers=()).sum(versus))
     for trait in traits:
         limits.within(pgettext("subject", "The trait"), trait.value, -limits.TRAIT, limits.TRAIT)
     private = _confidential(actor, any(trait.attributes for trait in traits))
     return HiloQuestion(traits[0], None if versus is None else traits[1], private)
 
 
-def wota_question(tx: Transaction, typed: WotaOptions) -> WotaQuestion:
+def wota_question(tx: Transaction, typed: WotaOptions, secret: bool = False) -> WotaQuestion:
     actor = rights.actor(tx, typed.character)
-    art = throwing.sheet_now(tx, actor).sum(typed.art)
+    art = wota.art_of(throwing.sheet_now(tx, actor, secret=secret), typed.art, typed.rhythm or 0)
     wota.split(art.value, typed.rhythm or 0, typed.evade or 0)
     target = None if typed.target is None else rights.find(tx, typed.target)
     rules = typed.tried.at(tx)
     defended = target is not None and typed.evade is None
     matchup = Matchup(
         art.value,
-        _pool(actor, typed.ap),
-        _pool(target, typed.target_ap),
+        _pool(tx, actor, typed.ap),
+        _pool(tx, target, typed.target_ap),
         rules if defended else replace(rules, evade_cap=0, evade_cost=0),
         target.stance if target and defended else "ask",
         typed.evade or 0,
+        repeatable=art.is_repeatable,
     )
-    if target and matchup.target and matchup.target.ko:
+    if target and (matchup.target or target).ko:
         raise Refusal(
             _("{name} is already K.O.'d. Pick another target, or try a target_ap above 0.", name=target.name)
         )
+    viewer, public = Viewer(tx), Viewer(tx, public=True)
     private = _confidential(actor, bool(art.attributes)) or bool(target and target.hidden)
+    private |= any(who and viewer.sees_ap(who) != public.sees_ap(who) for who in (actor, target))
     return WotaQuestion(art, typed.rhythm, matchup, actor, target, private)
 
 
 def roll_question(
-    tx: Transaction, typed: str, versus: str | None, character: str | None
+    tx: Transaction, typed: str, versus: str | None, character: str | None, secret: bool = False
 ) -> DiceQuestion | HiloQuestion | WotaQuestion:
     """Return the question for anything that `/roll` reads, in whichever game it is."""
     lines = [saved.expand(tx, text, character)[1] for text in (typed, versus) if text is not None]
     first, second = lines[0].options, None if versus is None else lines[1].options
     games = {line.game.id for line in lines}
     if games == {hilo.GAME.id}:
-        return hilo_question(tx, first.trait, second and second.trait, character)
+        return hilo_question(tx, first.trait, second and second.trait, character, secret)
     if games == {wota.GAME.id} and second is None:
-        return wota_question(tx, WotaOptions(first.art, first.rhythm, first.evade, character=character))
+        return wota_question(
+            tx, WotaOptions(first.art, first.rhythm, first.evade, character=character), secret
+        )
     if games == {ordinary.GAME.id}:
-        return _dice_question(tx, [line.options.dice for line in lines], character)
+        return _dice_question(tx, [line.options.dice for line in lines], character, secret)
     raise Refusal(
         _(
             "I can count ordinary dice, alone or against ordinary dice; Hilo, alone or against Hilo; "
@@ -165,7 +177,7 @@ def is_small(dice: str, attributes: dict[str, int]) -> bool:
 
 def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) -> Sides:
     """Return who would fight. An unnamed side is the remaining players' characters, or NPCs."""
-    rights.require_gm_if_named(tx, _NOT_A_GM)
+    _require_gm(tx)
     ours, theirs = ([] if typed is None else groups.find(tx, typed) for typed in (party, foes))
     if both := [who.name for who in ours if who in theirs]:
         raise Refusal(
@@ -201,12 +213,13 @@ def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) ->
 
 def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], tried: Tried) -> LineUp:
     """Return the fighters with these numbers, as they stand now."""
-    rights.require_gm_if_named(tx, _NOT_A_GM)
+    _require_gm(tx)
     known = sorted(rights.known(tx), key=lambda who: who.number)
     cast = [who for who in known if who.number in party or who.number in foes]
     arts, viewer = _arts(tx, cast), Viewer(tx)
+    held = holding.held(tx, [who.number for who in cast])
     fighters = [
-        Fighter(arts[who.number].dice, who.pool, who.number in party, who.stance)
+        Fighter(arts[who.number].dice, who.pool, who.number in party, who.stance, _handicaps(who, arts, held))
         for who in cast
         if who.pool and not _why_unfit(who, arts)
     ]
@@ -215,7 +228,10 @@ def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], trie
     return LineUp(
         Battle(fighters, tried.at(tx), _order(tx, cast)),
         [who.name for who in cast],
-        [arts[who.number] if viewer.sees_sheet(who) else None for who in cast],
+        [
+            Art(arts[who.number].name, fighter.dice()) if viewer.sees_sheet(who) else None
+            for who, fighter in zip(cast, fighters, strict=True)
+        ],
     )
 
 
@@ -224,22 +240,27 @@ def with_reasons(unfit: Iterable[tuple[str, Text]]) -> Text:
     return joined(", ", *(layout("{0} ({1})", name, why) for name, why in unfit))
 
 
-def _dice_question(tx: Transaction, typed: list[str], character: str | None) -> DiceQuestion:
+def _require_gm(tx: Transaction) -> None:
+    (rights.require_gm if tx.table.rules.npc_ap == "hidden" else rights.require_gm_if_named)(tx, _NOT_A_GM)
+
+
+def _dice_question(tx: Transaction, typed: list[str], character: str | None, secret: bool) -> DiceQuestion:
     actor = rights.actor(tx, character)
-    sheet = throwing.sheet_now(tx, actor).values or {}
-    used = {name: value for text in typed for name, value in notation.attributes_used(text, sheet).items()}
-    first, *second = (notation.split_comment(text, sheet)[0].strip() for text in typed)
+    sheet = throwing.sheet_now(tx, actor, secret=secret)
+    known = {text: ordinary.values_for(text, sheet) for text in typed}
+    used = {name: n for text in typed for name, n in notation.attributes_used(text, known[text]).items()}
+    first, *second = (notation.split_comment(text, known[text])[0].strip() for text in typed)
     return DiceQuestion(first, second[0] if second else None, used, _confidential(actor, bool(used)))
 
 
-def _pool(who: Character | None, typed_ap: int | None) -> Pool | None:
-    pool = who.pool if who else None
+def _pool(tx: Transaction, who: Character | None, typed_ap: int | None) -> Pool | None:
+    pool = who.pool if who and Viewer(tx).sees_ap(who) else None
     return pool if typed_ap is None else ap.set_to(pool, typed_ap)
 
 
 def _confidential(actor: Character | None, uses_attributes: bool) -> bool:
     """Return whether a public answer would give away an NPC, or its attributes."""
-    return actor is not None and (actor.hidden or (actor.npc and uses_attributes))
+    return actor is not None and (actor.unseen or (actor.npc and uses_attributes))
 
 
 def _why_unfit(who: Character, arts: Collection[int]) -> Text:
@@ -251,7 +272,10 @@ def _why_unfit(who: Character, arts: Collection[int]) -> Text:
 
 
 def _arts(tx: Transaction, cast: list[Character]) -> dict[int, Art]:
-    """Return the Art that each character last attacked with, or else their highest usable attribute."""
+    """Return the Art that each character last attacked with, or else their highest usable attribute.
+
+    It is without conditions, since those may end during the fight.
+    """
     attacks: dict[int | None, Roll] = {}
     played = log.involving(tx, None, 0, tables.END, newest_first=True)
     for entry in views.all_seen(Viewer(tx), islice(played, _LOOK_BACK)):
@@ -267,7 +291,7 @@ def _arts(tx: Transaction, cast: list[Character]) -> dict[int, Art]:
             name, dice = max(usable.items(), key=lambda pair: pair[1])
         else:
             continue
-        found[who.number] = Art(name, (name in usable and throwing.art_now(tx, who, name)) or dice)
+        found[who.number] = Art(name, usable.get(name, dice))
     return found
 
 
@@ -277,18 +301,24 @@ def _is_attack(roll: Roll) -> bool:
 
 
 def _art_of(attack: Roll) -> tuple[str, int]:
-    """Return an attack's attribute and its dice. A number or a sum has no name."""
-    dice = len(attack.result.faces)
+    """Return an attack's attribute and its dice without conditions. A number or a sum has no name."""
+    outcome = attack.modifiers and replayed(attack)
+    dice = outcome.working[0].bare if outcome else len(attack.result.faces)
     match list(attack.attributes.items()):
         case [(name, value)] if value == dice:
             return name, dice
     return "", dice
 
 
+def _handicaps(who: Character, arts: Mapping[int, Art], held: list[Condition]) -> tuple[Handicap, ...]:
+    found = []
+    for each in (each for each in held if each.character == who.number):
+        applies = not each.attribute or each.as_modifier.changes(arts[who.number].name)
+        found.append(Handicap(each.modifier * applies, each.left or MOST_TURNS, each.once, each.skip))
+    return tuple(found)
+
+
 def _order(tx: Transaction, cast: list[Character]) -> list[int]:
-    """Return places in `cast` by the table's order of play, if it has one. Anyone not in it goes last."""
-    latest = next(log.of_kind(tx, Order, newest_first=True), None)
-    ranks = {number: rank for rank, number in enumerate(latest.event.named if latest else ())}
-    return (
-        sorted(range(len(cast)), key=lambda place: ranks.get(cast[place].number, len(ranks))) if ranks else []
-    )
+    """Return places in `cast` by the table's order of play, if it has one."""
+    order = turns.order_now(tx)
+    return [cast.index(who) for who in order.sorted(cast)] if order.places else []

@@ -23,6 +23,7 @@ from bot.core.entry import Entry
 from bot.core.events import Undo
 from bot.core.features import Archive
 from bot.core.records import Change, Count, TableRules
+from bot.features.sessions import rules as sessions
 from bot.worker.declaring import FILES, job
 from mechanics import limits, names
 from mechanics.ap import Pool
@@ -53,7 +54,7 @@ class _Envelope(msgspec.Struct):
 def write(head: Archive, entries: Iterable[Entry]) -> bytes:
     """Return the file. Entries are encoded one by one, as a long log takes far more memory as objects."""
     encoded = (Raw(msgspec.json.encode(entry)) for entry in entries)
-    parts = {"rules": head.rules, "turn": head.turn, **head.records, "entries": [*encoded]}
+    parts = {"rules": head.rules, "turn": head.turn, "era": head.era, **head.records, "entries": [*encoded]}
     table = Raw(msgspec.json.encode(parts))
     return msgspec.json.encode(_Envelope(FORMAT, VERSION, _digest(table), table))
 
@@ -92,13 +93,14 @@ def table_type() -> Any:
     """Return the type of the file's table. A store that is newer than the file is empty."""
     stores: list[Any] = [(store.name, GenericAlias(list, store.record), []) for store in features.exported()]
     fields = [("rules", TableRules), ("turn", Count), ("entries", GenericAlias(list, log.entry_type()))]
-    return msgspec.defstruct("Exported", [*fields, *stores], forbid_unknown_fields=True)
+    return msgspec.defstruct("Exported", [*fields, ("era", Count, 0), *stores], forbid_unknown_fields=True)
 
 
 def check(archive: Archive) -> None:
     """Refuse a table whose parts disagree. Single values are already bounded by their records' types."""
     _check_cast(archive)
     _require_tidy(archive.records)
+    _require(archive.era <= len(archive.entries), _("Its last fight ends after its log does."))
     for store in features.exported():
         keys = map(attrgetter(*store.key), archive[store])
         _require_unique(keys, _("One record of its {store} is there twice.", store=store.name))
@@ -119,7 +121,9 @@ def check(archive: Archive) -> None:
 
 def _decoded(table: bytes | Raw) -> Archive:
     parts = asdict(msgspec.json.decode(table, type=table_type()))
-    return Archive(parts.pop("rules"), parts.pop("turn"), entries=parts.pop("entries"), records=parts)
+    rules, turn, entries, era = map(parts.pop, ("rules", "turn", "entries", "era"))
+    archive = Archive(rules, turn, parts, entries, era)
+    return dataclasses.replace(archive, era=sessions.era(archive))
 
 
 def _digest(table: Raw) -> str:
@@ -241,8 +245,9 @@ def _check_cast(archive: Archive) -> None:
     numbers = range(1, len(cast) + 1)
     living = [who for who in cast if not who.deleted]
     _require([who.number for who in cast] == list(numbers), _("The characters are not numbered from 1."))
-    most = limits.CHARACTERS
-    _require(len(living) <= most, _("It has more than {limit} characters.", limit=most))
+    away, most = sum(who.away for who in living), limits.CHARACTERS
+    _require(len(living) - away <= most, _("It has more than {limit} characters in play.", limit=most))
+    _require(away <= limits.AWAY, _("It has more than {limit:,} characters away.", limit=limits.AWAY))
     _require_unique((names.fold(who.name) for who in living), _("One character is there twice."))
     _require(len(archive[tables.GMS]) <= _MOST_GMS, _("It has more than {limit:,} GMs.", limit=_MOST_GMS))
     for who in cast:

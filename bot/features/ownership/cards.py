@@ -123,7 +123,9 @@ def _as_markdown(archive: Archive, history: Iterable[Entry], say: Callable[[Text
             player = _("NPC") if who.npc else text.safe(view.people[who.owner_id])
             attributes = ", ".join(f"{text.safe(name)} {value}" for name, value in who.attributes.items())
             pool = who.pool and _("{ap}/{maximum} AP", ap=who.pool.ap, maximum=who.pool.maximum)
-            page.append("- " + say(text.dotted(wording.named(who), player, pool, attributes)))
+            page.append(
+                "- " + say(text.dotted(wording.named(who), player, who.away and _("away"), pool, attributes))
+            )
     page += ["- " + say(line) for feature in features.INSTALLED for line in feature.transcript(archive)]
     after_session = True
     for entry in history:
@@ -138,7 +140,7 @@ def _view(archive: Archive) -> EntryView:
     people: defaultdict[int | None, Text] = defaultdict(lambda: _("Someone"))
     people.update((person.user_id, person.name) for person in archive[tables.PEOPLE])
     cast = {who.number: who for who in archive[tables.CHARACTERS]}
-    return EntryView(0, sessions.era(archive), [], cast, people)
+    return EntryView(0, archive.era, [], cast, people)
 
 
 def _time(entry: Entry) -> str:

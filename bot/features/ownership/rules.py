@@ -10,7 +10,6 @@ from bot.core.features import Archive
 from bot.core.records import Gm, Table
 from bot.core.store import Scope
 from bot.core.transaction import Transaction
-from bot.features.sessions import rules as sessions
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _
 
@@ -20,7 +19,8 @@ def may_export(tx: Transaction, refusal: Text) -> Table:
     if not tx.table.id:
         raise Refusal(_("Nothing has been stored at this table yet."))
     others = any(person.user_id != tx.caller.user_id for person in tables.PEOPLE.all(tx))
-    if tx.gms or others or any(who.npc for who in tx.roster()) or _has_blind_entries(tx.db, tx.table.id):
+    has_npcs = any(who.npc for who in (*tx.roster(), *tables.away(tx)))
+    if tx.gms or others or has_npcs or _has_blind_entries(tx.db, tx.table.id):
         rights.require_gm(tx, refusal)
     return tx.table
 
@@ -30,7 +30,8 @@ def read_head(db: Connection, table_id: int) -> Archive | None:
     if not (table := tables.get(db, table_id)):
         return None
     scope = Scope(db, table_id)
-    return Archive(table.rules, table.turn, {store.name: store.all(scope) for store in features.exported()})
+    records = {store.name: store.all(scope) for store in features.exported()}
+    return Archive(table.rules, table.turn, records, era=table.era)
 
 
 def wipe(tx: Transaction, last_entry: int, revision: int) -> int:
@@ -115,7 +116,7 @@ def stage(db: Connection, archive: Archive, replaces: int, process: str) -> int:
     """Store all but the log in a table that nobody can see yet, and return its id."""
     staged = tables.create(db, detached_at=int(time.time())).id
     db.execute("UPDATE tables SET replaces = ?, filled_by = ? WHERE id = ?", (replaces, process, staged))
-    tables.save(db, Table(staged, archive.rules, archive.turn, sessions.era(archive)))
+    tables.save(db, Table(staged, archive.rules, archive.turn, archive.era))
     scope = Scope(db, staged)
     for store in features.exported():
         for record in archive[store]:

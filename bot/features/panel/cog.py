@@ -17,19 +17,24 @@ from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour, Field, Form, Listing, Row, away, page_of, paged
 from bot.chat.options import command, options
 from bot.chat.responder import Responder
-from bot.core import rights
+from bot.core import groups, rights
 from bot.core.entry import EntryView
 from bot.core.records import Character, TableRules
+from bot.features.bestiary.cog import AddFoes
+from bot.features.conditions.cog import OpenConditions
+from bot.features.dice.cards import art_words
 from bot.features.dice.events import Effect
+from bot.features.fights.cog import EndFight
 from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET, Choices, Panel
 from mechanics import advice, combat, limits, wota
-from mechanics.ap import Pool
+from mechanics.ap import Pool, for_odds
 from mechanics.messages import Text, _, layout, percent, signed
 
 ORIGIN = "panel"
 
 _ALL_RHYTHMS_UP_TO = 10
+_SIDES = {groups.PARTY: _("The whole party"), groups.FOES: _("All the foes")}
 _EFFECTS = {"damage": _("Attack: deal damage"), "heal": _("Heal"), "none": _("No damage")}
 
 
@@ -149,14 +154,15 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
     rows: list[Row | Listing] = [_questions(now), _heading(now), remarks]
     if len(now.actors) > bool(actor):
         acting = f"{now.cast[0].number}*" if choices.group else choices.character
-        rows += menu("character", _("Who acts?"), _actor_options(now), acting)
+        rows += menu("character", _("Who acts?"), o.cast_menu(now.actors, _menu_label), acting)
     if actor and now.attribute:
         sheet = {str(rights.key_of(name)): f"{name} {value}" for name, value in actor.attributes.items()}
         rows += menu("attribute", _("Attribute"), sheet, choices.attribute)
     if now.art:
-        targets = {str(who.number): _menu_label(who) for who in now.targets}
+        targets: dict[str, Text] = {str(side): _SIDES[panel.SIDES[side]] for side in now.sides}
+        targets |= {str(who.number): _menu_label(who) for who in now.targets}
         targets |= {"0": _("No target")} if targets and choices.effect != "heal" else {}
-        aimed_at = 0 if choices.target < 0 else choices.target or None
+        aimed_at = 0 if choices.target == NO_TARGET else choices.target or None
         rows += menu("target", _("Pick a target"), targets, aimed_at)
         rows += menu("effect", _("Effect"), _EFFECTS, choices.effect)
     if now.art and now.needs_target:
@@ -182,6 +188,15 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         names = text.unmarked(text.several([who.name for who in now.finishing]))
         label = _("Done") if as_picked else _("Done: {names}", names=names)
         buttons.append(PressDone.on(now, drawn).button(label))
+    asides = (
+        [OpenConditions(now.table_id, actor.number, choices.group).button(_("Condition"))] if actor else []
+    )
+    if now.is_gm:
+        asides += [
+            AddFoes(now.table_id).button(_("Add foes")),
+            EndFight(now.table_id, now.era).button(_("End fight")),
+        ]
+    buttons += away(asides, ORIGIN)
     return Card("", Colour.MIXED if now.waiting else Colour.PLAIN, buttons, rows=rows, private=True)
 
 
@@ -226,34 +241,28 @@ def _heading(now: Panel) -> Text:
     if actor is None:
         return _("**Pick who acts.**") if now.actors else _("You have no character here yet.")
     name = text.several([who.name for who in now.cast])
-    state = [text.gauge(actor.pool), text.condition(actor.pool)] if actor.pool and len(now.cast) == 1 else []
+    state = [text.gauge(actor.pool), text.state(actor.pool)] if actor.pool and len(now.cast) == 1 else []
     action: Text = ""
-    if now.attribute:
+    if now.working:
+        action = art_words(now.working)
+    elif now.attribute:
         action = f"{text.safe(now.attribute)} {signed(actor.attributes[now.attribute])}"
-    if now.target and now.art:
-        target = text.safe(_menu_label(now.target))
+    side = panel.SIDES.get(now.choices.target)
+    if (now.target or side) and now.art:
+        target = text.safe(_menu_label(now.target) if now.target else _SIDES[side or ""])
         if now.choices.effect == "heal":
             action = _("{attribute} heals {target}", attribute=action, target=target)
         else:
             action = layout("{0} → {1}", action, target)
     spent = not actor.able and _("No AP left, so no WotA action until the next turn.")
-    return text.lines(text.dotted(text.bold(name), *state, actor.hidden and _("hidden")), action, spent)
+    top = text.dotted(text.bold(name), *state, actor.hidden and _("hidden"), actor.away and _("away"))
+    return text.lines(top, *now.conditions, action, spent)
 
 
 def _menu_label(who: Character) -> Text:
-    pool = who.pool and f"{who.pool.ap}/{who.pool.maximum}"
-    return text.dotted(who.name, pool, text.unmarked(text.condition(who.pool)), who.hidden and _("hidden"))
-
-
-def _actor_options(now: Panel) -> dict[str, Text]:
-    """Return the options of "Who acts?". Each group stands before its first member."""
-    stems = {members[0].number: stem for stem, members in now.groups.items()}
-    labels: dict[str, Text] = {}
-    for who in now.actors:
-        if stem := stems.get(who.number):
-            labels[f"{who.number}*"] = _("All {stem} ×{count}", stem=stem, count=len(now.groups[stem]))
-        labels[str(who.number)] = _menu_label(who)
-    return labels
+    return text.dotted(
+        who.name, text.reading(who.pool), text.unmarked(text.state(who.pool)), who.hidden and _("hidden")
+    )
 
 
 def _rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, Text]]:
@@ -274,7 +283,7 @@ def _rhythms(now: Panel, best: int | None) -> tuple[range, dict[str, Text]]:
 def _outlook(now: Panel, rhythm: int, best: int | None) -> Text:
     """Return what one Rhythm is likely to do, against the Evade that it is likely to meet."""
     target, effect = now.target, now.choices.effect
-    pool = target.pool if target else None
+    pool = for_odds(target.pool) if target else None
     stance = target.stance if target and effect != "heal" else 0
     line = _likely_result(now.art, rhythm, now.rules, pool, stance, effect if target else "none")
     return layout("**{0}** ★", line) if rhythm == best else line
@@ -300,7 +309,10 @@ def _legend(now: Panel, best: int | None) -> Text:
             _("Each Rhythm's chance and Intensity"),
             evades and _("after the likely Evade"),
             _("it costs about {span} AP", span=text.span(*costs)),
-            len(now.cast) > 1 and _("for each of them"),
+            len(now.cast) > 1 and not now.uneven and _("for each of them"),
+            now.uneven
+            and now.actor
+            and _("for {name}; the others' dice differ", name=text.safe(now.actor.name)),
             best is not None and _("★ recommended"),
         )
     )

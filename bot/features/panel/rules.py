@@ -18,6 +18,8 @@ from bot.core.visibility import Viewer
 from bot.core.waiting import Waiting
 from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
+from bot.features.conditions import holding
+from bot.features.conditions.events import by_character
 from bot.features.dice import throwing
 from bot.features.dice.events import Effect
 from bot.features.dice.throwing import Request
@@ -27,12 +29,14 @@ from bot.features.turns import rules as turns
 from bot.features.turns.rules import Turn
 from bot.worker.declaring import FIGURES, job
 from mechanics import hilo, names, wota
-from mechanics.ap import Pool, Rules
+from mechanics.ap import Pool, Rules, VaguePool
+from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.games import Line
 from mechanics.messages import Text, _
 
 NO_TARGET = -1  # "No target" was picked on purpose.
+SIDES = {-2: groups.PARTY, -3: groups.FOES}  # A group may aim at one of these.
 Race = tuple[int, Pool, Pool, TableRules, Stance]
 
 # A double tap presses one drawing of the panel twice, so the interaction that drew it is claimed.
@@ -45,7 +49,7 @@ class Choices(Record, frozen=True):
     character: Count = 0
     group: bool = False  # The character's whole group acts.
     attribute: int = 0  # This is a key, so that no typed text is stored here or put in a button's id.
-    target: Annotated[int, Meta(ge=NO_TARGET)] = 0
+    target: Annotated[int, Meta(ge=min(SIDES))] = 0
     effect: Effect = "damage"
 
 
@@ -66,14 +70,23 @@ class Panel:
     groups: dict[str, list[Character]]
     cast: list[Character]  # This is the character who is picked, or their group.
     attribute: str | None
-    art: int  # A WotA action with that attribute has this many dice. It is 0 if none can be taken.
+    working: Sum | None  # This is the Art of a WotA action with that attribute, if one can be taken.
     targets: list[Character]
     target: Character | None
+    sides: list[int]  # These keys of SIDES have several targets.
     saved: list[str]
     rules: TableRules
     finishing: list[Character]  # Done would finish the turn of these.
     fallen: list[Character]  # These are the caller's own characters who are K.O.'d.
     lines: list[Text]  # Other features add these lines.
+    conditions: list[Text]  # These are the conditions of the cast and of the target.
+    era: int
+    is_gm: bool
+    uneven: bool  # Some of the group roll other dice than the one whose figures are shown.
+
+    @property
+    def art(self) -> int:
+        return self.working.value if self.working else 0
 
     @property
     def actor(self) -> Character | None:
@@ -84,7 +97,7 @@ class Panel:
     def needs_target(self) -> bool:
         """Whether a WotA action waits for a target. A heal always does, and so does any action near a foe."""
         if self.choices.effect == "heal":
-            return self.target is None
+            return self.target is None and self.choices.target not in SIDES
         return not self.choices.target and any(_is_foe(self.actor, who) for who in self.targets)
 
     @property
@@ -92,6 +105,8 @@ class Panel:
         """The arguments of `recommended`, or None if the K.O. race does not decide the best Rhythm."""
         actor, target = self.actor, self.target
         if not (actor and actor.pool and target and target.pool and self.choices.effect == "damage"):
+            return None
+        if isinstance(target.pool, VaguePool) or not (self.working and self.working.is_repeatable):
             return None
         return self.art, actor.pool, target.pool, self.rules, target.stance
 
@@ -140,13 +155,14 @@ def show(tx: Transaction, choices: Choices) -> Panel:
 def act(tx: Transaction, choices: Choices, drawn: int, rhythm: int | None) -> EntryView:
     """Roll a WotA action with this Rhythm, or a Hilo roll if the Rhythm is None."""
     receipts.claim(tx.db, drawn, "panel", _DOUBLE_TAP)
-    who = rights.controlled(tx, rights.find(tx, choices.character))
+    who = rights.controlled(tx, rights.find(tx, choices.character, away_too=True))
     if not (attribute := rights.keyed(who.attributes, choices.attribute)):
         raise Refusal(_("{name} no longer has that attribute. Press Act for a new panel.", name=who.name))
     _remember(tx, choices)
     if rhythm is None:
         return rolls.roll(tx, Line(hilo.GAME, hilo.Options(attribute)), Request(_which(tx, choices)))
-    for entry, declared in attacks.attacks_on(tx, [choices.target]):
+    aimed_at = groups.sides(tx.roster())[SIDES[choices.target]] if choices.target in SIDES else []
+    for entry, declared in attacks.attacks_on(tx, [choices.target, *(each.number for each in aimed_at)]):
         if who.number in declared.named[1:]:
             raise Refusal(
                 _(
@@ -182,12 +198,7 @@ def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -
     """Apply the panel's form: set the attributes of `character`, or create a character if that is 0."""
     if character:
         return characters.set_attributes(tx, sheet, character)
-    if pool.strip() and not names.plain(pool).isdecimal():
-        typed = names.quoted(pool)
-        raise Refusal(
-            _("{typed} is not a number of AP. Type a whole number, like 12, or nothing.", typed=typed)
-        )
-    size = int(names.plain(pool)) if pool.strip() else None
+    size = names.whole_number(pool)
     return characters.create(tx, characters.NewCharacter(name, sheet.strip() or None, size))
 
 
@@ -207,10 +218,14 @@ def _with_waiting(tx: Transaction, panel: Panel) -> Panel:
 def _controls(tx: Transaction, choices: Choices) -> Panel:
     """Return the panel without the questions that wait."""
     known, turn, viewer = rights.known(tx), turns.current(tx), Viewer(tx)
-    own = [who for who in known if who.owner_id == tx.caller.user_id]
+    own = tx.own()
     others = [who for who in known if who not in own and tx.is_gm]
     actors = [who for who in own + sorted(others, key=lambda who: not who.npc) if not who.ko]
-    mobs = {stem: members for stem, members in groups.among(actors).items() if len(members) > 1}
+    mobs = {
+        stem: members
+        for stem, members in groups.among(w for w in actors if not w.away).items()
+        if len(members) > 1
+    }
     cast = _cast(tx, choices, actors, mobs)
     actor = _first_able(cast)
     sheet = actor.attributes if actor else {}
@@ -224,11 +239,15 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
     # The other side comes first, except for a heal.
     targets.sort(key=lambda who: (who.npc == bool(actor and actor.npc)) != (choices.effect == "heal"))
     target = next((who for who in targets if who.number == choices.target), None)
+    standing = groups.sides([who for who in targets if not who.ko])
+    sides = [key for key, side in SIDES.items() if cast[1:] and standing[side][1:]]
+    arts = [throwing.art_now(tx, who, attribute) for who in cast if who.able and attribute]
+    held = holding.seen(viewer, [*cast, *([target] if target else [])])
     settled = Choices(
         actor.number if actor else 0,
         len(cast) > 1,
         rights.key_of(attribute or ""),
-        target.number if target else min(choices.target, 0),
+        target.number if target else choices.target if choices.target in (NO_TARGET, *sides) else 0,
         choices.effect,
     )
     return Panel(
@@ -239,25 +258,34 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
         mobs,
         cast,
         attribute,
-        throwing.art_now(tx, actor, attribute) if actor and actor.able and attribute else 0,
+        arts[0] if arts else None,
         [viewer.character(who.number) for who in targets],
         target and viewer.character(target.number),
+        sides,
         list(saved.listing(tx)),
         tx.table.rules,
         _finishing(tx, turn, cast),
         [who for who in own if who.ko],
         [line for feature in features.INSTALLED for line in feature.panel(viewer)],
+        by_character([c for c in held if not (c.hidden or tx.character(c.character).hidden)], tx.character),
+        tx.table.era,
+        tx.is_gm,
+        len({art and art.value for art in arts}) > 1,
     )
 
 
 def _aimed(tx: Transaction, choices: Choices) -> Request:
     now = _controls(tx, choices)
-    if choices.target > 0 and not now.target:
+    if choices.target and not now.choices.target:
         raise Outdated(_("That target has fallen or gone. Pick another."))
     # A saved roll can be made from a panel that has no target menu.
     if now.needs_target and now.art:
         raise Outdated(_("Pick a target first."))
-    return Request(_which(tx, choices), target=max(choices.target, 0) or None, effect=choices.effect)
+    return Request(
+        _which(tx, choices),
+        target=SIDES.get(choices.target) or max(choices.target, 0) or None,
+        effect=choices.effect,
+    )
 
 
 def _first_able(cast: list[Character]) -> Character | None:
@@ -272,7 +300,7 @@ def _finishing(tx: Transaction, turn: Turn, cast: list[Character]) -> list[Chara
     """Return whom Done would finish. If one of the cast is up, it agrees with the board's Done."""
     if (up := turn.up) and up in cast:
         return turns.finishing_with(tx, turn, up)
-    return [who for who in cast if who.able and who.number not in turn.done]
+    return [who for who in cast if who.able and not who.away and who.number not in turn.done]
 
 
 def _cast(
@@ -291,8 +319,7 @@ def _cast(
 
 
 def _which(tx: Transaction, choices: Choices) -> rights.Which | None:
-    stem = groups.stem(rights.find(tx, choices.character)) if choices.group else None
-    return f"{stem} *" if stem else choices.character or None
+    return groups.picked(tx, choices.character, choices.group) or None
 
 
 def _remember(tx: Transaction, choices: Choices) -> None:

@@ -10,8 +10,9 @@ from bot.core.entry import Entry, EntryView, Event, Plain
 from bot.core.records import Amount, Change, Character, Public, Reason, TableRules
 from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction, Update
+from bot.core.visibility import Viewer
 from mechanics import ap, limits
-from mechanics.ap import Pool
+from mechanics.ap import Pool, VaguePool
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _, pgettext
 
@@ -45,8 +46,9 @@ class Gain(PoolEvent, frozen=True, tag="gain"):
         return pool and pool.gained(self.amount)
 
     def line(self, view: EntryView, change: Change) -> Text:
-        gains = _("{name} gains {amount}", name=view.name(change.character), amount=change.ap_delta)
-        full = change.ap_delta < self.amount and pgettext("of a pool", "full")
+        gained = self.amount if isinstance(change.after, VaguePool) else change.ap_delta
+        gains = _("{name} gains {amount}", name=view.name(change.character), amount=gained)
+        full = gained < self.amount and pgettext("of a pool", "full")
         return text.dotted(gains, wording.pool(change), full)
 
 
@@ -101,6 +103,14 @@ def stepped_pool(who: Character, step: int) -> Pool:
             _("{name} has only {ap} AP, so cannot spend {amount}.", name=who.name, ap=pool.ap, amount=-step)
         )
     return pool.gained(step) if step > 0 else pool.paid(-step)
+
+
+def kept_from_players(viewer: Viewer) -> list[Text]:
+    """Return a gauge for each standing NPC whose numbers only this reader, a GM, may see."""
+    if not viewer.is_gm or viewer.tx.table.rules.npc_ap == "shown":
+        return []
+    standing = (who for who in viewer.tx.roster() if who.npc and not who.ko)
+    return [text.gauge(who.pool, text.safe(who.name)) for who in standing if who.pool]
 
 
 # These say which characters a command suggests.

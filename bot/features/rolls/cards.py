@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.chat import entry_cards
 from bot.chat.actions import EntryAction
-from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Field, Form
+from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Colour, Field, Form, Listing, Row
 from bot.chat.entry_cards import FaceEmoji
 from bot.chat.responder import Responder
 from bot.core import features, wording
@@ -27,7 +27,10 @@ from bot.features.dice.cards import Drawing
 from bot.features.dice.damage import DamageDue, Landing, facts
 from bot.features.dice.events import ChoiceDue, CostNamed, Roll, Rolling, WithheldRoll
 from bot.features.rolls import rules as rolls
+from bot.features.rolls import spreading
+from bot.features.rolls.spreading import SharedAttack
 from mechanics import limits
+from mechanics.ap import VaguePool
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, applied, joined, layout, ngettext, signed
 
@@ -70,6 +73,13 @@ class Peek(EntryAction, frozen=True):
     async def run(self, reply: Responder) -> None:
         card = reply.card_of(await reply.read(rolls.peek, self.ref))
         await reply.send(dataclasses.replace(card, buttons=(), news=""))
+
+
+class CancelShares(EntryAction, frozen=True):
+    verb = "withdraw_shares"
+
+    async def run(self, reply: Responder) -> None:
+        await reply.update(await reply.write(spreading.withdraw, self.ref))
 
 
 class NameCost(EntryAction, frozen=True):
@@ -151,13 +161,45 @@ def _of_roll(event: Roll, view: EntryView, faces: FaceEmoji) -> Card:
 @entry_cards.draw.register
 def _of_declaration(event: Declaration, view: EntryView, faces: FaceEmoji) -> Card:
     if event.state != "rolled" or not (rolled := dice_cards.rolls_on(view)):
-        is_open = event.waits and not view.entry.undone_by
+        is_open = view.waiting(view.entry)
         return attack_cards.declaration_card(view, event) if is_open else attack_cards.closed_card(view)
     first, roll = rolled[0]
     if len(event.actors) == 1:
         return entry_cards.struck_out(_roll_card(view, first, roll, faces), first)
     card = _group_card(_as_it_was(view, first) if first.undone_by else view, event)
     return entry_cards.struck_out(card, replace(view.entry, undone_by=first.undone_by))
+
+
+@entry_cards.draw.register
+def _of_shared_attack(event: SharedAttack, view: EntryView, faces: FaceEmoji) -> Card:
+    """Draw what has been rolled as text, and under it each share that waits, with its own buttons."""
+    shares = [(share, share.standing(Declaration)[0][1]) for share in spreading.shares(view)]
+    if not shares:
+        return attack_cards.closed_card(view)
+    asking = [share for share, _declared in shares if share.waiting(share.entry)]
+    defenders = whose(share.cast[share.entry.event.named[0]].owner_id for share in asking)
+    involved = {number for _share, declared in shares for number in declared.named}
+    idle, spared = ([view.cast[n].name for n in side if n not in involved] for side in event.sides)
+    questions = [rows for share, declared in shares if (rows := _share_question(share, declared))]
+    in_sight = any(entry.number == view.older for entry in view.entries)
+    buttons = [CancelShares.on(view, view.entry).button(_("Cancel")), act_button(view.table_id)]
+    return Card(
+        text.lines(
+            text.bold(view.words(view.entry)),
+            asking and _("{defenders}, will you Evade?", defenders=defenders),
+            *(_share_result(share, declared) for share, declared in shares if share not in asking),
+            idle and _("Did not act: {names}", names=text.several(idle)),
+            spared and _("Not attacked: {names}", names=text.several(spared)),
+            text.safe(view.note),
+        ),
+        Colour.MIXED if questions else Colour.PLAIN,
+        _secrecy_buttons(view, view.entry) + (buttons if asking else _again_buttons(view, view.entry, event)),
+        rows=[
+            Listing(questions, text.small(_("And more: press Act for yours."))),
+            _footer(view.entry, event),
+        ],
+        news=text.lines(*(_share_news(share, declared, in_sight) for share, declared in shares)),
+    )
 
 
 @entry_cards.draw.register
@@ -234,6 +276,40 @@ def _group_card(view: EntryView, declared: Declaration) -> Card:
     )
 
 
+def _share_result(share: EntryView, declared: Declaration) -> Text:
+    rolled, target = share.standing(Roll), wording.named(share.cast[declared.target or 0])
+    heading = declared.aimed(declared.cast(share, share.entry), target)
+    if not rolled:
+        return text.dotted(text.struck(heading), _("not rolled"))
+    return text.lines(heading, *(roll_line(share, each, roll) for each, roll in rolled), *aftermath(share))
+
+
+def _share_question(share: EntryView, declared: Declaration) -> list[Row]:
+    """Return the rows that ask a share's defender for their Evade, or to take their damage."""
+    defences = facts(share).defences
+    words: Text = ""
+    buttons = answers(share, share.entry, share.standing(Roll), only="damage")
+    if share.waiting(share.entry) and defences:
+        buttons = attack_cards.answers(share, attack_cards.few(defences))
+        words = text.lines(
+            attack_cards.heading(share, declared),
+            *attack_cards.choices(share, declared, attack_cards.few(defences)),
+            text.small(attack_cards.scope(share, declared)),
+        )
+    name = text.clipped(share.cast[declared.target or 0].name, 40)
+    named = [dataclasses.replace(each, label=layout("{0}: {1}", name, each.label)) for each in buttons]
+    return [words, named] if named else []
+
+
+def _share_news(share: EntryView, declared: Declaration, in_sight: bool) -> Text:
+    """Return a share's news if this command or press has changed it, so that nobody is called twice."""
+    if share.entries[-1].number <= share.older:
+        return ""
+    if share.waiting(share.entry):
+        return attack_cards.call(share, declared)
+    return _news(share, share.standing(Roll), in_sight)
+
+
 def _as_it_was(view: EntryView, gone: Entry) -> EntryView:
     """Return the view as it was before the undo that took back `gone`."""
     restored = [replace(e, undone_by=None) if e.undone_by == gone.undone_by else e for e in view.entries]
@@ -256,9 +332,14 @@ def _pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
         if change.reason is Reason.COST:
             short, owed = roll.cost + change.ap_delta, change.after and change.after.debt
             lacking = _("{short} AP owed", short=short) if owed else _("{short} AP short", short=short)
-            found[0] = text.dotted(wording.pool(change), short and lacking)
+            is_vague = isinstance(change.after, VaguePool)
+            found[0] = text.dotted(
+                is_vague and view.who(entry), wording.pool(change), short and not is_vague and lacking
+            )
         elif change.reason is Reason.EVADE:
-            pays = _("{name} pays {ap} to Evade", name=view.name(change.character), ap=-change.ap_delta)
+            name = view.name(change.character)
+            pays = _("{name} pays {ap} to Evade", name=name, ap=-change.ap_delta)
+            pays = _("{name} Evades", name=name) if isinstance(change.after, VaguePool) else pays
             found[1] = text.dotted(pays, wording.pool(change))
         if change.hidden:
             found[2] = _("{name} is now in view", name=view.name(change.character))
@@ -291,9 +372,9 @@ def _secrecy_buttons(view: EntryView, entry: Entry) -> list[Button]:
     return [Reveal.on(view, entry).button(_("Reveal"), ButtonStyle.primary)] if entry.audience.secret else []
 
 
-def _news(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
+def _news(view: EntryView, rolled: list[tuple[Entry, Roll]], in_sight: bool = False) -> Text:
     """Return what an edit of the card would not tell the table: whom it waits for, a K.O. or a full clock."""
-    on_old_card = rolled if view.entry.number < view.older else []
+    on_old_card = rolled if view.entry.number < view.older and not in_sight else []
     new = [(entry, roll) for entry, roll in on_old_card if entry.number > view.older and not entry.undone_by]
     gist = text.dotted(view.who(new[0][0]), new[0][1].summary()) if len(new) == 1 else ""
     result = new and entry_cards.late_news(

@@ -27,6 +27,8 @@ from bot.features.dice.events import (
     replayed,
 )
 from bot.features.dice.throwing import Plan, Request
+from bot.features.rolls import spreading
+from bot.features.rolls.spreading import SharedAttack
 from bot.features.saved import rules as saved
 from bot.text import unmarked
 from mechanics import limits, names
@@ -46,11 +48,12 @@ def roll(tx: Transaction, line: Line, request: Request) -> EntryView:
     ):
         raise Refusal(_("target and evade go with attacks. Leave them out of this roll."))
     cast = [rights.active(tx)] if request.character is None else [*groups.controlled(tx, request.character)]
-    plan = throwing.plan_of(tx, line, request)
+    targets = [] if request.target is None else groups.find(tx, request.target)
+    plan = throwing.plan_of(tx, line, dataclasses.replace(request, target=None))
     note: Text = ""
     if request.blind and not tx.caller.place.private and any(who and who.hidden for who in cast):
         plan, note = dataclasses.replace(plan, readers="author"), _NOT_BLIND
-    return views.of_card(tx, _begin(tx, plan, cast), note)
+    return views.of_card(tx, _begin(tx, plan, cast, targets), note)
 
 
 def roll_typed(tx: Transaction, typed: str, request: Request) -> EntryView:
@@ -63,6 +66,9 @@ def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, Entr
     entry, old = pressed_roll(tx, ref)
     rights.require_roller(tx, entry)
     numbers = [actor.character for actor in old.actors] if isinstance(old, Declaration) else [entry.character]
+    aimed_at = [] if old.target is None else [old.target]
+    if isinstance(old, SharedAttack):
+        numbers, aimed_at = [*old.characters], old.targets
     if numbers == [None] and entry.user_id != tx.caller.user_id:
         person = tx.name_of(entry.user_id)
         raise NotAllowed(_("{person} rolled that in their own name, so only they can again.", person=person))
@@ -75,16 +81,19 @@ def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, Entr
         )
     if not (asked := old.asked()):
         raise Outdated(_("#{number} has been erased, so it cannot be rolled again.", number=entry.number))
-    here = {who.number: who for who in rights.known(tx)}
+    here = {who.number: who for who in (*rights.known(tx), *tx.own())}
     cast = [None if n is None else rights.controlled(tx, here[n]) for n in numbers if n is None or n in here]
-    if not cast or (old.target is not None and old.target not in here):
+    targets = [here[number] for number in aimed_at if number in here and not here[number].away]
+    if not cast or (aimed_at and not targets):
         raise Refusal(_("Somebody in that roll is no longer at the table. Make a new one."))
-    (game, options), target = asked, here.get(old.target or 0)
+    game, options = asked
     if isinstance(game, Evadable):
         options = game.evaded(options, 0)  # The defender chooses afresh.
-    evade = old.typed_evade if target is None or tx.may_act_for(target) else None
+    evade = old.typed_evade if all(map(tx.may_act_for, targets)) else None
     readers: Readers = "author" if secret else "table"
-    new = _begin(tx, Plan(game, options, old.label, readers, target, evade, old.effect, entry.number), cast)
+    new = _begin(
+        tx, Plan(game, options, old.label, readers, None, evade, old.effect, entry.number), cast, targets
+    )
     log.amend(tx, entry, event=replace(old, repeated=True))
     return views.of_card(tx, entry), views.of_card(tx, new)
 
@@ -180,19 +189,26 @@ def reveal(tx: Transaction, which: int | EntryRef | None = None) -> EntryView:
 
 def revealable(tx: Transaction, typed: str) -> EntryView:
     def fits(tx: Transaction, entry: Entry) -> bool:
-        return _may_reveal(tx, entry) and not any(tx.character(n).hidden for n in entry.event.named)
+        return _may_reveal(tx, entry) and not any(tx.character(n).unseen for n in entry.event.named)
 
     return suggestions.recent_entries(tx, typed, fits)
 
 
-def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None]) -> Entry:
+def _begin(tx: Transaction, plan: Plan, cast: Sequence[Character | None], targets: list[Character]) -> Entry:
     """Roll or declare a plan. The members of a group who are spent or K.O.'d are skipped."""
+    cast = [who and throwing.acting(tx, who) for who in cast]
+    group = [who for who in cast if who]
+    targets = spreading.standing(tx, plan, group, targets) if targets[1:] else targets
+    if len(targets) == 1:
+        plan = dataclasses.replace(plan, target=tx.character(targets[0].number))
     if len(cast) > 1:
-        rolling = [who for who in cast if who and not who.ko and (who.able or not plan.game.spends_ap)]
+        rolling = [who for who in group if not who.ko and (who.able or not plan.game.spends_ap)]
         rolling = [who for who in rolling if who != plan.target or plan.effect == "heal"]
         if not rolling:
             raise Refusal(_("None of them can act: each is spent or K.O.'d."))
-        listed = [who for who in cast if who and (who in rolling or not who.hidden)]
+        listed = [who for who in group if who in rolling or not (who.hidden or who.ko)]
+        if targets[1:]:
+            return spreading.begin(tx, plan, listed, rolling, targets)
         return attacks.begin(tx, plan, listed, rolling)
     if plan.game.spends_ap and cast[0]:
         rights.require_able(tx, cast[0])

@@ -20,7 +20,9 @@ _MONTH = r"[^\W\d]{3,9}\.?"
 _DATE = re.compile(rf"{_FULL_DATE}|\d\d?(?:[-/]|\. ?){_MONTH}|{_MONTH}[-/]\d{{2,4}}|\d\d?[月월] ?\d\d?[日일]")
 # A date of this century shows as these days since 1900, once its cell is set back to General or Text.
 _DATE_SERIALS = range(36_526, 73_051)
-_YES = "yes y true 1 x ✓ ✔ ✅ ☑ hidden ja oui sí sim tak да wahr vrai verdadero verdadeiro vero waar истина"
+_YES = (
+    "yes y true 1 x ✓ ✔ ✅ ☑ hidden away ja oui sí sim tak да wahr vrai verdadero verdadeiro vero waar истина"
+)
 _NO = "no n false 0 ☐ visible shown nein nee nej non não nie нет falsch faux falso onwaar ложь"
 _ANSWERS = dict.fromkeys(names.fold(_YES).split(), True) | dict.fromkeys(names.fold(_NO).split(), False)
 # Translators: Keep "8 of 12" in English, which is how a pool must be typed.
@@ -36,6 +38,7 @@ class Row:
     max_ap: int | None
     attributes: dict[str, int]
     hidden: bool | None = None  # This is None where the file does not say.
+    away: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +121,7 @@ def yes_or_no(cell: Cell) -> bool:
     if answer is None:
         raise Refusal(
             # Translators: Keep "yes" and "no" in English, as only some languages' words are read.
-            _("I can't tell whether {cell} means hidden. Type yes or no.", cell=names.quoted(text))
+            _("I can't tell whether {cell} means yes. Type yes or no.", cell=names.quoted(text))
         )
     return answer
 

@@ -7,6 +7,7 @@ from discord.ext import commands
 from msgspec.structs import replace
 
 from bot import text
+from bot.chat import entry_cards
 from bot.chat.base import Interaction
 from bot.chat.card import Attachment, Card
 from bot.chat.options import command, options
@@ -25,13 +26,16 @@ class RosterCog(commands.GroupCog, name="char"):
         file=_("CSV, TSV, xlsx, JSON or Markdown: a name column, perhaps ap, and one for each attribute")
     )
     @options(hidden=_("GM: new NPCs arrive hidden from the players"))
-    async def import_(self, interaction: Interaction, file: discord.Attachment, hidden: bool = False) -> None:
+    @options(away=_("New characters are set aside, as in a bestiary"))
+    async def import_(
+        self, interaction: Interaction, file: discord.Attachment, hidden: bool = False, away: bool = False
+    ) -> None:
         async with Responder(interaction, private=True) as reply, reply.working():
             content = await download(file)
             roster = await reply.bot.worker.run(
                 rosters.read_roster, file.filename, content, interaction.locale.value
             )
-            await reply.send(import_card(await reply.write(rosters.take_in, roster, hidden)))
+            await reply.send(import_card(await reply.write(rosters.take_in, roster, hidden, away)))
 
     @command(_("Download your characters, or as GM everyone's"))
     @options(format=_("CSV, if left out"))
@@ -50,10 +54,11 @@ def import_card(imported: Imported) -> Card:
     new = [who for who, change in changes if change.deleted]
     created, unseen = [who.name for who in new], [who.name for who in new if who.hidden]
     updated, unchanged = [who.name for who, change in changes if not change.deleted], imported.unchanged
+    aside = sum(who.away for who in new)
     moved = [
         wording.change(view, replace(change, attributes={}))
         for _who, change in changes
-        if view and (change.reason or change.hidden) and not change.deleted
+        if view and (change.reason or change.hidden or change.away) and not change.deleted
     ]
     guessed = imported.code_page and _(
         "Read as Windows-{code_page}. If names look wrong, /undo and save the file as “CSV UTF-8”.",
@@ -65,6 +70,12 @@ def import_card(imported: Imported) -> Card:
             *(text.safe(text.clipped(sentence, 600)) for sentence in imported.notes),
             guessed if view else "",
             any(who.npc for who in new) and _("New characters are NPCs until you /char assign them."),
+            aside
+            and ngettext(
+                "{count:,} is set aside. /char create like: brings in copies.",
+                "{count:,} are set aside. /char create like: brings in copies.",
+                aside,
+            ),
             created and _("Created ({count}): {names}", count=len(created), names=_named(created)),
             updated and _("Updated ({count}): {names}", count=len(updated), names=_named(updated)),
             unchanged and _("Unchanged ({count}): {names}", count=len(unchanged), names=_named(unchanged)),
@@ -72,6 +83,7 @@ def import_card(imported: Imported) -> Card:
             unseen and _("Hidden from the players: {names}", names=text.several(unseen)),
             text.small(_("#{number} · /undo takes it back", number=view.entry.number)) if view else "",
         ),
+        buttons=entry_cards.offered(view) if view else (),
         private=True,
     )
 

@@ -16,20 +16,23 @@ SHEET_TITLE = "Roster"
 NAME = "name"
 AP = "ap"
 HIDDEN = "hidden"
+AWAY = "away"
 COUNT = "count"
 IGNORED_MARK = "#"
 # No attribute's name holds a colon, so this mark cannot be mistaken for part of one.
 ATTRIBUTE_MARK = "attribute:"
 
+MOST_ROWS = limits.CHARACTERS + limits.AWAY
+
 COPY_IT_OUT = _("Copy just the roster into a new file, and import that.")
 TOO_MUCH = sentences(
-    _("This file holds far more than a roster of {limit} characters needs.", limit=limits.CHARACTERS),
+    _("This file holds far more than a roster of {limit:,} characters needs.", limit=MOST_ROWS),
     COPY_IT_OUT,
 )
 
 _HEADER_WITHIN = 50  # The headings must be among this many filled rows.
-_MOST_LINES = 10 * limits.CHARACTERS  # Not every line is a character.
-_MOST_CELLS = 3 * limits.CHARACTERS * limits.ATTRIBUTES  # Each value may have a heading and a note.
+_MOST_LINES = 2 * MOST_ROWS  # Not every line is a character.
+_MOST_CELLS = MOST_ROWS * (limits.ATTRIBUTES + 10)  # Not every column is an attribute.
 
 
 def _any_of(words: str) -> str:
@@ -78,6 +81,7 @@ class ColumnRole(Enum):
     AP = auto()
     MAX_AP = auto()
     HIDDEN = auto()
+    AWAY = auto()
     COUNT = auto()
     ATTRIBUTE = auto()
 
@@ -135,6 +139,8 @@ def role_of(heading: Cell) -> ColumnRole:
         return ColumnRole.NAME
     if part := attributes.pool_part(heading_key(heading)):
         return ColumnRole.AP if part == "ap" else ColumnRole.MAX_AP
+    if heading_key(heading) == AWAY:
+        return ColumnRole.AWAY
     return ColumnRole.HIDDEN if _HIDDEN.fullmatch(_bare(heading)) else ColumnRole.ATTRIBUTE
 
 

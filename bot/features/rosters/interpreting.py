@@ -21,7 +21,7 @@ _ATTRIBUTE_ADVICE = _(
 )
 # Translators: Keep "count" and “attribute: count” in English.
 _COUNT_ADVICE = _("If count is an attribute, change its heading to “attribute: count”.")
-_TOO_MANY_CHARACTERS = _("A table can have {limit} characters at most. Delete some.", limit=limits.CHARACTERS)
+_TOO_MANY_CHARACTERS = _("A roster can have {limit:,} characters at most. Delete some.", limit=grid.MOST_ROWS)
 _TOO_MANY_ATTRIBUTES = _(
     "A character can have {limit} attributes at most. Clear some.", limit=limits.ATTRIBUTES
 )
@@ -63,7 +63,7 @@ class _GridReader:
             count, copies = self._count(line, filled), []
             with self.faults.at(line, index):
                 copies = self._names(line, index, count)
-            if len(rows) + count > limits.CHARACTERS:
+            if len(rows) + count > grid.MOST_ROWS:
                 self.faults.add(line, index, _TOO_MANY_CHARACTERS)
                 break
             kinds.append(self._row(line, filled))
@@ -83,7 +83,7 @@ class _GridReader:
         pools, remarked = [], []
         for index, values in sorted(self._contents().items()):
             heading, label = table.header.cells.get(index, ""), table.label(index)
-            role = _role(heading, values)
+            role = _role(table, heading, values)
             omission = _omission(table, index, values) if role is ColumnRole.ATTRIBUTE else None
             if _may_be_pool(heading, values, omission):
                 pools.append(label)
@@ -178,7 +178,7 @@ class _GridReader:
 
     def _row(self, line: GridLine, filled: dict[int, _Column]) -> Row:
         """Return all that a line says but its name."""
-        given, maximum, pool, hidden = None, None, None, None
+        given, maximum, pool, hidden, away = None, None, None, None, None
         values: dict[str, int] = {}
         for index, column in filled.items():
             cell, attribute = line.cells[index], column.attribute
@@ -191,12 +191,14 @@ class _GridReader:
                     pool = attributes.checked_pool(given, maximum)
                 elif column.role is ColumnRole.HIDDEN:
                     hidden = cells.yes_or_no(cell)
+                elif column.role is ColumnRole.AWAY:
+                    away = cells.yes_or_no(cell)
                 elif column.role is ColumnRole.ATTRIBUTE:
                     values[attribute] = attributes.checked_value(attribute, cells.whole_number(cell))
                     if len(values) == limits.ATTRIBUTES + 1:
                         raise Refusal(_TOO_MANY_ATTRIBUTES)
         ap, max_ap = pool or (None, None)
-        return Row("", ap, max_ap, values, hidden)
+        return Row("", ap, max_ap, values, hidden, away)
 
 
 def _repeats_header(table: Grid, line: GridLine) -> bool:
@@ -242,12 +244,15 @@ def _is_export(table: Grid) -> bool:
     )
 
 
-def _role(heading: Cell, values: list[Cell]) -> ColumnRole:
-    """Return the column's role. Hidden is an attribute if it has numbers other than 0 and 1."""
+def _role(table: Grid, heading: Cell, values: list[Cell]) -> ColumnRole:
+    """Return the column's role. Hidden or Away is an attribute if it has numbers other than 0 and 1.
+
+    In an export any number makes Away an attribute, because older ones do not mark an attribute of that name.
+    """
     role = grid.role_of(heading)
-    if role is ColumnRole.HIDDEN:
+    if role in (ColumnRole.HIDDEN, ColumnRole.AWAY):
         numbers = set(map(cells.number_in, values))
-        if None not in numbers and not numbers <= {0, 1}:
+        if None not in numbers and (not numbers <= {0, 1} or (role is ColumnRole.AWAY and _is_export(table))):
             return ColumnRole.ATTRIBUTE
     return role
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from bot import text
 from bot.core import editing, rights, views
 from bot.core.entry import EntryView
 from bot.core.records import Character, Reason
@@ -29,7 +30,7 @@ class Imported:
     code_page: int | None
 
 
-def take_in(tx: Transaction, roster: Roster, hidden: bool = False) -> Imported:
+def take_in(tx: Transaction, roster: Roster, hidden: bool = False, away: bool = False) -> Imported:
     """Create and update the roster's characters, as one entry in the log."""
     if not roster.rows:
         raise Refusal(_("That file has no characters in it: put one on each row, under the headings."))
@@ -37,9 +38,9 @@ def take_in(tx: Transaction, roster: Roster, hidden: bool = False) -> Imported:
         rights.require_or_become_gm(tx, _("Only a GM can import a roster."))
     if hidden or any(row.hidden for row in roster.rows):
         rights.require_gm(tx, _("Only a GM can import hidden NPCs."))
-    existing = {names.fold(who.name): who for who in rights.known(tx)}
+    existing = {names.fold(who.name): who for who in (*rights.known(tx), *rights.known_away(tx))}
     new_names = [row.name for row in roster.rows if names.fold(row.name) not in existing]
-    newcomers = editing.newcomers(tx, new_names, None if tx.is_gm else tx.caller.user_id, hidden)
+    newcomers = editing.newcomers(tx, new_names, None if tx.is_gm else tx.caller.user_id, hidden, away)
     cast = existing | {names.fold(who.name): who for who in newcomers}
     updates: list[Update] = []
     readings: dict[Text, None] = {}
@@ -54,8 +55,13 @@ def take_in(tx: Transaction, roster: Roster, hidden: bool = False) -> Imported:
             if len(own) > len(name)
         }
     changed = [update for update in updates if update.after != update.before]
-    told = views.of_entries(Viewer(tx), [editing.record_edits(tx, Import(), changed)]) if changed else None
-    if newcomers and not tx.is_gm and not rights.active(tx):
+    if (why := editing.crowding(tx, changed)) and not away and newcomers:
+        raise Refusal(text.sentences(why, _("away:True imports the new ones set aside, as a bestiary.")))
+    told = None
+    if changed:
+        entry = editing.record_edits(tx, Import(), changed)
+        told = views.of_entries(Viewer(tx), [entry], offers=views.offers(Viewer(tx), entry))
+    if newcomers and not away and not tx.is_gm and not rights.active(tx):
         editing.set_active(tx, tx.introduce(), newcomers[0])
     unchanged = [update.after.name for update in updates if update.after == update.before]
     # Translators: {readings} is a list of items such as "“Fighting” as Art of Fighting".
@@ -76,13 +82,15 @@ def _update(tx: Transaction, who: Character, row: Row, values: dict[str, int]) -
         )
     # The option hides every new NPC, and a new one has never been in view.
     hidden = who.hidden if row.hidden is None or (who.deleted and who.hidden) else row.hidden
-    who = replace(who, hidden=hidden) if who.deleted else who
-    return Update(who, replace(after, pool=pool, hidden=hidden), None if pool == who.pool else Reason.SET)
+    away = who.away if row.away is None or (who.deleted and who.away) else row.away
+    who = replace(who, hidden=hidden, away=away) if who.deleted else who
+    after = replace(after, pool=pool, hidden=hidden, away=away)
+    return Update(who, after, None if pool == who.pool else Reason.SET)
 
 
 def export(tx: Transaction) -> tuple[list[Row], list[str]]:
     """Return the rows, and the names of those with wounds, a K.O. or a debt, which no row can hold."""
-    own = [who for who in tx.roster() if tx.may_act_for(who)]
+    own = [who for who in (*tx.roster(), *rights.known_away(tx)) if tx.may_act_for(who)]
     if not own:
         raise Refusal(_("You have no characters here to export. Make one with /char create."))
     hurt = [who.name for who in own if who.pool and (who.pool.wounds or who.ko or who.pool.debt)]
@@ -91,7 +99,7 @@ def export(tx: Transaction) -> tuple[list[Row], list[str]]:
 
 def _row(who: Character) -> Row:
     left, maximum = (who.pool.ap, who.pool.maximum) if who.pool else (None, None)
-    return Row(who.name, left, maximum, who.attributes, who.hidden)
+    return Row(who.name, left, maximum, who.attributes, who.hidden, who.away)
 
 
 @job(FILES, deadline=20)

@@ -9,7 +9,7 @@ from typing import Literal
 from bot.features.rosters import cells, grid
 from bot.features.rosters.cells import Row
 
-_HIDDEN_CELL = {True: "yes", False: "no", None: ""}
+_ANSWERS = {True: "yes", False: "no", None: ""}
 _TEXT_FORMAT = "@"
 # Excel reads _x0041_ as a character's code, and XML cannot hold U+FFFE or U+FFFF.
 _NEEDS_XLSX_CODE = re.compile("_(?=x[0-9A-Fa-f]{4})|[\ufffe\uffff]")
@@ -23,11 +23,16 @@ def _sheet(rows: Sequence[Row], between: str) -> Iterator[Sequence[str | int | N
     """Yield the headings and then each character's cells. `between` parts a pool's AP from its maximum."""
     # Each spelling of an attribute has its own column, so that every character keeps theirs.
     attributes = dict.fromkeys(name for row in rows for name in row.attributes)
-    has_hidden = any(row.hidden for row in rows)
-    yield [grid.NAME, grid.AP, *map(_heading, attributes), *([grid.HIDDEN] if has_hidden else [])]
+    flags = _flags(rows)
+    yield [grid.NAME, grid.AP, *map(_heading, attributes), *flags]
     for row in rows:
-        hidden = [_HIDDEN_CELL[row.hidden]] if has_hidden else []
-        yield [row.name, _pool(row, between), *map(row.attributes.get, attributes), *hidden]
+        answers = (_ANSWERS[getattr(row, flag)] for flag in flags)
+        yield [row.name, _pool(row, between), *map(row.attributes.get, attributes), *answers]
+
+
+def _flags(rows: Sequence[Row]) -> list[str]:
+    """Return the columns of yes and no that somebody needs. Each is headed with the name of a row's field."""
+    return [flag for flag in (grid.HIDDEN, grid.AWAY) if any(getattr(row, flag) for row in rows)]
 
 
 def _heading(attribute: str) -> str:
@@ -93,10 +98,10 @@ def _xlsx_text(text: str) -> str:
 
 
 def _json(rows: Sequence[Row]) -> bytes:
-    has_hidden = any(row.hidden for row in rows)
+    flags = _flags(rows)
     characters = [
         {"name": row.name, "ap": _pool(row, "/") or None, "attributes": row.attributes}
-        | ({grid.HIDDEN: row.hidden} if has_hidden else {})
+        | {flag: getattr(row, flag) for flag in flags}
         for row in rows
     ]
     return (json.dumps(characters, ensure_ascii=False, indent=2) + "\n").encode()

@@ -1,17 +1,21 @@
 """`/session`, and the cards of a session's start, its recap and the list of sessions."""
 
+import dataclasses
+from collections.abc import Sequence
 from itertools import pairwise
 
 from discord.ext import commands
 
 from bot import text
 from bot.charts import MOST_LANES, PoolChart, PoolLine
+from bot.chat.actions import Action
 from bot.chat.base import Interaction
-from bot.chat.card import Card, Colour
+from bot.chat.card import Button, Card, Colour
 from bot.chat.options import Option, command, options, translatable
 from bot.chat.pictures import send_with_charts
 from bot.chat.responder import Responder
 from bot.core.contacts import calling
+from bot.core.records import Character
 from bot.features.characters.cards import act_button
 from bot.features.sessions import recap
 from bot.features.sessions import rules as sessions
@@ -42,7 +46,8 @@ class SessionCog(commands.GroupCog, name="session", description=translatable(_("
     @command(_("GM: end the session and post its recap"))
     async def end(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await _sum_up(reply, await reply.write(sessions.end))
+            ended = await reply.write(sessions.end)
+            await _sum_up(reply, ended, await reply.read(sessions.fallen_foes))
 
     @command(_("Sum up a session by character"))
     @options(session=SESSION)
@@ -50,7 +55,7 @@ class SessionCog(commands.GroupCog, name="session", description=translatable(_("
         async with Responder(interaction) as reply:
             with reply.share():
                 summary = await reply.scan(recap.recap_of, session)
-            await _send_recap(reply, summary)
+            await send_with_charts(reply, recap_card(summary), *recap_charts(summary))
 
     @command(_("Show this table's sessions"), name="list")
     async def list_(self, interaction: Interaction) -> None:
@@ -58,21 +63,37 @@ class SessionCog(commands.GroupCog, name="session", description=translatable(_("
             await reply.send(list_card(await reply.read(sessions.listing)))
 
 
+class ClearTheFallen(Action, frozen=True):
+    verb = "clear"
+    number: int  # This is the entry of the session's start or end.
+
+    @property
+    def offer(self) -> Button:
+        return self.button(_("Clear the fallen"))
+
+    async def run(self, reply: Responder) -> None:
+        # The pressed card is left as it is, because an edit would drop a recap's charts.
+        await reply.show(await reply.write(sessions.clear_the_fallen, self.number))
+
+
 def start_card(started: Started) -> Card:
     ended, table = started.ended, started.table
+    revived = text.several([who.name for who in started.revived])
     gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
     return Card(
         text.lines(
             _("**{name}** begins · Turn 1", name=text.safe(started.session.name)),
             ended and _("{name} has ended.", name=text.safe(ended.name)),
             gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
+            revived and _("Revived: {names}", names=revived),
+            *started.ended_conditions,
             call,
             gauges,
             fullness_warning(started.fullness),
             f"-# #{started.session.first_entry}",
         ),
         Colour.GOOD,
-        [act_button(table.id)],
+        [act_button(table.id), *([ClearTheFallen(table.id, table.era).offer] if revived else [])],
         news=calling(table.rules, call),
     )
 
@@ -92,7 +113,7 @@ def list_card(found: list[Session]) -> Card:
 
 def recap_card(recap: Recap) -> Card:
     state = _("so far") if recap.session.last_entry is None else _("ended")
-    turns = ngettext("{count:,} turn", "{count:,} turns", max(recap.turns.values()))
+    turns = ngettext("{count:,} turn", "{count:,} turns", len(recap.turns))
     heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.name)), turns, state)
     body = [_paragraph(line) for line in recap.lines if line.eventful] or [_("No rolls, and no AP spent.")]
     paid = [joined(": ", text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]
@@ -117,18 +138,21 @@ def fullness_warning(percent: int) -> Text:
     return warning if percent >= _WARN_FROM else ""
 
 
-async def _sum_up(reply: Responder, ended: Session) -> None:
+async def _sum_up(reply: Responder, ended: Session, fallen: Sequence[Character] = ()) -> None:
     try:
         summary = await reply.scan(recap.summarise, ended)
+        card, charts = recap_card(summary), recap_charts(summary)
     except Refusal:  # The refusal's own words would suggest that the session is still open.
         advice = _("I could not sum it up just now: try /session recap.")
-        await reply.send(Card(text.sentences(_("**{name}** has ended.", name=text.safe(ended.name)), advice)))
-    else:
-        await _send_recap(reply, summary)
-
-
-async def _send_recap(reply: Responder, summary: Recap) -> None:
-    await send_with_charts(reply, recap_card(summary), *recap_charts(summary))
+        card, charts = (
+            Card(text.sentences(_("**{name}** has ended.", name=text.safe(ended.name)), advice)),
+            [],
+        )
+    if fallen:
+        line = _("Still K.O.'d: {names}", names=text.several([who.name for who in fallen]))
+        clear = ClearTheFallen(reply.table_id, ended.last_entry or 0)
+        card = dataclasses.replace(card, text=text.paragraphs(card.text, line), buttons=[clear.offer])
+    await send_with_charts(reply, card, *charts)
 
 
 def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
@@ -154,9 +178,7 @@ def _paragraph(line: RecapLine) -> Text:
     regained = line.regained and ngettext("{count} regained", "{count} regained", line.regained)
     dealt = line.dealt and ngettext("{count} damage dealt", "{count} damage dealt", line.dealt)
     taken = line.taken and ngettext("{count} damage taken", "{count} damage taken", line.taken)
-    top = text.dotted(
-        text.bold(text.safe(line.name)), text.condition(line.pool), fallen, line.rolls and rolls
-    )
+    top = text.dotted(text.bold(text.safe(line.name)), text.state(line.pool), fallen, line.rolls and rolls)
     return text.lines(top, text.dotted(spent, regained), text.dotted(dealt, taken))
 
 

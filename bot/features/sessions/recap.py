@@ -16,7 +16,7 @@ from bot.features.sessions import rules as sessions
 from bot.features.sessions.rules import Session
 from bot.features.turns.rules import Refresh
 from mechanics import names
-from mechanics.ap import Pool
+from mechanics.ap import Pool, VaguePool
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _
 
@@ -116,6 +116,8 @@ class _Counter:
             self.costs[entry.parent] = self.costs[entry.parent][0], event.cost
         elif isinstance(event, Refresh):
             self.turns[entry.number] = event.turn
+        elif event.starts_turn and event.refills_everyone:  # A fight has ended.
+            self.turns[entry.number] = 1
         for change in moved:
             if change.after and not self._viewer.hides(change.character, entry.number):
                 self._count(shown, change, change.after)
@@ -134,19 +136,21 @@ class _Counter:
 
     def _count(self, entry: Entry, change: Change, after: Pool) -> None:
         line = self._line(change.character)
-        if not line.steps and change.before and entry.number > self._first:
-            line.steps.append((self._first, change.before.ap))
-        line.pool = after
-        line.steps.append((entry.number, after.ap))
-        if change.reason in (Reason.COST, Reason.EVADE, Reason.SPEND):
-            line.spent -= change.ap_delta
-        elif change.reason is Reason.DAMAGE:
+        line.pool = self._viewer.fields_of(change, change.character).after
+        if change.reason is Reason.DAMAGE:
             damage = entry.event.amount if isinstance(entry.event, Damage) else -change.ap_delta
             line.taken += damage
             line.knockouts += [entry.number] * after.ko
             if entry.parent in self._attackers:
                 self._attackers[entry.parent].dealt += damage
-        elif change.reason not in (Reason.SET, Reason.UNDO) and entry.number > self._first:
+        if isinstance(line.pool, VaguePool):
+            return
+        if not line.steps and change.before and entry.number > self._first:
+            line.steps.append((self._first, change.before.ap))
+        line.steps.append((entry.number, after.ap))
+        if change.reason in (Reason.COST, Reason.EVADE, Reason.SPEND):
+            line.spent -= change.ap_delta
+        elif change.reason not in (Reason.DAMAGE, Reason.SET, Reason.UNDO) and entry.number > self._first:
             line.regained += change.ap_delta
 
     def _line(self, character: int | None, user_id: int | None = None) -> RecapLine:

@@ -9,15 +9,29 @@ from typing import Self
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import log, rights, suggestions
+from bot.core import log, rights, suggestions, views
 from bot.core.entry import Entry, EntryView, Forgotten
 from bot.core.events import TableEvent
 from bot.core.features import Archive
-from bot.core.records import Change, Count, Label, Name, Public, Reason, Record, Table, TableRules, Time
+from bot.core.records import (
+    Change,
+    Character,
+    Count,
+    Label,
+    Name,
+    Public,
+    Reason,
+    Record,
+    Table,
+    TableRules,
+    Time,
+)
 from bot.core.store import Store
 from bot.core.suggestions import Suggestions
 from bot.core.transaction import Transaction, Update
 from bot.features.attacks import rules as attacks
+from bot.features.characters import rules as characters
+from bot.features.conditions import rules as conditions
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import Turn
 from mechanics import names
@@ -93,6 +107,8 @@ class Started:
     table: Table
     turn: Turn
     fullness: int  # percent of the quota
+    revived: list[Character]  # These are NPCs that the table can see.
+    ended_conditions: list[Text]
 
 
 def start(tx: Transaction, name: str | None, refill: bool) -> Started:
@@ -113,7 +129,30 @@ def start(tx: Transaction, name: str | None, refill: bool) -> Started:
     session = Session(number, name, entry.at, entry.number)
     SESSIONS.save(tx, session)
     _new_era(tx, entry.number)
-    return Started(session, ended, refill, tx.table, turns.current(tx), tx.fullness)
+    run_out = conditions.end_passing(tx, entry) if refill else []
+    revived = [each.before for each in updates if _is_fallen_foe(each.before)]
+    return Started(session, ended, refill, tx.table, turns.in_public(tx), tx.fullness, revived, run_out)
+
+
+def fallen_foes(tx: Transaction) -> list[Character]:
+    return [who for who in tx.roster() if _is_fallen_foe(who)]
+
+
+def clear_the_fallen(tx: Transaction, number: int) -> EntryView:
+    """Answer the button on a session's start or end, which is the entry with this number."""
+    rights.require_or_become_gm(tx, _("Only a GM can clear away NPCs."))
+    if number != tx.table.era:
+        raise views.Outdated(
+            _("Play has moved on since this card. /char clear deletes those who are K.O.'d now.")
+        )
+    revived = {
+        change.character for change in log.get(tx, number).changes if change.before and change.before.ko
+    }
+    if not (
+        fallen := [who for who in tx.roster() if who.npc and (who.number in revived if revived else who.ko)]
+    ):
+        raise views.Outdated(_("They have been cleared away already."))
+    return characters.delete_all(tx, fallen)
 
 
 def end(tx: Transaction) -> Session:
@@ -160,8 +199,8 @@ def suggest(tx: Transaction, typed: str) -> Suggestions:
 
 
 def era(archive: Archive) -> int:
-    """Return the entry at which a session last started or ended."""
-    return max((session.last_entry or session.first_entry for session in archive[SESSIONS]), default=0)
+    """Return the entry at which a session last started or ended, or a fight ended."""
+    return max([archive.era, *(session.last_entry or session.first_entry for session in archive[SESSIONS])])
 
 
 def faults(archive: Archive) -> Iterator[Text]:
@@ -174,6 +213,10 @@ def faults(archive: Archive) -> Iterator[Text]:
     for earlier, later in pairwise(archive[SESSIONS]):
         if (earlier.last_entry or end) >= later.first_entry:
             yield _("Session {number} overlaps another.", number=later.number)
+
+
+def _is_fallen_foe(who: Character) -> bool:
+    return who.npc and who.ko and not who.hidden
 
 
 def _new_era(tx: Transaction, entry: int) -> None:

@@ -17,7 +17,7 @@ from bot.chat.mentions import ServerRole, role_warning
 from bot.chat.options import Ap, command, options, translatable
 from bot.chat.responder import Responder, explain
 from bot.core.contacts import mark
-from bot.core.records import DamageRule, Gm, PingsRule
+from bot.core.records import DamageRule, Gm, NpcApRule, PingsRule
 from bot.core.rights import NeedsConsent
 from bot.features.sessions import cog as session_cog
 from bot.features.tables import rules as tables
@@ -43,6 +43,10 @@ _MEANINGS = {
         "waiting": _("whoever play waits for"),
         "turns": _("also everyone at a new turn"),
         "off": _("nobody"),
+    },
+    "npc_ap": {
+        "shown": _("everyone sees the pools of NPCs"),
+        "hidden": _("players see only how hurt an NPC is"),
     },
 }
 
@@ -95,6 +99,9 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
             _("waiting: call whoever play waits for. turns: also everyone at a new turn. off: nobody"),
         )
     )
+    @options(
+        npc_ap=o.rule(NpcApRule, _("hidden: players see only how hurt an NPC is. shown: they see its AP"))
+    )
     async def rules(
         self,
         interaction: Interaction,
@@ -105,9 +112,10 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
         ko: KoRule | None = None,
         overspend: OverspendRule | None = None,
         pings: PingsRule | None = None,
+        npc_ap: NpcApRule | None = None,
     ) -> None:
         typed: dict[str, object] = {"evade_cap": evade_cap, "evade_cost": evade_cost, "damage": damage}
-        typed |= {"wounds": wounds, "ko": ko, "overspend": overspend, "pings": pings}
+        typed |= {"wounds": wounds, "ko": ko, "overspend": overspend, "pings": pings, "npc_ap": npc_ap}
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:

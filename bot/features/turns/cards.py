@@ -6,16 +6,31 @@ from discord import ButtonStyle
 
 from bot import text
 from bot.chat import entry_cards
+from bot.chat.actions import EntryAction
 from bot.chat.card import Card
 from bot.chat.entry_cards import FaceEmoji
+from bot.chat.responder import Responder
 from bot.core.contacts import calling, whose
 from bot.core.entry import EntryView
 from bot.core.records import Character, TableRules
 from bot.core.waiting import MOST_IN_PUBLIC, Waiting
 from bot.features.characters.cards import act_button
+from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import NewTurn, Order, Turn
 from mechanics.messages import Text, _, signed
+
+
+class PlaceNewcomers(EntryAction, frozen=True):
+    verb = ordering.PLACE
+
+    async def run(self, reply: Responder) -> None:
+        placed = await reply.write(ordering.place_newcomers, self.ref)
+        await reply.disarm(pressed_only=True)
+        await reply.show(placed)
+
+    async def catch_up(self, reply: Responder) -> None:
+        await reply.disarm(pressed_only=True)
 
 
 def new_turn_card(begun: NewTurn) -> Card:
@@ -25,6 +40,7 @@ def new_turn_card(begun: NewTurn) -> Card:
         text.lines(
             _("**Turn {number}** · AP refreshed", number=turn.number),
             call,
+            *begun.run_out,
             gauges(turn.cast),
             *waiting_lines([each for each in begun.waiting if each.kind.holds_up_others]),
             f"-# #{begun.entry.number}",
@@ -60,7 +76,8 @@ def _order_card(order: Order, view: EntryView, faces: FaceEmoji) -> Card:
         score = place.score is not None and f"**{signed(place.score)}**"
         rolled = " ".join(str(face) for _, face in place.faces)
         dice = rolled and _("dice {dice}", dice=rolled)
-        places.append(text.dotted(f"`{rank}` {view.name(place.character)}", score, dice))
+        placed = place.character in order.placed and _("just placed")
+        places.append(text.dotted(f"`{rank}` {view.name(place.character)}", score, dice, placed))
     heading = text.dotted(_("**Order of play**"), text.safe(order.by)) if places else view.words(view.entry)
     footer = text.small(text.dotted(f"#{view.entry.number}", places and _("anyone else goes last")))
     return Card(text.lines(heading, *places, footer))

@@ -1,7 +1,7 @@
-"""Beginning a turn, finishing one, and setting an order of play."""
+"""Beginning a turn, finishing one, and whose move it is."""
 
-import re
-from collections.abc import Mapping
+import dataclasses
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated, Self
 
@@ -19,18 +19,16 @@ from bot.core.visibility import Viewer
 from bot.core.waiting import Waiting
 from bot.features.attacks import rules as attacks
 from bot.features.attacks.rules import Declaration
-from bot.features.dice import throwing
+from bot.features.conditions import holding
+from bot.features.conditions import rules as conditions
+from bot.features.conditions.events import ConditionAdded
 from bot.features.dice.events import Number, StoredFaces
-from mechanics import attributes, games, limits, names, ordinary
+from mechanics import limits, names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
-from mechanics.game import Sheet
-from mechanics.games import Line
 from mechanics.messages import Text, _, ngettext
 
-_FOR_GMS = _("Only a GM can set the order of play.")
 _LOOK_BACK = 2000  # Done searches this many entries for who has acted in the turn.
-_MOST_DICE = 20  # One character's roll for a place may have this many dice.
 
 
 class Refresh(TableEvent, frozen=True, tag="refresh"):
@@ -82,6 +80,7 @@ class Rank(Record, frozen=True):
     score: Public[Number | None] = None
     faces: Public[StoredFaces] = []
     from_sheet: Public[bool] = False  # The score includes one of the character's attributes.
+    attribute: Number = 0  # This is the sum of those attributes, which breaks a tie.
 
 
 class Order(Plain, frozen=True, tag="order"):
@@ -89,6 +88,8 @@ class Order(Plain, frozen=True, tag="order"):
 
     places: Public[Annotated[list[Rank], Meta(max_length=limits.CHARACTERS)]] = []
     by: Public[Label] = ""  # This is the attribute or dice that decided it.
+    together: Public[bool] = False  # Each group has one score.
+    placed: Public[list[Count]] = []  # It only adds these characters to the order before it, or moves them.
 
     undo_is_for_gms = True
 
@@ -96,19 +97,35 @@ class Order(Plain, frozen=True, tag="order"):
     def named(self) -> tuple[int, ...]:
         return tuple(place.character for place in self.places)
 
+    def sorted(self, cast: Iterable[Character]) -> list[Character]:
+        """Return characters as the board lists them. Whoever has no place goes last."""
+        places = {number: place for place, number in enumerate(self.named)}
+        return sorted(cast, key=lambda who: (places.get(who.number, len(places)), who.number))
+
     def shown(self, viewer: Viewer, entry: Entry) -> Self | None:
         seen = [place for place in self.places if not viewer.hides(place.character, entry.number)]
         telling = {
             p.character for p in seen if p.from_sheet and not viewer.sees_sheet(viewer.character(p.character))
         }
-        return replace(self, places=[Rank(p.character) if p.character in telling else p for p in seen])
+        places = [Rank(p.character) if p.character in telling else p for p in seen]
+        placed = [number for number in self.placed if not viewer.hides(number, entry.number)]
+        return replace(self, places=places, placed=placed) if placed or not self.placed else None
 
     def erased(self, person: Forgotten, entry: Entry) -> Self:
         return replace(self, by="") if person.owns(entry) else self
 
+    def fault(self, entry: Entry) -> Text:
+        return (
+            "" if {*self.placed} <= {*self.named} else _("Entry #{number} names nobody.", number=entry.number)
+        )
+
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         if not self.places:
             return _("No order of play: anyone may act")
+        if self.placed:
+            return _(
+                "Placed in the order: {names}", names=text.several([view.cast[n].name for n in self.placed])
+            )
         cast = wording.some([view.name(number) for number in self.named], in_full)
         return _("Order of play: {names}", names=cast)
 
@@ -138,17 +155,32 @@ class NewTurn:
     table: Table
     turn: Turn
     waiting: list[Waiting]
+    run_out: list[Text]  # These lines say which conditions have ended.
 
 
 def current(tx: Transaction) -> Turn:
-    order = next(log.of_kind(tx, Order, newest_first=True), None)
-    places = {number: place for place, number in enumerate(order.event.named if order else ())}
+    order = order_now(tx)
     refresh = next(log.of_kind(tx, Refresh, tx.table.era, newest_first=True), None)
     began_after = refresh.number if refresh else tx.table.era
+    placed = set(order.named)
+    cast = [who for who in tx.roster() if not who.hidden and (takes_turns(who) or who.number in placed)]
     done = {n for entry in log.of_kind(tx, Done, began_after) for n in entry.event.named}
-    cast = [who for who in tx.roster() if not who.hidden and (_takes_turns(who) or who.number in places)]
-    cast.sort(key=lambda who: places.get(who.number, len(places)))  # Whoever has no place goes last.
-    return Turn(tx.table.turn, cast, done, bool(places), began_after)
+    done |= {each.character for each in holding.held(tx, [who.number for who in cast]) if each.skip}
+    return Turn(tx.table.turn, order.sorted(cast), done, bool(placed), began_after)
+
+
+def in_public(tx: Transaction) -> Turn:
+    """Return the turn with only what everyone may know of its characters."""
+    viewer, turn = Viewer(tx, public=True), current(tx)
+    return dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast])
+
+
+def order_now(tx: Transaction) -> Order:
+    return next((entry.event for entry in log.of_kind(tx, Order, newest_first=True)), Order())
+
+
+def takes_turns(who: Character) -> bool:
+    return who.pool is not None or not who.npc
 
 
 def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
@@ -156,14 +188,18 @@ def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
     rights.require_gm_if_named(tx, _("Only a GM can refresh AP."))
     if of:
         _require_current(tx, *of)
-    updates = [
+    tx.save_table(turn=tx.table.turn + 1)
+    entry = log.record(tx, Refresh(tx.table.turn), *refills(tx))
+    run_out = conditions.count_turn(tx, entry)
+    return NewTurn(entry, tx.table, in_public(tx), waiting.in_public(tx), run_out)
+
+
+def refills(tx: Transaction) -> list[Update]:
+    return [
         Update(who, replace(who, pool=who.pool.refreshed(tx.table.rules)), Reason.REFILL)
         for who in tx.roster()
         if who.pool and who.pool != who.pool.refreshed(tx.table.rules)
     ]
-    tx.save_table(turn=tx.table.turn + 1)
-    entry = log.record(tx, Refresh(tx.table.turn), *updates)
-    return NewTurn(entry, tx.table, current(tx), waiting.in_public(tx))
 
 
 def finish(tx: Transaction, which: rights.Which | None = None, up: int = 0) -> EntryView:
@@ -207,31 +243,6 @@ def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character
     return [up, *(who for who in mates if who.number in acted)]
 
 
-def set_order(tx: Transaction, by: str) -> EntryView:
-    rights.require_gm_if_named(tx, _FOR_GMS)
-    cast = [who for who in rights.known(tx) if _takes_turns(who)] or rights.known(tx)
-    if not cast:
-        raise Refusal(_("There are no characters here to put in order. Make one with /char create."))
-    if _is_a_list(tx, by, cast):
-        order = Order([Rank(who.number) for who in groups.find(tx, by)])
-    else:
-        line = games.read(by)
-        if line.game.spends_ap:
-            raise Refusal(_("An order of play costs no AP. Use an attribute, or dice like d20+Wits."))
-        known = {name: 0 for who in cast for name in who.attributes}
-        effort = throwing.Effort(throwing.Plan(line.game, line.options))
-        ranks = [_rank(tx, who, line, known, effort) for who in cast]
-        order = Order(sorted(ranks, key=lambda rank: -(rank.score or 0)), names.tidy(by))
-    return _record(tx, order)
-
-
-def free(tx: Transaction) -> EntryView:
-    rights.require_gm_if_named(tx, _FOR_GMS)
-    if not current(tx).ordered:
-        raise Refusal(_("There is no order of play here. /turn order sets one."))
-    return _record(tx, Order())
-
-
 def news(tx: Transaction) -> list[Text]:
     turn = moved_on(tx)
     return [move_call(turn)] if turn and tx.table.rules.pings != "off" else []
@@ -241,19 +252,22 @@ def moved_on(tx: Transaction) -> Turn | None:
     """Return the turn if it has just become somebody else's move: the next in order, or at last a GM's."""
     new = [entry for number, entry in tx.written.items() if number > tx.began_after]
     said_done = {number for entry in new if isinstance(entry.event, Done) for number in entry.event.named}
+    added = (entry.event for entry in new if isinstance(entry.event, ConditionAdded))
+    said_done |= {each.character for event in added for each in event.conditions if each.skip}
     exhausted = {change.character for entry in new for change in entry.changes if _exhausts(change)}
-    reordered = any(isinstance(entry.event, Order) for entry in new)
-    if not (said_done or exhausted or reordered):
+    orders = [entry.event for entry in new if isinstance(entry.event, Order) and not entry.parent]
+    if not (said_done or exhausted or orders):
         return None
     turn = current(tx)
     finished, to_act = said_done | (exhausted - turn.done), {who.number for who in turn.to_act}
     first = next((who.number for who in turn.cast if who.number in finished | to_act), None)
+    reordered = any(not order.placed or first in order.placed for order in orders)
     if not (reordered or first in finished):
         return None
     if turn.up and turn.up.owner_id:
         return None if turn.up.owner_id == tx.caller.user_id else turn
-    takes_turns = turn.ordered or turn.done or tx.table.has_board
-    return turn if (turn.up or (takes_turns and not to_act)) and not tx.is_gm else None
+    is_kept = turn.ordered or turn.done or tx.table.has_board
+    return turn if (turn.up or (is_kept and not to_act)) and not tx.is_gm else None
 
 
 def move_call(turn: Turn) -> Text:
@@ -268,19 +282,10 @@ def _require_current(tx: Transaction, era: int, number: int) -> None:
         raise views.Outdated(_("That turn is over: it is now turn {turn}.", turn=tx.table.turn))
 
 
-def _record(tx: Transaction, order: Order) -> EntryView:
-    tx.board_outdated = True
-    return views.of_change(tx, log.record(tx, order))
-
-
 def _exhausts(change: Change) -> bool:
     """Return whether the change leaves a character who could act spent or K.O.'d."""
     could_act = not (change.deleted and change.deleted[0]) and (change.before is None or change.before.ap > 0)
     return could_act and change.after is not None and change.after.ap == 0
-
-
-def _takes_turns(who: Character) -> bool:
-    return who.pool is not None or not who.npc
 
 
 def _default_cast(tx: Transaction, turn: Turn, up: int) -> list[Character]:
@@ -296,33 +301,3 @@ def _default_cast(tx: Transaction, turn: Turn, up: int) -> list[Character]:
     if tx.is_gm and not rights.active(tx):
         raise Refusal(_("No NPC is left to act. /turn done character: finishes a player's turn for them."))
     return groups.controlled(tx, None)
-
-
-def _is_a_list(tx: Transaction, by: str, cast: list[Character]) -> bool:
-    """Return whether `by` names characters, and not an attribute or dice."""
-    if ordinary.is_bare(by) or games.is_short_form(by):
-        return False
-    if any(names.matches(by, who.attributes) for who in cast):
-        return False
-    if re.search(r"[,、]|\*\s*$|^all\s", by, re.I) and "{" not in by:
-        return True
-    return bool(names.matches(by, (who.name for who in rights.known(tx))))
-
-
-def _rank(
-    tx: Transaction, who: Character, line: Line, known: Mapping[str, int], effort: throwing.Effort
-) -> Rank:
-    """Roll for a character's place. An attribute that others have and this character lacks counts as 0."""
-    dice, values = throwing.RecordedDice(tx.roll_die), who.attributes
-    try:
-        line.game.check(line.options, Sheet(values))
-    except attributes.Unknown:
-        own = set(map(names.fold, values))
-        values = {name: 0 for name in known if names.fold(name) not in own} | values
-    result = dice.result(outcome := line.game.roll(line.options, throwing.sheet_now(tx, who, values), dice))
-    if len(result.faces) > _MOST_DICE or "Total" not in result.numbers:
-        raise Refusal(
-            _("An order of play takes one total of {limit} dice at most, like d20+Wits.", limit=_MOST_DICE)
-        )
-    effort.count(result)
-    return Rank(who.number, result.numbers["Total"], result.faces, bool(outcome.attributes))

@@ -17,7 +17,7 @@ from bot.features.panel import rules as panel
 from bot.features.panel.rules import Choices
 from bot.features.pools import rules as pools
 from bot.features.pools.rules import Gain, Spend
-from bot.features.turns import rules as turns
+from bot.features.turns import ordering
 from bot.features.undo import rules as undo
 from mechanics.ap import Pool
 from tests.playing import fields, ref, refused
@@ -177,7 +177,7 @@ def test_a_large_attribute_serves_in_dice_and_orders_but_is_no_trait_or_art(figh
             ana.roll(line)
     with refused(limit=10**12):
         ana.roll("d6*XP*XP*XP*XP")
-    assert fight.gm(turns.set_order, "XP").entry.event.places[0].score == 9999
+    assert fight.gm(ordering.set_order, "XP").entry.event.places[0].score == 9999
     call = fight.gm(calls.call, "XP", None, "Kenji, Sable", Request())
     with refused(high=99, value=9999):
         ana(calls.answer, ref(call))

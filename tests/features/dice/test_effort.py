@@ -5,7 +5,7 @@ import pytest
 from bot.features.calls import rules as calls
 from bot.features.dice.events import Roll
 from bot.features.dice.throwing import Request
-from bot.features.turns import rules as turns
+from bot.features.turns import ordering
 from tests.playing import refused
 
 
@@ -34,5 +34,5 @@ def test_too_much_is_refused_before_any_of_the_tables_dice_is_thrown(horde, line
 
 def test_an_order_of_play_is_limited_too(horde):
     with refused():
-        horde.gm(turns.set_order, "+".join(["1"] * 60) + "+d6")
-    assert horde.gm(turns.set_order, "1+d6").entry.event.places
+        horde.gm(ordering.set_order, "+".join(["1"] * 60) + "+d6")
+    assert horde.gm(ordering.set_order, "1+d6").entry.event.places

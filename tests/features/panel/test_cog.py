@@ -96,7 +96,7 @@ async def test_whatever_waits_is_on_the_board_and_is_answered_in_the_panel(arena
 async def test_the_panel_makes_a_character_and_its_other_rolls(arena):
     cleo, board = arena.cleo, await arena.gm("ap board")
     refusal = await cleo.fill(await cleo.press(board, "Act"), "Iris", "", "lots")
-    assert refusal.private and "not a number of AP" in refusal
+    assert refusal.private and "not a whole number" in refusal
     panel = await cleo.fill(await cleo.press(board, "Act"), "Iris", "", "9")
     assert (panel.private, "Iris **9/9**" in board) == (True, True)
     await cleo("saved add", name="Zap", roll="d6+Wits")

@@ -10,6 +10,7 @@ from bot.features.characters import rules as characters
 from bot.features.dice import damage
 from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET
+from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from tests.dice import DESIGNERS_DICE
 from tests.playing import ref, refused
@@ -84,7 +85,7 @@ def test_a_double_tap_acts_once_even_across_a_sweep_of_receipts(fight, ogre, mon
 def test_done_finishes_those_of_a_group_who_acted_on_the_board_and_the_panel_alike(fight, pressed_on):
     gm = fight.gm
     gm.create("Goblin", "Stab 4", 6, count=3)
-    gm(turns.set_order, "all goblins, Kenji")
+    gm(ordering.set_order, "all goblins, Kenji")
     gm.roll("wota Stab 2", *[1] * 8, character="Goblin 1, Goblin 2")
     done = gm(panel.finish, gm(panel.open_for, pressed_on).choices) if pressed_on else gm(turns.finish)
     assert [done.cast[number].name for number in done.entry.event.named] == ["Goblin 1", "Goblin 2"]

@@ -126,7 +126,7 @@ def test_a_count_makes_that_many(total):
     ("rows", "expected"),
     [
         ("Rat,-1", {"row": 2, "low": 0, "high": 200, "value": -1}),
-        ("Rat,150\nEel,51", {"row": 3, "limit": 200}),
+        ("".join(f"Rat {kind},200\n" for kind in "abcdefghijk") + "Eel,1", {"row": 13, "limit": 2200}),
         ("Rat,2\nRat 2,1", {"row": 3, "name": "“Rat 2”", "other": 2}),
         ("x" * 49 + ",2", {"what": "A name, with its number,", "limit": 50, "length": 51}),
     ],

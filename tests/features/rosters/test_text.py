@@ -125,8 +125,8 @@ def test_other_kinds_of_file(content, expected):
 
 
 def test_limits():
-    orcs = "name\n" + "".join(f"Orc {n}\n" for n in range(201))
-    assert fields(refusal(orcs)) == {"row": 202, "column": "A (“name”)", "limit": 200}
+    orcs = "name\n" + "".join(f"Orc {n}\n" for n in range(2201))
+    assert fields(refusal(orcs)) == {"row": 2202, "column": "A (“name”)", "limit": 2200}
     skills = "name" + "".join(f",Skill {n}" for n in range(51)) + "\nAna" + ",1" * 51
     assert fields(refusal(skills)) == {"row": 2, "column": "AZ (“Skill 50”)", "limit": 50}
     assert refusal(b"x" * (limits.UPLOAD_BYTES + 1)).fields == {"limit": 10}

@@ -31,7 +31,7 @@ NOTED = [
 REFUSED = [
     *(f"name,ap\nAna,{cell}" for cell in ("zz", "12-Aug", "1.000", "#REF!", "1,2", '"1', "1" * 200_000)),
     "name,Dex,Dex,hidden,Max AP,count,\nAna,1,1,zz,8/12,-1,1\nAna,3z\n,1",
-    "name,count\nAna,200\nBo,1",
+    "name,count\n" + "".join(f"Ana {kind},200\n" for kind in range(12)),
     "name,count\n" + "z" * 49 + ",2\n" + "z" * 51,
     "name" + "".join(f",Dex {n}" for n in range(51)) + "\nAna" + ",1" * 51,
     "name" + ",Dex" * 100 + "\nAna" + ",1" * 100,

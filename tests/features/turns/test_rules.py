@@ -2,6 +2,7 @@ from bot.core.views import Outdated
 from bot.features.characters import rules as characters
 from bot.features.dice import damage
 from bot.features.pools import rules as pools
+from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from mechanics.attributes import Unknown
@@ -33,7 +34,7 @@ def test_anyone_acts_until_spent_fallen_or_done(fight):
 def test_an_order_copes_with_those_who_join_fall_or_are_hidden(fight):
     gm = fight.gm
     gm.create("Lurker", ap=5, hidden=True)
-    assert "Lurker" not in repr(gm(turns.set_order, "Sable, Lurker, Ogre, Kenji").cast)
+    assert "Lurker" not in repr(gm(ordering.set_order, "Sable, Lurker, Ogre, Kenji").cast)
     fight.cleo.create("Pip")
     assert names(fight.ana(turns.current).cast) == ["Sable", "Ogre", "Kenji", "Pip"]
     fight.ben(turns.finish)
@@ -45,7 +46,7 @@ def test_an_order_copes_with_those_who_join_fall_or_are_hidden(fight):
 
 
 def test_an_order_never_refuses_anyone_and_finishing_early_calls_nobody(fight):
-    fight.gm(turns.set_order, "Sable, Kenji")
+    fight.gm(ordering.set_order, "Sable, Kenji")
     fight.ana.roll("wota 2 1")
     fight.ana(turns.finish)
     assert (turns.moved_on(fight.ana.tx), up(fight)) == (None, "Sable")
@@ -53,24 +54,24 @@ def test_an_order_never_refuses_anyone_and_finishing_early_calls_nobody(fight):
 
 def test_by_attribute_or_dice_without_telling_an_npcs(fight):
     fight.gm(characters.set_attributes, "Fighting 7", "Ogre")
-    by_attribute = fight.gm(turns.set_order, "fight").entry.event
+    by_attribute = fight.gm(ordering.set_order, "fight").entry.event
     assert [place.score for place in by_attribute.places] == [8, None, 6]
     fight.dice.load(1, 5, 2)
-    assert [place.score for place in fight.gm(turns.set_order, "d20+Daring").entry.event.places] == [
+    assert [place.score for place in fight.gm(ordering.set_order, "d20+Daring").entry.event.places] == [
         5,
         4,
         None,
     ]
     assert up(fight) == "Sable"
     with refused(Unknown, typed="Luck"):
-        fight.gm(turns.set_order, "d20+Luck")
+        fight.gm(ordering.set_order, "d20+Luck")
 
 
 def test_an_order_and_its_end_are_undone(fight):
     gm = fight.gm
-    fight.ana.must_leave_to(gm, turns.set_order, "Kenji")
-    gm(turns.set_order, "Ogre")
-    gm(turns.free)
+    fight.ana.must_leave_to(gm, ordering.set_order, "Kenji")
+    gm(ordering.set_order, "Ogre")
+    gm(ordering.free)
     gm(undo.undo)
     assert up(fight) == "Ogre"
     gm(undo.undo)
