@@ -6,22 +6,28 @@ from collections import Counter
 
 import pytest
 
-from bot.core import features, log, views, waiting
+from bot.core import features, log, rights, views, waiting
 from bot.core.entry import EntryView
 from bot.core.events import Undo
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from bot.features.attacks import rules as attacks
+from bot.features.bestiary import rules as bestiary
 from bot.features.board import rules as board
 from bot.features.board.cog import board_card
 from bot.features.calls import rules as calls
 from bot.features.characters import rules as characters
+from bot.features.characters.rules import NewCharacter
 from bot.features.clocks import rules as clocks
+from bot.features.conditions import holding
+from bot.features.conditions import rules as conditions
+from bot.features.conditions.rules import Wanted
 from bot.features.contests import rules as contests
 from bot.features.dice import damage
 from bot.features.dice.damage import Landing
 from bot.features.dice.events import Roll
 from bot.features.dice.throwing import Request
+from bot.features.fights import rules as fights
 from bot.features.history import rules as history
 from bot.features.history.cog import page_card
 from bot.features.ownership import archive
@@ -52,6 +58,7 @@ RULES = {
     "wounds": ["session", "turn"],
     "ko": ["empty", "wounds"],
     "overspend": ["forgive", "debt"],
+    "npc_ap": ["shown", "hidden"],
 }
 ANSWERS = {
     "evade": (attacks.defend, 0),
@@ -73,6 +80,7 @@ def command(rng, last):
     mine, rule = rng.choice([None, who]), rng.choice(list(RULES))
     how = rng.choice([{}, {}, {}, {"evade": 1}, {"secret": True}, {"effect": "heal"}, {"effect": "none"}])
     unseen = rng.choice([{}, {}, {"secret": True}, {"blind": True}])
+    lasting = rng.choice([{}, {"turns": 2}, {"once": True}, {"skip": True, "turns": 1}, {"hidden": True}])
     weighted = [
         (10, rolls.roll_typed, f"wota 6 {rng.randint(1, 4)}", Request(mine, target=one, **how)),
         (4, rolls.roll_typed, rng.choice(["hilo 3", "hilo Daring", "2d6"]), Request(mine, **unseen)),
@@ -101,6 +109,19 @@ def command(rng, last):
         (2, characters.hide, who, rng.random() < 0.7),
         (0.1, characters.delete, who),
         (0.3, sessions.start, None, True),
+        (
+            4,
+            rolls.roll_typed,
+            "wota 6 2",
+            Request("all imps", target=rng.choice(["party", "Sable, Ogre"]), **how),
+        ),
+        (1, rolls.roll_typed, "hilo Daring-Danger", Request(mine)),
+        (5, conditions.add, Wanted(rng.choice(["Dazed", "Aim"]), rng.choice([-2, 1]), **lasting), mine),
+        (2, conditions.remove, rng.choice(["Dazed", "Aim"]), mine),
+        (3, bestiary.set_aside, who, rng.random() < 0.25),
+        (0.7, characters.create, NewCharacter("Imp", like="Imp", count=rng.randint(1, 2))),
+        (1.5, ordering.place, who, rng.choice([None, amount])),
+        (1, fights.end, rng.choice(["stay", "stay", "stay", "away"]), None, last),
     ]
     return rng.choices(weighted, [weight for weight, *_ in weighted])[0][1:]
 
@@ -172,7 +193,7 @@ def is_asked(table, seat, entry, answer):
         return True
     who = answer.character and table.gm(Transaction.character, answer.character)
     called = entry.event.waits == "choice" or answer.character in entry.event.characters
-    return called and who and who.owner_id == seat.id and not who.deleted
+    return called and who and who.owner_id == seat.id and not who.deleted and not who.away
 
 
 def check_panels(table, seats):
@@ -206,6 +227,9 @@ def check_undo_and_redo(tx):
         asked = [(each.kind.id, each.root.number) for each in waiting.in_public(tx)]
         return (
             tx.roster(),
+            rights.known_away(tx),
+            holding.held(tx, range(99)),
+            tx.table.era,
             clocks.seen_by(Viewer(tx)),
             tx.table.turn,
             tx.table.rules,

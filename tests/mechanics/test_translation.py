@@ -75,6 +75,11 @@ CASES = [
     ("", partial(wota.split, 3, 1, -1)),
     ("", partial(odds, "1000d10000", {})),
     ("", partial(race.races, race.Matchup(50, Pool(9999, 9999), Pool(9999, 9999)))),
+    (
+        "Od",
+        partial(wota.art_of, Sheet({}, modifiers=[attributes.Modifier(n, -1) for n in ("Od", "")]), "3", 3),
+    ),
+    ("zz", partial(names.whole_number, "zz")),
     ("", endless_fight),
     ("", wording),
 ]

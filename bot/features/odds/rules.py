@@ -140,6 +140,7 @@ def wota_question(tx: Transaction, typed: WotaOptions, secret: bool = False) -> 
     viewer, public = Viewer(tx), Viewer(tx, public=True)
     private = _confidential(actor, bool(art.attributes)) or bool(target and target.hidden)
     private |= any(who and viewer.sees_ap(who) != public.sees_ap(who) for who in (actor, target))
+    actor, target = (who and viewer.character(who.number) for who in (actor, target))
     return WotaQuestion(art, typed.rhythm, matchup, actor, target, private)
 
 
