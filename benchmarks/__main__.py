@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import (
+    bestiary,
     charts,
     fight,
     groups,
@@ -36,6 +37,7 @@ MEASURES: dict[str, Callable[[Sizes, Path], Awaitable[Findings]]] = {
     "burst": rolls.burst,
     "many-tables": scaling.many_tables,
     "long-log": scaling.long_log,
+    "bestiary": bestiary.beside_none,
     "charts": charts.rolls_under_charts,
     **{f"beside-{name}": partial(neighbours.beside, use) for name, use in heavy_use.USES.items()},
     "groups": groups.largest,

@@ -14,13 +14,16 @@ from benchmarks.sizes import Sizes
 from bot.core import log, schema
 from bot.core.database import Database
 from bot.core.entry import EntryRef, EntryView
+from bot.core.tables import END
 from bot.core.transaction import Caller, Place, Transaction, settle_table
 from bot.features.attacks import rules as attacks
 from bot.features.calls import rules as calls
 from bot.features.characters import rules as characters
+from bot.features.conditions import rules as conditions
 from bot.features.dice import damage
 from bot.features.dice.events import Roll
 from bot.features.dice.throwing import Request
+from bot.features.fights import rules as fights
 from bot.features.rolls import rules as rolls
 from bot.features.rosters import cells
 from bot.features.rosters import rules as rosters
@@ -91,10 +94,26 @@ async def _play(gm: _Gm) -> None:
     called = await gm(f"a call to {_MOB}", calls.call, None, _LARGEST_ROLLS[0], _ALL, Request())
     _require_all_rolled(await gm("Roll for the rest", calls.roll_for_the_rest, _ref(called)))
     await gm("`/turn order by:20d6+Stab`", ordering.set_order, "20d6+Stab")
-    await gm("a new turn", turns.next_turn)
+    for number in range(limits.CONDITIONS):
+        wanted = conditions.Wanted(f"Hex {number}", 1, turns=2)
+        await gm(f"`/condition add` for {_MOB}", conditions.add, wanted, _ALL)
+    await gm(f"a new turn, with {limits.CONDITIONS} conditions on each", turns.next_turn)
+    await gm("`/fight end`", fights.end, "away", None, END)
+    await gm("undoing that `/fight end`", undo.undo)
     await gm("`/char delete`", characters.delete, _ALL)
     await gm("undoing that deletion", undo.undo)
     await _be_refused(gm)
+    await gm(None, characters.delete, _ALL)
+    await _spread(gm)
+    rows = [cells.Row(f"Beast {n}", 9, 9, dict.fromkeys(_ATTRIBUTES[:8], 3)) for n in range(limits.AWAY)]
+    book = cells.Roster(tuple(rows), ())
+    await gm(f"`/char import` of {limits.AWAY:,} away, with 8 attributes", rosters.take_in, book, False, True)
+
+
+async def _spread(gm: _Gm) -> None:
+    await gm(None, characters.create, characters.NewCharacter("Imp", "Stab 8", 99, count=150))
+    await gm(None, characters.create, characters.NewCharacter("Elf", ap=20, count=49))
+    await gm("150 attacking 49", rolls.roll_typed, "wota Stab 3", Request("all imps", target="all elves"))
 
 
 async def _be_refused(gm: _Gm) -> None:

@@ -88,10 +88,10 @@ def controlled(tx: Transaction, typed: Which | None) -> list[Character]:
 
 
 def sides(cast: Collection[Character]) -> dict[str, list[Character]]:
-    """Return the players' characters, and the NPCs that are not hidden, by the word for each."""
+    """Return the players' characters, and the NPCs that the table can see, by the word for each."""
     return {
         PARTY: [who for who in cast if not who.npc],
-        FOES: [who for who in cast if who.npc and not who.hidden],
+        FOES: [who for who in cast if who.npc and not who.unseen],
     }
 
 

@@ -35,6 +35,7 @@ EXPIRED = _("A fight has ended, or a session has ended or begun, since this was 
 NOTHING_ROLLED = _("Nothing was rolled or charged.")
 
 _MOST_AT_ONCE = 12  # A new stance answers this many attackers in one transaction.
+_MOST_KINDS = 3  # An Evade names this many of the different dice that a group rolls.
 
 
 class Actor(Record, frozen=True):
@@ -192,10 +193,10 @@ def defences(tx: Transaction, declared: Declaration, viewer: Viewer | None = Non
     """
     target = None if declared.target is None else (viewer or tx).character(declared.target)
     pool = ap.for_odds(target.pool if target else None)
-    actors = [actor for actor in declared.actors if declared.asked() and not _why_unable(tx, actor, declared)]
-    each = [_defences_against(tx, declared, actor, pool) for actor in actors]
+    each = _against_each(tx, declared, pool)
     together = len(each) > 1 and each[0] and declared.effect == "damage"
-    return (together and combat.in_a_row(tx.table.rules, pool, each)) or max(each, key=len, default=[])
+    found = (together and combat.in_a_row(tx.table.rules, pool, each)) or max(each, key=len, default=[])
+    return [dataclasses.replace(one, dice=_dice_of(each, one.evade)) for one in found] if each[1:] else found
 
 
 def defend(tx: Transaction, ref: EntryRef, answer: Stance, keep: bool = False) -> EntryView:
@@ -357,6 +358,11 @@ def _why_unable(tx: Transaction, actor: Actor, declared: Declaration) -> Text:
     return ""
 
 
+def _against_each(tx: Transaction, declared: Declaration, pool: Pool | None) -> list[list[Defence]]:
+    actors = [actor for actor in declared.actors if declared.asked() and not _why_unable(tx, actor, declared)]
+    return [_defences_against(tx, declared, actor, pool) for actor in actors]
+
+
 def _defences_against(
     tx: Transaction, declared: Declaration, actor: Actor, pool: Pool | None
 ) -> list[Defence]:
@@ -365,6 +371,12 @@ def _defences_against(
         return []
     found = game.defences(options, actor.sheet, tx.table.rules, pool)
     return found if declared.effect == "damage" else [combat.harmless(defence) for defence in found]
+
+
+def _dice_of(each: Sequence[Sequence[Defence]], evade: int) -> str:
+    """Return the dice that a group rolls under one Evade. Its members' may differ."""
+    kinds = list(dict.fromkeys(combat.chosen(own, evade).dice for own in each))
+    return " / ".join(kinds[:_MOST_KINDS] + ["…"] * (len(kinds) > _MOST_KINDS))
 
 
 def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | None]) -> None:
@@ -390,10 +402,12 @@ def _standing_answer(tx: Transaction, plan: Plan, declared: Declaration) -> int 
     target = plan.target
     if target and plan.typed_evade is not None:
         rights.controlled(tx, target, _("Leave out evade, and the defender will be asked."))
-    if not target or plan.typed_evade is not None or len(choices := defences(tx, declared)) < 2:
+    if not target or plan.typed_evade is not None:
+        return 0
+    if not any(choices[1:] for choices in _against_each(tx, declared, target.pool)):
         return 0
     if target.stance != "ask":
-        return combat.chosen(choices, target.stance).evade
+        return combat.chosen(defences(tx, declared), target.stance).evade
     if plan.readers == "table":
         return None
     if not tx.may_act_for(target):

@@ -5,7 +5,7 @@ from itertools import islice
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import editing, groups, log, receipts, rights, suggestions, views
+from bot.core import editing, groups, log, receipts, rights, suggestions, views, waiting
 from bot.core.entry import Entry, EntryRef, EntryView, Offer
 from bot.core.records import Character, Reason
 from bot.core.suggestions import Suggestions
@@ -34,6 +34,12 @@ def set_aside(tx: Transaction, character: str, away: bool = True) -> EntryView:
         if away:
             raise Refusal(_("Already away: {names}. away:False brings them back.", names=listed))
         raise Refusal(_("Already in play: {names}.", names=listed))
+    for each, _view in waiting.for_caller(tx) if away and not rights.is_gm_if_named(tx) else ():
+        if each.kind.about == "target" and each.view.entry.event.named[0] in (who.number for who in cast):
+            number = each.root.number
+            raise Refusal(
+                _("#{number} waits for your answer. Press Act, and answer it first.", number=number)
+            )
     return views.of_change(tx, editing.record_edits(tx, Edit(), updates))
 
 
@@ -115,6 +121,8 @@ def _those_away(tx: Transaction, typed: str) -> list[Character]:
     try:
         return groups.find(tx, typed, prefer_own=True, away_too=True, within=rights.known_away(tx))
     except Refusal:
+        if names.fold(typed) == groups.FOES:
+            raise Refusal(_("That would bring in the whole bestiary. Name them, like all wolves.")) from None
         return groups.find(tx, typed, away_too=True)
 
 

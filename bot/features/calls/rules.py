@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from typing import Annotated, Self
 
 from msgspec import Meta
@@ -16,6 +17,7 @@ from bot.core.rights import NotAllowed
 from bot.core.transaction import Transaction
 from bot.core.views import Ambiguous, Outdated
 from bot.core.visibility import Viewer
+from bot.features.clocks import rules as clocks
 from bot.features.dice import throwing
 from bot.features.dice.events import Result, Roll, Rolling
 from bot.features.dice.throwing import Effort, Plan, Request
@@ -125,6 +127,7 @@ def call(
     line = Line(hilo.GAME, hilo.Options(trait or "")) if dice is None else saved.expand_for_anyone(tx, dice)
     plan = throwing.plan_of(tx, line, request)
     plan.game.check(plan.options, Sheet(None))
+    _require_no_hidden_clock(tx, plan)
     cast = [w for w in tx.roster() if not w.npc and not w.ko] if who is None else groups.find(tx, who)
     for each in cast:
         rights.require_shown(tx, each)
@@ -185,6 +188,18 @@ def still_to_roll(tx: Transaction, entry: Entry) -> list[Character]:
     rolled = {child.character for child in log.children(tx, entry) if isinstance(child.event, Roll)}
     cast = (tx.character(number) for number in entry.event.characters if number not in rolled)
     return [who for who in cast if not who.absent]
+
+
+def _require_no_hidden_clock(tx: Transaction, plan: Plan) -> None:
+    """Refuse a call that would post a hidden clock's name, and then ask each player for its number."""
+    if not (hidden := [clock.name for clock in clocks.seen_by(Viewer(tx)) if clock.hidden]):
+        return
+    values = {name: limits.ART for who in tx.roster() for name in who.attributes}
+    lacking: list[str] = []
+    with suppress(Refusal):  # Any other fault shows when somebody rolls with their own sheet.
+        lacking = _lacking(plan, throwing.sheet_now(tx, None, values))
+    for name in (name for word in lacking for name in names.matches(word, hidden)):
+        raise Refusal(_("{name} is a hidden clock, so it serves only in your own secret rolls.", name=name))
 
 
 def _open(tx: Transaction, ref: EntryRef) -> tuple[Entry, Call]:

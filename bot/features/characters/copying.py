@@ -47,19 +47,25 @@ def sheet_called(tx: Transaction, name: str, before: int = tables.END) -> Charac
 
 def blank_names(tx: Transaction, name: str, wanted: int) -> list[str]:
     """Return the names of new characters: Goblin 1 to 5, or the first five numbers that are free."""
-    return [name] if wanted == 1 else _free(tx, name, wanted, count(1))
+    taken = tables.names_taken(tx)
+    free = (number for number in count(1) if names.fold(f"{name} {number}") not in taken)
+    return [name] if wanted == 1 else _numbered(name, islice(free, wanted))
 
 
 def copy_names(tx: Transaction, name: str, wanted: int) -> list[str]:
     """Return the names of copies, whose numbers go on from the highest in play. A lone one needs none."""
-    mates = [who.name for who in tx.roster() if names.fold(groups.stem(who) or "") == names.fold(name)]
-    if wanted == 1 and not mates and names.fold(name) not in tables.names_taken(tx):
+    taken, key = tables.names_taken(tx), names.fold(name)
+    numbers = [int(who.name.split()[-1]) for who in tx.roster() if names.fold(groups.stem(who) or "") == key]
+    if wanted == 1 and not numbers and key not in taken:
         return [name]
-    return _free(tx, name, wanted, count(max((int(each.split()[-1]) for each in mates), default=0) + 1))
+    run: list[int] = []
+    for number in count(max(numbers, default=0) + 1):  # A number that somebody away has begins the run anew.
+        run = [] if f"{key} {number}" in taken else [*run, number]
+        if len(run) == wanted:
+            break
+    return _numbered(name, run)
 
 
-def _free(tx: Transaction, name: str, wanted: int, numbers: Iterable[int]) -> list[str]:
-    taken = tables.names_taken(tx)
-    free = (numbered for number in numbers if names.fold(numbered := f"{name} {number}") not in taken)
+def _numbered(name: str, numbers: Iterable[int]) -> list[str]:
     subject = pgettext("subject", "A name, with its number,")
-    return [names.checked(subject, numbered) for numbered in islice(free, wanted)]
+    return [names.checked(subject, f"{name} {number}") for number in numbers]

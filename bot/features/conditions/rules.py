@@ -95,12 +95,12 @@ def remove(tx: Transaction, name: str, character: rights.Which | None = None) ->
 
 
 def copy(tx: Transaction, model: Character, cast: Sequence[Character], cause: Entry) -> Text:
-    """Give new characters a model's lasting conditions, and return a sentence on those not hidden."""
+    """Give new characters a model's lasting conditions, and return a sentence for the answer."""
     lasting = [each for each in _known(tx, [model]) if each.is_lasting and not model.deleted]
     pairs = enumerate(((who, each) for who in cast for each in lasting), holding.next_number(tx))
     if copies := [replace(each, character=who.number, number=number) for number, (who, each) in pairs]:
         _begin(tx, copies, cause)
-    titles = names.listed([each.title for each in lasting if not each.hidden])
+    titles = names.listed([each.title for each in lasting if not each.hidden or cast[0].npc])
     return titles and _("Conditions copied: {conditions}.", conditions=titles)
 
 
@@ -206,11 +206,14 @@ def _model(tx: Transaction, wanted: Wanted) -> tuple[Condition, bool]:
         name, typed = names.tidy(name)[: found.end(1)], int(found[2] + found[3])
         if given.setdefault("modifier", typed) != typed:
             raise Refusal(_("The modifier is given twice, in the name and by itself. Keep one of the two."))
-    last = None
+    last: Condition | None = None
     if model is None:
         name = names.checked(pgettext("subject", "A condition's name"), name)
         namesakes = (each for each in used.values() if names.fold(each.name) == names.fold(name))
-        last = None if given else next(namesakes, None)
+        last = next(namesakes, None)
+        if last and given:  # Other settings must not make a secret name public by a slip.
+            given.setdefault("hidden", last.hidden)
+            last = None
     model = replace(model or last or Condition(0, name), **given)
     limits.within("modifier", model.modifier, -limits.MODIFIER, limits.MODIFIER)
     limits.within("turns", given.get("turns", 1), 1, limits.TURNS)

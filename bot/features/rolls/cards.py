@@ -175,7 +175,8 @@ def _of_shared_attack(event: SharedAttack, view: EntryView, faces: FaceEmoji) ->
     """Draw what has been rolled as text, and under it each share that waits, with its own buttons."""
     shares = [(share, share.standing(Declaration)[0][1]) for share in spreading.shares(view)]
     if not shares:
-        return attack_cards.closed_card(view)
+        was_rolled = view.entry.undone_by and any(isinstance(each.event, Roll) for each in view.entries)
+        return Card(view.words(view.entry)) if was_rolled else attack_cards.closed_card(view)
     asking = [share for share, _declared in shares if share.waiting(share.entry)]
     defenders = whose(share.cast[share.entry.event.named[0]].owner_id for share in asking)
     involved = {number for _share, declared in shares for number in declared.named}

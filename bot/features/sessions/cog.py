@@ -78,7 +78,7 @@ class ClearTheFallen(Action, frozen=True):
 
 def start_card(started: Started) -> Card:
     ended, table = started.ended, started.table
-    revived = text.several([who.name for who in started.revived])
+    revived, away = (text.several([w.name for w in cast]) for cast in (started.revived, started.passed_over))
     gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
     return Card(
         text.lines(
@@ -86,6 +86,7 @@ def start_card(started: Started) -> Card:
             ended and _("{name} has ended.", name=text.safe(ended.name)),
             gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
             revived and _("Revived: {names}", names=revived),
+            away and _("Away, and so not refilled: {names}", names=away),
             *started.ended_conditions,
             call,
             gauges,

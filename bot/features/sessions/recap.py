@@ -89,6 +89,7 @@ class _Counter:
         self._attackers: dict[int, RecapLine] = {}  # The key is the roll's number.
         self.lines: dict[tuple[int | None, int | None], RecapLine] = {}
         self.turns = {first: 1}
+        self._fight_ended = 0  # The turn that this entry began counts once something happens in it.
         self.costs: dict[int, tuple[Text, Text]] = {}  # The key is the roll's number.
         # Somebody who rolled in their own name and then got a character of that name is one line, not two.
         self._namesakes = {
@@ -102,6 +103,8 @@ class _Counter:
         if entry.undone_by or not (shown := views.seen(self._viewer, entry)):
             return
         event = shown.event
+        if self._fight_ended and isinstance(event, Roll | WithheldRoll | Damage | Refresh):
+            self.turns[self._fight_ended], self._fight_ended = 1, 0
         if isinstance(event, Roll | WithheldRoll):
             line = self._attackers[entry.number] = self._line(entry.character, entry.user_id)
             line.rolls += 1
@@ -116,8 +119,8 @@ class _Counter:
             self.costs[entry.parent] = self.costs[entry.parent][0], event.cost
         elif isinstance(event, Refresh):
             self.turns[entry.number] = event.turn
-        elif event.starts_turn and event.refills_everyone:  # A fight has ended.
-            self.turns[entry.number] = 1
+        elif event.starts_turn and event.refills_everyone:
+            self._fight_ended = entry.number
         for change in moved:
             if change.after and not self._viewer.hides(change.character, entry.number):
                 self._count(shown, change, change.after)

@@ -9,7 +9,7 @@ from typing import Self
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import log, rights, suggestions, views
+from bot.core import log, rights, suggestions, tables, views
 from bot.core.entry import Entry, EntryView, Forgotten
 from bot.core.events import TableEvent
 from bot.core.features import Archive
@@ -109,6 +109,7 @@ class Started:
     fullness: int  # percent of the quota
     revived: list[Character]  # These are NPCs that the table can see.
     ended_conditions: list[Text]
+    passed_over: list[Character]  # These players' characters are away, and would have been refilled.
 
 
 def start(tx: Transaction, name: str | None, refill: bool) -> Started:
@@ -131,7 +132,10 @@ def start(tx: Transaction, name: str | None, refill: bool) -> Started:
     _new_era(tx, entry.number)
     run_out = conditions.end_passing(tx, entry) if refill else []
     revived = [each.before for each in updates if _is_fallen_foe(each.before)]
-    return Started(session, ended, refill, tx.table, turns.in_public(tx), tx.fullness, revived, run_out)
+    away = tables.away(tx, players_only=True) if refill else []
+    passed_over = [who for who in away if who.pool and who.pool != who.pool.restored()]
+    turn = turns.in_public(tx)
+    return Started(session, ended, refill, tx.table, turn, tx.fullness, revived, run_out, passed_over)
 
 
 def fallen_foes(tx: Transaction) -> list[Character]:

@@ -52,7 +52,7 @@ def test_who_is_away_is_left_out_of_everything_and_keeps_their_pool(fight):
     assert gm(odds.sides, None, None, odds.Tried()).party == [1]
     with refused(name="Sable"):
         fight.ana.roll("wota 3 1", target="Sable")
-    gm(sessions.start, None, True)
+    assert names(gm(sessions.start, None, True).passed_over) == ["Sable"]
     fight.ben(bestiary.set_aside, "Sable", False)
     assert fight.ap("Sable") == 7
 
@@ -104,6 +104,8 @@ def test_what_the_table_saw_stays_and_what_it_never_saw_does_not_appear(fight):
 
 def test_what_waits_for_somebody_who_has_gone_holds_up_nobody(fight):
     declared = fight.gm.roll("wota Smash 3", character="Ogre", target="Sable")
+    with refused(number=declared.entry.number):
+        fight.ben(bestiary.set_aside, "Sable")
     fight.gm(bestiary.set_aside, "Sable")
     assert fight.waits == []
     assert fight.gm(attacks.defend, ref(declared), 0).entry.event.state == "stale"
@@ -115,6 +117,7 @@ def test_a_group_goes_and_comes_back_whole(fight):
     assert names(fight.gm(rights.known_away)) == ["Imp 1", "Imp 2", "Imp 3"]
     with refused(name="Imp 2"):
         fight.gm.create("imp 2", "Zap 1", npc=True)
+    assert fight.gm.refused(bestiary.set_aside, "foes", False)
     fight.gm(bestiary.set_aside, "all imps", False)
     assert fight.gm(rights.known_away) == []
     with refused(names="Ogre"):
@@ -171,6 +174,10 @@ def test_numbers_go_on_from_the_highest_in_play(marsh):
     marsh.gm.create("Wolf", like="Marsh Wolf", count=2)
     marsh.gm.create("Wolf", like="Marsh Wolf")
     assert names(marsh.gm(groups.find, "all wolves")) == [f"Wolf {number}" for number in (1, 3, 4, 5, 6)]
+    marsh.gm(characters.delete, "Wolf 4, Wolf 5, Wolf 6")
+    marsh.gm(bestiary.set_aside, "all wolves")
+    marsh.gm.create("Wolf", like="Marsh Wolf", count=2)
+    assert names(marsh.gm(groups.find, "all wolves")) == ["Wolf 4", "Wolf 5"]
 
 
 def test_a_player_copies_only_a_sheet_that_they_can_see(fight):

@@ -184,6 +184,7 @@ def test_who_may(fight):
 
 def test_a_hidden_condition_does_not_exist_for_its_player(fight):
     assert put(fight.gm, "Cursed", modifier=-1, hidden=True).private
+    assert put(fight.gm, "Cursed", "Ogre", turns=2).private
     with refused(typed="Cursed"):
         fight.ana(conditions.remove, "Cursed")
     assert fight.ana(conditions.suggest_used, "") == fight.ana(conditions.suggest_held, "", None) == {}

@@ -51,6 +51,16 @@ def test_the_prompt_prices_the_dice_that_are_then_rolled(blessed):
     assert dice_in(blessed.gm(attacks.defend, ref(declared), 0)) == 10
 
 
+def test_the_prompt_names_the_dice_of_each_in_a_group(fight):
+    fight.gm.create("Imp", "Zap 4", 9, count=3)
+    fight.gm(conditions.add, Wanted("Weak", -1), "Imp 1")
+    declared = fight.gm.roll("wota Zap 2", character="all imps", target="Kenji")
+    assert [each.dice for each in declared.facts.defences] == [
+        "2d4 + 1d6 / 2d4 + 2d6",
+        "1d4 + 2d6 / 1d4 + 3d6",
+    ]
+
+
 def test_the_panel_and_the_odds(blessed):
     ana, tried = blessed.ana, odds.Tried()
     assert ana(panel.open_for).art == ana(odds.wota_question, odds.WotaOptions("Fighting")).matchup.art == 10
@@ -114,4 +124,6 @@ def test_a_hidden_clock_serves_only_in_a_gms_secret_roll(fight):
     for seat, how in ((fight.ana, {"secret": True}), (fight.gm, {}), (fight.gm, {"blind": True})):
         with refused(typed="Doom"):
             seat.roll("hilo Doom", **how)
+    with refused(name="Doom"):
+        fight.gm(calls.call, "Daring-doom", None, None, Request())
     assert total(fight.gm.roll("hilo Doom", 3, 3, secret=True)) == 6

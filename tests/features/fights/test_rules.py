@@ -105,7 +105,7 @@ def test_the_next_fight_counts_from_this_ones_end_also_after_an_export(fought):
     assert archive.read(exported.attachments[0].content)[0].era == first.number
     fought.gm(damage.by_hand, 1, "Sable")
     assert fought.gm(fights.end, "stay").entry.event.cast == [Showing(2, taken=1)]
-    assert [*fought.gm(recap.recap_of, None).turns.values()] == [1, 2, 1, 1]
+    assert [*fought.gm(recap.recap_of, None).turns.values()] == [1, 2, 1]
 
 
 def test_a_sessions_start_names_the_npcs_that_it_revived_and_offers_to_clear_them(fought):

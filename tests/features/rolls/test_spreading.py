@@ -2,6 +2,7 @@
 
 import pytest
 
+from bot.core import views
 from bot.features.attacks import rules as attacks
 from bot.features.dice import damage
 from bot.features.dice.events import Roll
@@ -62,6 +63,7 @@ def test_a_defender_undoes_their_answer_and_the_attacker_the_whole(mob):
     mob.ben(attacks.defend, ref(sable), 0)
     mob.gm(undo.undo, answered.entry.number)
     assert (mob.waits, mob.ap("Imp 2")) == ([], 9)
+    assert "undone by" in card(mob.gm(views.of_card, answered.entry)).words
 
 
 def test_cancel_calls_off_only_what_has_not_been_rolled(mob):
