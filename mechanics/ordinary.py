@@ -51,11 +51,13 @@ class Ordinary(Game[Options, notation.Rolled]):
 
 def values_for(dice: str, sheet: Sheet) -> Mapping[str, int]:
     """Return what the names in some dice may stand for. An attribute has the conditions on it added."""
-    values = {
-        name: value + sum(modifier.value for modifier in sheet.modifiers if modifier.changes(name))
-        for name, value in (sheet.values or {}).items()
-    }
-    return replace(sheet, values=values).readable(lambda known: _check_against(dice, tuple(known.items())))
+    if sheet.modifiers:
+        values = {
+            name: value + sum(modifier.value for modifier in sheet.modifiers if modifier.changes(name))
+            for name, value in (sheet.values or {}).items()
+        }
+        sheet = replace(sheet, values=values)
+    return sheet.readable(lambda known: _check_against(dice, tuple(known.items())))
 
 
 def is_bare(text: str) -> bool:

@@ -32,3 +32,9 @@ async def test_a_fight_by_the_panel_with_its_menus_and_forms(tmp_path):
         await phone.press("No evade")
         await phone.press("Apply 4 damage")
         await phone.sees("Sable takes 4 damage")
+
+        await phone.press("Act")
+        await phone.press("Condition")
+        await phone.press("New")
+        await phone.fill({"Name": "Dazed", "Modifier": "-2"})
+        await phone.sees("Sable: Dazed −2")

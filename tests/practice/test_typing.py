@@ -41,7 +41,7 @@ async def test_mistakes_say_what_to_type(terminal):
         "/hilo trait:3 trait:4": "twice",
         "/hilo trait:3 lable:Jump": "no option lable",
         "/hilo 3 secret:maybe": "True or False",
-        "/char list everyone": "where “everyone” goes",
+        "/char clear everyone": "where “everyone” goes",
         "/table gm who:@Zed": "@Mara, @Ana, @Ben",
         "/char import file:nowhere.csv": "no file",
     }.items():

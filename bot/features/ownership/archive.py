@@ -100,7 +100,6 @@ def check(archive: Archive) -> None:
     """Refuse a table whose parts disagree. Single values are already bounded by their records' types."""
     _check_cast(archive)
     _require_tidy(archive.records)
-    _require(archive.era <= len(archive.entries), _("Its last fight ends after its log does."))
     for store in features.exported():
         keys = map(attrgetter(*store.key), archive[store])
         _require_unique(keys, _("One record of its {store} is there twice.", store=store.name))
@@ -117,6 +116,7 @@ def check(archive: Archive) -> None:
     for feature in features.INSTALLED:
         for fault in feature.faults(archive):
             raise Refusal(fault)
+    _require(archive.era <= len(archive.entries), _("Its last fight ends after its log does."))
 
 
 def _decoded(table: bytes | Raw) -> Archive:

@@ -35,7 +35,7 @@ REFUSED = [
     "name,count\n" + "z" * 49 + ",2\n" + "z" * 51,
     "name" + "".join(f",Dex {n}" for n in range(51)) + "\nAna" + ",1" * 51,
     "name" + ",Dex" * 100 + "\nAna" + ",1" * 100,
-    "name" + "\nAna,Bo" * 3000,
+    "name" + "\nAna,Bo" * 5000,
     "|name|\n|-|\n\n|name|Dex|\n|-|-|",
     *("", "\1\0\0\0\1", "Ana,1", "Ana,Bo", "Titre,Titel\nAna,Bo"),
     *(b"\xd0\xcf\x11\xe0", b"\x89PNG", b"%PDF-", rb"{\rtf", b"<html>", b"name\n\x81\x8d\x90"),
