@@ -128,7 +128,7 @@ def picker_card(action: ConditionAction, now: Picker, page: int | None) -> Card:
     used = {str(rights.key_of(each.title)): each.words() for each in now.used[: suggestions.MOST]}
     held = {str(rights.key_of(each.name)): each.title for each in now.removable[: suggestions.MOST]}
     menus = [
-        Menu(_("Add one that the table has used…"), PickCondition(*on, "add").id, used),
+        Menu(_("Add a recent one…"), PickCondition(*on, "add").id, used),
         Menu(_("Remove…"), PickCondition(*on, "remove").id, held),
     ]
     rows: list[Row] = [*([whom] if now.others[1:] else []), *(menu for menu in menus if menu.options)]

@@ -1,5 +1,6 @@
 """`/fight end` and the panel's End fight: the question before it, and the card of how the fight went."""
 
+import dataclasses
 from collections import defaultdict
 
 from discord import ButtonStyle
@@ -7,7 +8,7 @@ from discord.ext import commands
 
 from bot import text
 from bot.chat import entry_cards
-from bot.chat.actions import Action
+from bot.chat.actions import Action, Back
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Colour
 from bot.chat.entry_cards import FaceEmoji
@@ -37,7 +38,13 @@ class EndFight(Action, frozen=True):
     seen_until: int = 0  # The card named whatever waited up to this entry.
 
     async def run(self, reply: Responder) -> None:
-        ended = await reply.write(fights.end, self.foes, self.era, self.seen_until)
+        try:
+            ended = await reply.write(fights.end, self.foes, self.era, self.seen_until)
+        except NeedsDeciding as question:
+            card = ending_card(question)
+            return await reply.ask(
+                dataclasses.replace(card, buttons=[*card.buttons, Back(0).button(_("Back"))])
+            )
         if not await reply.redraw_origin():
             await reply.replace(Card(_("The fight is over.")))
         await reply.show(ended)

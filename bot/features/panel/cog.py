@@ -308,6 +308,7 @@ def _legend(now: Panel, best: int | None) -> Text:
         text.dotted(
             _("Each Rhythm's chance and Intensity"),
             evades and _("after the likely Evade"),
+            now.choices.target in panel.SIDES and now.choices.effect != "heal" and _("before any Evade"),
             _("it costs about {span} AP", span=text.span(*costs)),
             len(now.cast) > 1 and not now.uneven and _("for each of them"),
             now.uneven
