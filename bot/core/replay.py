@@ -151,7 +151,8 @@ def _touched_by(tx: Transaction, entry: Entry, cast: Collection[int]) -> set[int
         return {change.character for change in entry.changes}
     if log.get(tx, entry.event.entries[0]).event.touches_every_pool:
         return set(cast)
-    return log.pools_moved_by(tx, entry.event.entries)
+    # Whether somebody was away decides whether a new turn refilled them.
+    return log.pools_moved_by(tx, entry.event.entries) | {c.character for c in entry.changes if c.away}
 
 
 def _replay(tx: Transaction, cast: Collection[int], start: int) -> Replay:

@@ -5,7 +5,7 @@ second, and the rest follow as those are answered.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
@@ -64,6 +64,17 @@ def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
         others = (each for each in others if (each.kind, each.root.number) not in listed)
         found += _in_order(list(islice(others, _MOST_FOR_ONE - len(found))))
     return [(each, views.of_question(tx, each.root)) for each in found]
+
+
+def aimed_at(tx: Transaction, cast: Collection[int]) -> list[int]:
+    """Return the numbers of the entries, in any thread, that wait for one of these targets to answer."""
+    return [
+        question.number
+        for kind in features.waits()
+        if kind.about == "target" and cast
+        for question in log.questions(tx, kind, tx.table.era)
+        if question.about in cast and kind.live(tx, [log.get(tx, question.number)])
+    ]
 
 
 def _in_order(found: list[Waiting]) -> list[Waiting]:

@@ -230,7 +230,7 @@ def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
         raise NotAllowed(
             _("This is {person}'s. Only they or a GM can cancel it.", person=tx.name_of(entry.user_id))
         )
-    if not declared.waits:
+    if not declared.waits or entry.number < tx.table.era:
         raise Outdated(_("This has already been rolled or called off."))
     reversal.reverse(tx, [entry], answers=entry)
     return views.of_card(tx, entry, _("Cancelled by {name}. Nothing was charged.", name=tx.caller.name))

@@ -34,12 +34,9 @@ def set_aside(tx: Transaction, character: str, away: bool = True) -> EntryView:
         if away:
             raise Refusal(_("Already away: {names}. away:False brings them back.", names=listed))
         raise Refusal(_("Already in play: {names}.", names=listed))
-    for each, _view in waiting.for_caller(tx) if away and not rights.is_gm_if_named(tx) else ():
-        if each.kind.about == "target" and each.view.entry.event.named[0] in (who.number for who in cast):
-            number = each.root.number
-            raise Refusal(
-                _("#{number} waits for your answer. Press Act, and answer it first.", number=number)
-            )
+    is_supervised = away and not rights.is_gm_if_named(tx)
+    if is_supervised and (asking := waiting.aimed_at(tx, [who.number for who in cast])):
+        raise Refusal(_("#{number} waits for your answer. Answer it first, or ask a GM.", number=asking[0]))
     return views.of_change(tx, editing.record_edits(tx, Edit(), updates))
 
 

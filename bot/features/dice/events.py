@@ -96,6 +96,8 @@ class Rolling(Event, frozen=True):
 
     def reverse(self, tx: Transaction, entry: Entry, redo: bool) -> Text | None:
         ending = holding.stored(tx, self.used_up, entry.involved) if self.used_up else []
+        if redo and (others := {each.ended_by for each in ending} - {0}):
+            raise InTheWay(_("A condition that it used has ended since."), log.numbered(tx, others))
         return reverse_ending(tx, entry, ending, redo) if ending else None
 
     def children_reversed(self, tx: Transaction, entry: Entry) -> None:

@@ -182,6 +182,8 @@ def _of_shared_attack(event: SharedAttack, view: EntryView, faces: FaceEmoji) ->
     involved = {number for _share, declared in shares for number in declared.named}
     idle, spared = ([view.cast[n].name for n in side if n not in involved] for side in event.sides)
     questions = [rows for share, declared in shares if (rows := _share_question(share, declared))]
+    more = text.small(_("And more: press Act for yours."))
+    questions += [[more]] if any(not facts(share).defences for share in asking) else []
     in_sight = any(entry.number == view.older for entry in view.entries)
     buttons = [CancelShares.on(view, view.entry).button(_("Cancel")), act_button(view.table_id)]
     return Card(
@@ -196,7 +198,7 @@ def _of_shared_attack(event: SharedAttack, view: EntryView, faces: FaceEmoji) ->
         Colour.MIXED if questions else Colour.PLAIN,
         _secrecy_buttons(view, view.entry) + (buttons if asking else _again_buttons(view, view.entry, event)),
         rows=[
-            Listing(questions, text.small(_("And more: press Act for yours."))),
+            Listing(questions, more),
             _footer(view.entry, event),
         ],
         news=text.lines(*(_share_news(share, declared, in_sight) for share, declared in shares)),

@@ -90,7 +90,7 @@ def withdraw(tx: Transaction, ref: EntryRef) -> EntryView:
     entry, _shared = views.pressed(tx, ref, SharedAttack)
     rights.require_roller(tx, entry)
     shares = log.children(tx, entry)
-    if not (waiting := [share for share in shares if share.event.waits]):
+    if not (waiting := [share for share in shares if share.event.waits]) or entry.number < tx.table.era:
         raise Outdated(_("This has already been rolled or called off."))
     reversal.reverse(tx, [entry] if waiting == shares else waiting, answers=entry)
     return views.of_card(tx, entry, _("Cancelled by {name}. Nothing was charged.", name=tx.caller.name))

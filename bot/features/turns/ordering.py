@@ -2,7 +2,7 @@
 
 import dataclasses
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -17,6 +17,8 @@ from bot.features.turns import rules as turns
 from bot.features.turns.rules import Order, Rank
 from mechanics import attributes, games, limits, names, ordinary
 from mechanics.errors import Refusal
+from mechanics.game import Sheet
+from mechanics.games import Line
 from mechanics.messages import _
 
 PLACE = "place"  # This is the verb of the button that `offers` offers.
@@ -144,27 +146,25 @@ def _sorted(tx: Transaction, ranks: list[Rank]) -> list[Rank]:
 
 
 def _rolled(
-    tx: Transaction, cast: list[Character], by: str, together: bool, placed: Sequence[Rank] = ()
+    tx: Transaction, cast: list[Character], by: str, together: bool, placed: Sequence[Rank] | None = None
 ) -> tuple[list[Rank], list[int]]:
-    """Roll for places, and return them with the numbers of the conditions that this has used up."""
+    """Roll for places, and return them with the numbers of the conditions that this has used up.
+
+    `placed` holds the others' places, if the cast joins an order that stands.
+    """
     line = games.read(by)
     if line.game.spends_ap:
         raise Refusal(_("An order of play costs no AP. Use an attribute, or dice like d20+Wits."))
     known = {name: 0 for who in rights.known(tx) for name in who.attributes}
     effort = throwing.Effort(throwing.Plan(line.game, line.options))
-    by_group = {_group(tx.character(rank.character)): rank for rank in reversed(placed)}
+    by_group = {_group(tx.character(rank.character)): rank for rank in reversed(placed or ())}
     ranks, used_up = [], []
     for who in cast:
         if together and (shared := by_group.get(_group(who))):
             ranks.append(replace(shared, character=who.number))
             continue
         sheet, dice = throwing.sheet_now(tx, who), throwing.RecordedDice(tx.roll_die)
-        try:
-            line.game.check(line.options, sheet)
-        except attributes.Unknown:  # An attribute that others have and this character lacks counts as 0.
-            own = set(map(names.fold, who.attributes))
-            lacking = {name: 0 for name in known if names.fold(name) not in own}
-            sheet = dataclasses.replace(sheet, values=lacking | who.attributes)
+        sheet = _with_zeros(line, sheet, known if placed is None else None)
         result = dice.result(outcome := line.game.roll(line.options, sheet, dice))
         if len(result.faces) > _MOST_DICE or "Total" not in result.numbers:
             raise Refusal(
@@ -182,3 +182,21 @@ def _rolled(
         by_group[_group(who)] = ranks[-1]
         used_up += [each.number for each in throwing.used_up(tx, who, read.modifiers)]
     return ranks, used_up
+
+
+def _with_zeros(line: Line, sheet: Sheet, known: Mapping[str, int] | None) -> Sheet:
+    """Return the sheet with 0 for each attribute that the roll needs and it lacks.
+
+    A new order may name only `known` attributes. A latecomer's words were checked when the order was set.
+    """
+    values = dict(sheet.values or {})
+    while True:
+        try:
+            line.game.check(line.options, sheet := dataclasses.replace(sheet, values=values))
+            return sheet
+        except attributes.Unknown as unknown:
+            lacking = {unknown.word: 0} if known is None else known
+            own = set(map(names.fold, values))
+            if not (zeros := {name: 0 for name in lacking if names.fold(name) not in own}):
+                raise
+            values = zeros | values

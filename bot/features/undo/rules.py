@@ -7,7 +7,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from bot.core import log, receipts, reversal, rights, suggestions, views
+from bot.core import log, receipts, reversal, rights, suggestions, views, waiting
 from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.events import AboutEntries, Undo, Withheld
 from bot.core.features import Wait
@@ -115,7 +115,7 @@ def undo(tx: Transaction, which: int | EntryRef | None = None) -> Undone | Entry
         with tx.trial() as trial:
             tried = reversal.reverse(trial, asked)
             preview = played_since and _is_drastic(tried) and _outcome(trial, tried, private=True)
-        if is_supervised and _needs_approval(tried):
+        if is_supervised and _needs_approval(tx, tried):
             return _ask(tx, asked)
         if preview:
             raise NeedsConfirming(preview)
@@ -239,9 +239,10 @@ def _played_since(tx: Transaction, deed: list[Entry]) -> bool:
     return tx.table.revised_after >= deed[0].number or any(not entry.continues for entry in later)
 
 
-def _needs_approval(done: Reversal) -> bool:
+def _needs_approval(tx: Transaction, done: Reversal) -> bool:
     revives = any(c.before and c.before.ko and not (c.after and c.after.ko) for c in done.entry.changes)
-    return revives or any(entry.event.undo_needs_approval for entry in done.moved)
+    dodges = bool(waiting.aimed_at(tx, [c.character for c in done.entry.changes if c.away == (False, True)]))
+    return revives or dodges or any(entry.event.undo_needs_approval for entry in done.moved)
 
 
 def _is_drastic(done: Reversal) -> bool:

@@ -24,7 +24,7 @@ from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
 from mechanics.ap import Pool
-from tests.playing import Place, ref, refused
+from tests.playing import PRIVATE_THREAD, Place, ref, refused
 
 
 def names(cast):
@@ -109,6 +109,26 @@ def test_what_waits_for_somebody_who_has_gone_holds_up_nobody(fight):
     fight.gm(bestiary.set_aside, "Sable")
     assert fight.waits == []
     assert fight.gm(attacks.defend, ref(declared), 0).entry.event.state == "stale"
+
+
+def test_somebody_whose_going_is_undone_is_refilled_by_later_turns(fight):
+    fight.ana(pools.spend, 5, None)
+    gone = fight.ana(bestiary.set_aside, "Kenji").entry
+    turn = fight.gm(turns.next_turn).entry
+    seen = []
+    for number in (gone.number, turn.number, turn.number + 2):  # The last is the undo of the turn.
+        fight.gm(undo.undo, number)
+        seen.append(fight.ap("Kenji"))
+    assert seen == [12, 7, 12]
+
+
+def test_a_player_cannot_slip_away_from_a_blow_by_an_undo_or_from_another_thread(fight):
+    fight.ben(bestiary.set_aside, "Sable")
+    fight.ben(bestiary.set_aside, "Sable", False)
+    declared = fight.gm.at(PRIVATE_THREAD).roll("wota Smash 3", character="Ogre", target="Sable")
+    with refused(number=declared.entry.number):
+        fight.ben(bestiary.set_aside, "Sable")
+    assert fight.ben(undo.undo).entry.event.waits == "undo" and not fight.character("Sable").away
 
 
 def test_a_group_goes_and_comes_back_whole(fight):

@@ -134,6 +134,9 @@ def test_an_attack_that_waits_has_used_its_once_and_cancelling_gives_it_back(fig
     assert [each.facts.defences[0].dice for each in (first, second)] == ["3d4 + 7d6", "3d4 + 5d6"]
     fight.ana(attacks.withdraw, ref(first))
     assert held(fight) == ["Aim"]
+    used = fight.ana.roll("hilo 3").entry.number
+    with refused(entries=f"#{used}"):
+        fight.ana(undo.undo, used - 1)
 
 
 def test_calls_contests_and_orders_take_conditions(fight):

@@ -80,6 +80,8 @@ def test_one_undo_brings_the_fight_back_with_all_that_waited(fought, foes):
     gm(fights.end, foes, None, declared.entry.number)
     after = gm(state)
     fought.ben(attacks.defend, ref(declared), 0)  # A late press closes nothing for good.
+    with refused(Outdated):
+        gm(attacks.withdraw, ref(declared))
     gm(undo.undo)
     assert (gm(state), fought.waits) == (before, ["evade"])
     gm(undo.undo, fought.log[-1].number)

@@ -2,6 +2,7 @@ import pytest
 
 from bot.core.views import Outdated
 from bot.features.bestiary import rules as bestiary
+from bot.features.characters import rules as characters
 from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import rules as undo
@@ -82,3 +83,10 @@ def test_whoever_joins_during_an_order_is_offered_a_place_once(fight):
 def test_placing_a_hidden_npc_is_not_seen(ordered):
     placed = ordered.gm(ordering.place_newcomers, ref(ordered.gm.create("Dragon", ap=5, hidden=True)))
     assert placed.private and placed.entry.number not in ordered.ana.log_page()
+
+
+def test_a_latecomer_lacking_an_attribute_that_nobody_has_any_more_counts_it_as_0(ordered):
+    ordered.gm(characters.delete, "party")
+    ordered.dice.load(5)
+    placed = ordered.cleo(ordering.place_newcomers, ref(ordered.cleo.create("Pip", "Luck 1")))
+    assert placed.entry.event.places[0].score == 5
