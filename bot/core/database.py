@@ -14,6 +14,7 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -83,7 +84,9 @@ class Database:
             return schema.LOCK_POLL
 
         try:
-            await retried(lambda: asyncio.to_thread(schema.prepare, self.path, abandoned.is_set), pause_after)
+            # Each step is retried alone, because verifying reads the whole file.
+            for step in (schema.verify, schema.upgrade):
+                await retried(partial(asyncio.to_thread, step, self.path, abandoned.is_set), pause_after)
         finally:
             abandoned.set()  # Cancelling this task does not stop the thread.
         with schema.explained(self.path):

@@ -25,22 +25,29 @@ class Locked(DatabaseError):
     """Another program holds the database. The lock may pass by itself."""
 
 
-def prepare(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
-    """Make `path` a sound, writable database of this release. Raise Locked if another process holds it.
+def prepare(path: Path) -> None:
+    """Make `path` a sound, writable database of this release. Raise Locked if another process holds it."""
+    verify(path)
+    upgrade(path)
 
-    It fails soon after `abandoned()` turns true, and takes back a migration that is under way.
-    """
+
+def verify(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
+    """Refuse a file that is damaged or not ours. It fails soon after `abandoned()` turns true."""
     with explained(path):
         if path.exists():
             with closing(inspect(path)) as db:
                 db.set_progress_handler(abandoned, 10_000)
                 version(db, path)
                 check(db, path)
-        with closing(connect(path, LOCK_POLL)) as db:
-            db.set_progress_handler(abandoned, 10_000)
-            db.execute("PRAGMA journal_mode = WAL")
-            db.execute("PRAGMA synchronous = FULL")
-            _migrate(db, path)
+
+
+def upgrade(path: Path, abandoned: Callable[[], bool] = lambda: False) -> None:
+    """Create or migrate a verified file. Once `abandoned()`, it takes back a migration that is under way."""
+    with explained(path), closing(connect(path, LOCK_POLL)) as db:
+        db.set_progress_handler(abandoned, 10_000)
+        db.execute("PRAGMA journal_mode = WAL")
+        db.execute("PRAGMA synchronous = FULL")
+        _migrate(db, path)
 
 
 def connect(path: Path, timeout: float = 5.0, mode: str = "rwc") -> sqlite3.Connection:

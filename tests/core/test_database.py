@@ -3,6 +3,7 @@ import sqlite3
 import threading
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -198,3 +199,20 @@ async def test_only_a_commit_with_nothing_that_must_last_goes_unsynced(db):
     with pytest.raises(Refusal):
         await db.write(refuse, synced=False)
     assert await db.write(sync_level) == 2
+
+
+async def test_a_start_that_waits_for_a_lock_checks_the_file_only_once(tmp_path, monkeypatch, caplog):
+    caplog.set_level("INFO", database.log.name)
+    db = Database(tmp_path / "clatter.db")
+    schema.prepare(db.path)
+    monkeypatch.setattr(schema, "LOCK_POLL", 0.01)
+    monkeypatch.setattr(schema, "check", check := Mock(wraps=schema.check))
+    with closing(schema.connect(db.path)) as other:
+        other.execute("BEGIN IMMEDIATE")
+        opening = asyncio.create_task(db.open())
+        while "Waiting for another program" not in caplog.text and not opening.done():
+            await asyncio.sleep(0.01)
+        assert not opening.done()
+    await opening
+    await db.close()
+    assert check.call_count == 1
