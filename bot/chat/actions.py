@@ -17,6 +17,7 @@ from bot.chat.card import Press
 from bot.chat.responder import Responder
 from bot.core import views
 from bot.core.entry import Entry, EntryRef, EntryView
+from bot.core.transaction import Transaction
 from bot.core.views import Outdated
 from mechanics.errors import Refusal
 from mechanics.messages import _
@@ -54,6 +55,21 @@ class EntryAction(Action, frozen=True):
 
     async def catch_up(self, reply: Responder) -> None:
         await reply.redraw(await reply.read(views.of_card, self.ref))
+
+
+class OfferAction(EntryAction, frozen=True):
+    """The button of an `Offer`. It serves once, and leaves the card's other offers standing."""
+
+    @abstractmethod
+    def accept(self, tx: Transaction) -> EntryView: ...
+
+    async def run(self, reply: Responder) -> None:
+        done = await reply.write(self.accept)
+        await reply.disarm(pressed_only=True)
+        await reply.show(done)
+
+    async def catch_up(self, reply: Responder) -> None:
+        await reply.disarm(pressed_only=True)
 
 
 class Back(Action, frozen=True):

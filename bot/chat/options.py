@@ -30,7 +30,6 @@ Ap = Range[int, 0, limits.AP]
 Amount = Range[int, 1, limits.AP]
 
 _PATIENCE = 2.0  # Suggestions cannot be deferred, so they get only this many seconds.
-_CHOICE_LIMIT = 100
 _WHO = _("Who, if not your active character")
 _WHO_OR_SEVERAL = _("Who, if not your active character; or several: Goblin *, or Kenji, Sable")
 _SETTINGS = {
@@ -167,9 +166,11 @@ def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any,
         except Exception:
             log.exception("Suggestions failed")
             return []
-        fitting = [(value, label) for value, label in offers.items() if length(str(value)) <= _CHOICE_LIMIT]
+        fitting = [
+            (value, label) for value, label in offers.items() if length(str(value)) <= suggestions.LONGEST
+        ]
         return [
-            Choice(name=clipped(interaction.client.language.render(label), _CHOICE_LIMIT), value=value)
+            Choice(name=clipped(interaction.client.language.render(label), suggestions.LONGEST), value=value)
             for value, label in fitting[: suggestions.MOST]
         ]
 

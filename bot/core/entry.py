@@ -199,7 +199,7 @@ class EntryRef:
 
 @dataclass(frozen=True, slots=True)
 class Offer:
-    """A button on the answer to a change. It runs the `EntryAction` with this verb on the change's entry."""
+    """A button on the answer to a change. It runs the `OfferAction` with this verb on the change's entry."""
 
     label: Text
     verb: str

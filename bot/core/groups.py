@@ -105,6 +105,11 @@ def stem_of(name: str) -> str | None:
     return numbered[1] if numbered else None
 
 
+def key(who: Character) -> str | int:
+    """Return what a character has in common with the rest of their group, and with nobody else."""
+    return names.fold(stem(who) or "") or who.number
+
+
 def picked(tx: Transaction, character: int, whole_group: bool) -> Which:
     """Return what a pick from a menu means: one character, or their whole group."""
     name = stem(rights.find(tx, character, away_too=True)) if whole_group else None

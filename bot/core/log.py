@@ -15,7 +15,7 @@ from bot.core import features, tables
 from bot.core.entry import Entry, Event, Plain
 from bot.core.features import Wait
 from bot.core.records import PAIRED, Audience, Change
-from bot.core.store import Columns, Scope
+from bot.core.store import Columns, Scope, json_list
 from bot.core.transaction import Transaction, Update
 from mechanics.errors import Refusal
 from mechanics.messages import _
@@ -137,7 +137,7 @@ def family(tx: Transaction, entry: Entry) -> list[Entry]:
     if entry.number == tx.table.last_entry:
         return [entry]
     query = f"{_FAMILY} SELECT member FROM family ORDER BY member"
-    rows = tx.db.execute(query, {"table": tx.table_id, "roots": _json_list([entry.number])})
+    rows = tx.db.execute(query, {"table": tx.table_id, "roots": json_list([entry.number])})
     numbers = [number for (number,) in rows][1:]
     stored = numbered(tx, [number for number in numbers if number not in tx.written])
     known = {each.number: each for each in stored} | tx.written
@@ -181,7 +181,7 @@ def by_presser(scope: Scope, user_id: int) -> Iterator[Entry]:
 
 def numbered(scope: Scope, numbers: Collection[int]) -> Iterable[Entry]:
     clause = "number IN (SELECT value FROM json_each(:numbers))"
-    return _select(scope, clause, numbers=_json_list(numbers)) if numbers else ()
+    return _select(scope, clause, numbers=json_list(numbers)) if numbers else ()
 
 
 def of_kind(scope: Scope, kind: type[E], after: int = 0, newest_first: bool = False) -> Iterator[Entry[E]]:
@@ -225,7 +225,7 @@ def steps_to_replay(
 ) -> int:
     """Count a replay's steps, stopping past `most`. An entry of `kinds` is a step for each of the cast."""
     values = {"table": scope.table_id, "first": first, "most": most}
-    lists = {"cast": _json_list(cast), "kinds": _json_list(map(_tag, kinds))}
+    lists = {"cast": json_list(cast), "kinds": json_list(map(_tag, kinds))}
     own, shared = (
         int(scope.db.execute(f"SELECT count(*) FROM ({query} LIMIT :most + 1)", values | lists).fetchone()[0])
         for query in (_CHANGING_CAST, _OF_KINDS_FROM)
@@ -238,7 +238,7 @@ def to_replay(scope: Scope, cast: Collection[int], kinds: Collection[type[Event]
     clause = f"number IN ({_CHANGING_CAST} UNION {_OF_KINDS_FROM}) ORDER BY number"
     # The + stops SQLite from looking up the whole cast in each entry, when most entries change one.
     changes = f"AND {'+' * (len(cast) > 1)}{_OF_CAST}"
-    lists = {"cast": _json_list(cast), "kinds": _json_list(map(_tag, kinds))}
+    lists = {"cast": json_list(cast), "kinds": json_list(map(_tag, kinds))}
     return list(_select(scope, clause, "", changes, first=first, **lists))
 
 
@@ -257,7 +257,7 @@ def pools_moved_by(scope: Scope, roots: Collection[int]) -> set[int]:
     rows = scope.db.execute(
         f"""{_FAMILY} SELECT character FROM changes WHERE table_id = :table AND entry IN family
         AND coalesce(json_extract(detail, '$.reason'), json_extract(detail, '$.deleted')) IS NOT NULL""",
-        {"table": scope.table_id, "roots": _json_list(roots)},
+        {"table": scope.table_id, "roots": json_list(roots)},
     )
     return {character for (character,) in rows}
 
@@ -340,7 +340,3 @@ def _row(entry: Entry) -> tuple[list[str], list[object]]:
 
 def _tag(kind: type[Event]) -> object:
     return kind.__struct_config__.tag
-
-
-def _json_list(values: Iterable[object]) -> str:
-    return json.encode(list(values)).decode()

@@ -42,13 +42,17 @@ def known_away(tx: Transaction) -> list[Character]:
     return tables.away(tx, players_only=not tx.is_gm)
 
 
+def known_away_names(tx: Transaction) -> dict[str, int]:
+    return tables.away_names(tx, players_only=not tx.is_gm)
+
+
 def find(tx: Transaction, typed: Which, prefer_own: bool = False, away_too: bool = False) -> Character:
     by_name = {character.name: character for character in known(tx)}
     if isinstance(typed, str):
         return pick(tx, typed, by_name, prefer_own, away_too)
     if found := next((who for who in by_name.values() if who.number == typed), None):
         return found
-    if away_too and typed in tables.away_names(tx, players_only=not tx.is_gm).values():
+    if away_too and typed in known_away_names(tx).values():
         return tx.character(typed)
     raise Refusal(_("That character is no longer at the table."))
 
@@ -62,7 +66,7 @@ def pick(
     near, key = names.matches(typed, by_name), names.fold(typed)
     unknown = _("There is no character called {typed}.", typed=names.quoted(typed))
     if not near or (away_too and names.fold(near[0]) != key):
-        away = tables.away_names(tx, players_only=not tx.is_gm)
+        away = known_away_names(tx)
         if any(names.fold(name) == key for name in away) or (not near and names.matches(typed, away)):
             who = tx.character(away[names.pick(unknown, typed, away)])
             return who if away_too else present(tx, who)

@@ -152,3 +152,8 @@ def _codec(annotation: Any) -> tuple[Callable[[Any], Any] | None, Callable[[Any]
     if all(isinstance(each, _SCALARS) for each in getattr(kind, "types", [kind])):
         return None, lambda value: (value,)
     return json.Decoder(annotation).decode, lambda value: (json.encode(value).decode(),)
+
+
+def json_list(values: Iterable[object]) -> str:
+    """Return values as one SQL parameter, for `json_each`."""
+    return json.encode(list(values)).decode()

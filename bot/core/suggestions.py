@@ -13,6 +13,7 @@ from mechanics import names
 from mechanics.messages import Text, _
 
 MOST = 25
+LONGEST = 100  # Discord allows a label or a value this many characters.
 LOOK_BACK = 60  # entries
 
 Suggestions = dict[str, Text]  # labels, by value

@@ -4,12 +4,14 @@ from discord import ButtonStyle
 from discord.ext import commands
 
 from bot import text
-from bot.chat.actions import Action, Back, EntryAction
+from bot.chat.actions import Action, Back, OfferAction
 from bot.chat.base import Interaction
 from bot.chat.card import Card, Field, Form, Menu
 from bot.chat.options import Option, command, options
 from bot.chat.responder import Responder, explain
 from bot.core import rights
+from bot.core.entry import EntryView
+from bot.core.transaction import Transaction
 from bot.features.bestiary import rules as bestiary
 from bot.features.characters.rules import NameHasASheet
 from mechanics import limits
@@ -67,16 +69,11 @@ class FoesForm(Action, frozen=True):
         await reply.show(added)
 
 
-class CopySheet(EntryAction, frozen=True):
+class CopySheet(OfferAction, frozen=True):
     verb = bestiary.COPY_SHEET
 
-    async def run(self, reply: Responder) -> None:
-        copied = await reply.write(bestiary.copy_sheet, self.ref)
-        await reply.disarm(pressed_only=True)
-        await reply.show(copied)
-
-    async def catch_up(self, reply: Responder) -> None:
-        await reply.disarm(pressed_only=True)
+    def accept(self, tx: Transaction) -> EntryView:
+        return bestiary.copy_sheet(tx, self.ref)
 
 
 class BringIn(Action, frozen=True):

@@ -55,7 +55,7 @@ def blank_names(tx: Transaction, name: str, wanted: int) -> list[str]:
 def copy_names(tx: Transaction, name: str, wanted: int) -> list[str]:
     """Return the names of copies, whose numbers go on from the highest in play. A lone one needs none."""
     taken, key = tables.names_taken(tx), names.fold(name)
-    numbers = [int(who.name.split()[-1]) for who in tx.roster() if names.fold(groups.stem(who) or "") == key]
+    numbers = [int(who.name.split()[-1]) for who in tx.roster() if groups.key(who) == key]
     if wanted == 1 and not numbers and key not in taken:
         return [name]
     run: list[int] = []

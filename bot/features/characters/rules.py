@@ -326,7 +326,7 @@ def roster(tx: Transaction, away: bool = False) -> list[CharacterSheet]:
 
 def models(tx: Transaction, typed: str) -> Suggestions:
     """Suggest those whose sheets the caller may copy."""
-    away, viewer = tables.away_names(tx, players_only=not tx.is_gm), Viewer(tx)
+    away, viewer = rights.known_away_names(tx), Viewer(tx)
     return suggestions.matching(typed, [*away, *(who.name for who in tx.roster() if viewer.sees_sheet(who))])
 
 

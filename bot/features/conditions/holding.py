@@ -7,12 +7,12 @@ only has to unmark the row.
 from collections.abc import Iterable, Sequence
 from typing import Annotated
 
-from msgspec import Meta, json
+from msgspec import Meta
 from msgspec.structs import replace
 
 from bot import text
 from bot.core.records import Character, Count, Name, OnSheet, Public, Record, Words
-from bot.core.store import Store
+from bot.core.store import Store, json_list
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
 from mechanics import limits, names
@@ -109,7 +109,7 @@ def listed(found: Iterable[Condition]) -> Text:
 
 def stored(tx: Transaction, numbers: Iterable[int], cast: Iterable[int]) -> list[Condition]:
     """Return these characters' conditions with these numbers. `/forget` may have freed a number since."""
-    found = CONDITIONS.where(tx, "number IN (SELECT value FROM json_each(?))", _json(numbers))
+    found = CONDITIONS.where(tx, "number IN (SELECT value FROM json_each(?))", json_list(numbers))
     owners = set(cast)
     return [each for each in found if each.character in owners]
 
@@ -139,8 +139,4 @@ def give_back(tx: Transaction, by: int) -> list[Condition]:
 
 def _open(tx: Transaction, cast: Iterable[int]) -> list[Condition]:
     clause = "ended_by = 0 AND NOT undone AND character IN (SELECT value FROM json_each(?))"
-    return CONDITIONS.where(tx, clause, _json(cast), index="conditions_held")
-
-
-def _json(numbers: Iterable[int]) -> str:
-    return json.encode(list(numbers)).decode()
+    return CONDITIONS.where(tx, clause, json_list(cast), index="conditions_held")

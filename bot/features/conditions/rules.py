@@ -25,7 +25,6 @@ from mechanics.errors import Refusal
 from mechanics.messages import Text, _, pgettext
 
 _LOOK_BACK = 400  # So many of the table's latest conditions are searched for those that it has used.
-_LONGEST_LABEL = 100  # Discord allows a suggestion this many characters.
 _WITH_A_MODIFIER = re.compile(r"(.*\S) ([+-]) ?(\d{1,9})")
 _SWITCHES = ("once", "skip", "hidden")
 
@@ -233,7 +232,8 @@ def _used(tx: Transaction, newest_only: bool = False) -> dict[str, Condition]:
         if (viewer.is_gm or not is_secret) and not (newest_only and key in named):
             named.add(key)
             fresh = replace(each, character=0, number=0, passed=0, ended_by=0)
-            used.setdefault(text.clipped(tx.caller.language.render(fresh.words()), _LONGEST_LABEL), fresh)
+            label = text.clipped(tx.caller.language.render(fresh.words()), suggestions.LONGEST)
+            used.setdefault(label, fresh)
     return used
 
 

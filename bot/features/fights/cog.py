@@ -20,7 +20,6 @@ from bot.features.characters.rules import Delete
 from bot.features.conditions.events import ConditionEnded
 from bot.features.fights import rules as fights
 from bot.features.fights.rules import FightEnd, Foes, NeedsDeciding, Showing
-from mechanics import names
 from mechanics.messages import Text, _, ngettext
 
 
@@ -86,7 +85,7 @@ def _card(event: FightEnd, view: EntryView, faces: FaceEmoji) -> Card:
     sides = defaultdict[object, list[Showing]](list)
     for each in sorted(event.cast, key=lambda each: (view.cast[each.character].npc, -each.dealt)):
         who = view.cast[each.character]
-        sides[names.fold(groups.stem(who) or "") if who.npc and groups.stem(who) else who.number].append(each)
+        sides[groups.key(who) if who.npc else who.number].append(each)
 
     def named(numbers: list[int]) -> str:
         return text.several([view.cast[number].name for number in sorted(numbers)])

@@ -118,7 +118,7 @@ def end(tx: Transaction, foes: Foes = "ask", era: int | None = None, seen_until:
     entry = log.record(tx, FightEnd(table.turn, table.era, _showings(tx, leaving)), *turns.refills(tx))
     _redraw_what_waits(tx, table.era)
     conditions.end_passing(tx, entry)
-    if turns.current(tx).ordered:
+    if turns.order_now(tx).places:
         log.record(tx, Order(), parent=entry.number)
     if fallen := [Update(who, replace(who, deleted=True)) for who in tx.roster() if who.npc and who.ko]:
         log.record(tx, Delete(), *fallen, parent=entry.number)

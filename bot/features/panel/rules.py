@@ -67,7 +67,6 @@ class Panel:
     choices: Choices  # Any choice that no longer applies has been replaced.
     waiting: list[tuple[Waiting, EntryView]]
     actors: list[Character]  # The caller may pick any of these.
-    groups: dict[str, list[Character]]
     cast: list[Character]  # This is the character who is picked, or their group.
     attribute: str | None
     working: Sum | None  # This is the Art of a WotA action with that attribute, if one can be taken.
@@ -255,7 +254,6 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
         settled,
         [],
         actors,
-        mobs,
         cast,
         attribute,
         arts[0] if arts else None,

@@ -6,13 +6,13 @@ from discord import ButtonStyle
 
 from bot import text
 from bot.chat import entry_cards
-from bot.chat.actions import EntryAction
+from bot.chat.actions import OfferAction
 from bot.chat.card import Card
 from bot.chat.entry_cards import FaceEmoji
-from bot.chat.responder import Responder
 from bot.core.contacts import calling, whose
 from bot.core.entry import EntryView
 from bot.core.records import Character, TableRules
+from bot.core.transaction import Transaction
 from bot.core.waiting import MOST_IN_PUBLIC, Waiting
 from bot.features.characters.cards import act_button
 from bot.features.turns import ordering
@@ -21,16 +21,11 @@ from bot.features.turns.rules import NewTurn, Order, Turn
 from mechanics.messages import Text, _, signed
 
 
-class PlaceNewcomers(EntryAction, frozen=True):
+class PlaceNewcomers(OfferAction, frozen=True):
     verb = ordering.PLACE
 
-    async def run(self, reply: Responder) -> None:
-        placed = await reply.write(ordering.place_newcomers, self.ref)
-        await reply.disarm(pressed_only=True)
-        await reply.show(placed)
-
-    async def catch_up(self, reply: Responder) -> None:
-        await reply.disarm(pressed_only=True)
+    def accept(self, tx: Transaction) -> EntryView:
+        return ordering.place_newcomers(tx, self.ref)
 
 
 def new_turn_card(begun: NewTurn) -> Card:

@@ -119,16 +119,11 @@ def _is_a_list(tx: Transaction, by: str, cast: list[Character]) -> bool:
     return names.fold(by) in groups.sides(cast) or bool(names.matches(by, (w.name for w in rights.known(tx))))
 
 
-def _group(who: Character) -> str | int:
-    """Return what a character has in common with the rest of their group, and with nobody else."""
-    return names.fold(groups.stem(who) or "") or who.number
-
-
 def _listed(tx: Transaction, others: list[Rank], cast: list[Character]) -> list[Rank]:
     """Return a list with each newcomer after the last of their group, or else at its end."""
     places = [tx.character(rank.character) for rank in others]
     for who in cast:
-        mates = [at for at, other in enumerate(places, 1) if _group(other) == _group(who)]
+        mates = [at for at, other in enumerate(places, 1) if groups.key(other) == groups.key(who)]
         places.insert(max(mates, default=len(places)), who)
     return [Rank(who.number) for who in places]
 
@@ -141,7 +136,7 @@ def _sorted(tx: Transaction, ranks: list[Rank]) -> list[Rank]:
 
     tied: dict[object, list[Rank]] = {}
     for rank in sorted(ranks, key=lambda rank: (-(rank.score or 0), claim(rank))):
-        tied.setdefault((rank.score, _group(tx.character(rank.character))), []).append(rank)
+        tied.setdefault((rank.score, groups.key(tx.character(rank.character))), []).append(rank)
     return [rank for members in tied.values() for rank in members]
 
 
@@ -157,10 +152,10 @@ def _rolled(
         raise Refusal(_("An order of play costs no AP. Use an attribute, or dice like d20+Wits."))
     known = {name: 0 for who in rights.known(tx) for name in who.attributes}
     effort = throwing.Effort(throwing.Plan(line.game, line.options))
-    by_group = {_group(tx.character(rank.character)): rank for rank in reversed(placed or ())}
+    by_group = {groups.key(tx.character(rank.character)): rank for rank in reversed(placed or ())}
     ranks, used_up = [], []
     for who in cast:
-        if together and (shared := by_group.get(_group(who))):
+        if together and (shared := by_group.get(groups.key(who))):
             ranks.append(replace(shared, character=who.number))
             continue
         sheet, dice = throwing.sheet_now(tx, who), throwing.RecordedDice(tx.roll_die)
@@ -179,7 +174,7 @@ def _rolled(
         ranks.append(
             Rank(who.number, result.numbers["Total"], result.faces, bool(own_values), sum(own_values))
         )
-        by_group[_group(who)] = ranks[-1]
+        by_group[groups.key(who)] = ranks[-1]
         used_up += [each.number for each in throwing.used_up(tx, who, read.modifiers)]
     return ranks, used_up
 
