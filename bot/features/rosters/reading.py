@@ -16,8 +16,9 @@ from typing import Any
 from bot.decoding import encoding_of
 from bot.features.rosters import cells, grid
 from bot.features.rosters.cells import Cell, Roster
+from bot.features.rosters.faults import CellFaults
 from bot.features.rosters.grid import COPY_IT_OUT, TOO_MUCH, ColumnRole, Grid, GridLine, heading_key
-from bot.features.rosters.interpreting import CellFaults, roster_of
+from bot.features.rosters.interpreting import roster_of
 from bot.text import sentences
 from mechanics import limits, names
 from mechanics.errors import Refusal

@@ -6,7 +6,7 @@ import zipfile
 import pytest
 from openpyxl import Workbook
 
-from bot.features.rosters.interpreting import _omission_note
+from bot.features.rosters.omissions import _omission_note
 from bot.features.rosters.reading import read
 from mechanics import names
 from mechanics.errors import Refusal

@@ -10,7 +10,7 @@ from babel.messages.extract import extract_from_file
 
 from bot.chat.card import Attachment
 from bot.features.dice import damage
-from bot.features.rosters import cells, grid, interpreting, reading
+from bot.features.rosters import cells, faults, grid, interpreting, omissions, reading
 from bot.features.rosters import rules as rosters
 from bot.features.rosters.cog import export_card, import_card
 from mechanics import limits
@@ -65,7 +65,7 @@ def test_every_note_and_refusal_of_the_reader_is_translated():
 
 
 def reader_templates():
-    paths = [Path(module.__file__) for module in (cells, grid, interpreting, reading)]
+    paths = [Path(module.__file__) for module in (cells, faults, grid, interpreting, omissions, reading)]
     found = [message for path in paths for _line, message, *_rest in extract_from_file("python", path)]
     return {message if isinstance(message, str) else message[0] for message in found}
 
