@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import timing
-from benchmarks.bots import ART, ATTRIBUTES, Clatter, Seat, running_clatter
+from benchmarks.bots import ATTRIBUTES, Clatter, Seat, running_clatter
 from benchmarks.checks import require
 from benchmarks.report import Findings, Ratio, compare, milliseconds
 from benchmarks.rolls import median_roll
@@ -78,6 +78,6 @@ class _Player:
     async def _timed(self, press: Interaction) -> float:
         await timing.one_at_a_time([press])
         self._panel = panel = await press.answer()
-        whole = f"→ {self._target}" in panel.text and _BEST in panel.text and f"Rhythm {ART}" in panel.buttons
+        whole = "Damage" in panel.text and _BEST in panel.text and "All splits" in panel.buttons
         require(whole, f"not a whole panel against {self._target}: {panel}")
         return timing.reply_time(press)

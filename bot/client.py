@@ -17,6 +17,7 @@ from bot.config import Settings
 from bot.core.database import Database
 from bot.features.board.cog import live_board
 from bot.features.dice import cards as dice_cards
+from bot.features.welcome import cards as welcome_cards
 from mechanics import dice
 from mechanics.errors import Refusal
 from mechanics.messages import _
@@ -110,6 +111,9 @@ class Clatter(BaseBot):
         if self._newly_registered:
             self._newly_registered = False
             self._in_background(registration.withdraw_strays(self, self._settings.guild_id))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await welcome_cards.greet(self, guild)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         self.upkeep.reopened(*(thread.id for thread in guild.threads))  # Discord lists only open threads.

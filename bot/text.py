@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 from functools import lru_cache
+from itertools import groupby
 from typing import TypeVar
 
 from mechanics.ap import Pool, VaguePool
@@ -15,7 +16,6 @@ T = TypeVar("T", str, Text)  # A function of this type keeps a plain string plai
 KO, SPENT = _("K.O."), _("spent")
 
 _HARM = (_("Unhurt"), _("Hurt"), _("Badly hurt"))  # These go by the wounds of a vague pool.
-_BAR_CELLS = 8
 # This matches markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
 _MARKUP = re.compile(r"[\\*_~|`\[\]<]|:(?=[\w+-]+:)|^[#>+-]|(?<=\d)[.)](?= )")
 _BARE_LIST_ITEM = re.compile(r"^(\d+)([.)])$")
@@ -105,40 +105,34 @@ def state(pool: Pool | None) -> Text:
 
 
 def reading(pool: Pool | None) -> Text:
-    """Return a pool's numbers, such as `8/12`. A vague pool has a word instead, unless it is empty."""
+    """Return a pool's numbers, such as `8/12 AP`. A vague pool has a word instead, unless it is empty."""
     if isinstance(pool, VaguePool):
         return _HARM[pool.wounds] if pool.ap else ""
-    return f"{pool.ap}/{pool.maximum}" if pool else ""
+    return _("{ap}/{maximum} AP", ap=pool.ap, maximum=pool.maximum) if pool else ""
 
 
-def bar(pool: Pool) -> str:
-    cells = round(_BAR_CELLS * pool.ap / pool.maximum) if pool.maximum else 0
-    if 0 < pool.ap < pool.maximum:
-        cells = min(max(cells, 1), _BAR_CELLS - 1)  # A partly filled bar never looks empty or full.
-    return "■" * cells + "□" * (_BAR_CELLS - cells)
+def gauge(pool: Pool | None, name: Text = "") -> Text:
+    """Return a pool in words, such as `Kenji · 8/12 AP · 3 wounds`. `state` says what 0 AP means."""
+    if pool is None or isinstance(pool, VaguePool):
+        return dotted(name and bold(name), reading(pool))
+    return dotted(
+        name and bold(name),
+        reading(pool),
+        pool.wounds and not pool.ko and ngettext("{count} wound", "{count} wounds", pool.wounds),
+        pool.debt and _("owes {debt} AP", debt=pool.debt),
+    )
 
 
-def gauge(pool: Pool, name: str = "") -> Text:
-    """Return a pool's bar and numbers. Only a gauge with a name says whether the pool is spent or K.O.'d."""
-    if isinstance(pool, VaguePool):
-        return dotted(name, reading(pool), name and state(pool))
-    wounds = ngettext("{count} wound", "{count} wounds", pool.wounds) if pool.wounds and not pool.ko else ""
-    numbers = f"{bar(pool)} {name and name + ' '}**{pool.ap}/{pool.maximum}**"
-    return dotted(numbers, name and state(pool), wounds, pool.debt and _("owes {debt}", debt=pool.debt))
-
-
-def several(cast: Sequence[str]) -> str:
-    """Return names in few words, such as `Kenji, Goblin 1 & 5` or `Goblin 1–5`."""
-    runs: list[tuple[str, list[str]]] = []
-    for name in cast:
+def several(cast: Iterable[str], briefly: bool = False) -> str:
+    """Return names in few words: `Kenji, Goblin 1–3, 5 & 7`, or `briefly`, `Kenji, Goblin ×5`."""
+    stems: dict[str | int, tuple[str, list[str]]] = {}
+    for place, name in enumerate(cast):
         stem, _, number = name.rpartition(" ")
-        if not (stem and number.isascii() and number.isdecimal()):
-            runs.append((name, []))
-        elif runs and runs[-1][0] == stem and runs[-1][1]:
-            runs[-1][1].append(number)
+        if stem and number.isascii() and number.isdecimal():
+            stems.setdefault(stem, (stem, []))[1].append(number)
         else:
-            runs.append((stem, [number]))
-    return ", ".join(f"{safe(stem)} {_numbers(numbers)}".strip() for stem, numbers in runs)
+            stems[place] = name, []
+    return ", ".join(f"{safe(stem)} {_numbers(found, briefly)}".strip() for stem, found in stems.values())
 
 
 @lru_cache(maxsize=1024)  # The same names come up on every card.
@@ -150,6 +144,11 @@ def _inert(text: str) -> str:
     return text
 
 
-def _numbers(numbers: list[str]) -> str:
-    unbroken = len(numbers) > 2 and [int(n) - int(numbers[0]) for n in numbers] == list(range(len(numbers)))
-    return f"{numbers[0]}–{numbers[-1]}" if unbroken else " & ".join(numbers)
+def _numbers(numbers: list[str], briefly: bool) -> str:
+    pieces = []
+    for _key, unbroken in groupby(enumerate(sorted(numbers, key=int)), lambda pair: int(pair[1]) - pair[0]):
+        run = [number for _place, number in unbroken]
+        pieces += [f"{run[0]}–{run[-1]}"] if len(run) > (1 if briefly else 2) else run
+    if briefly and pieces[1:]:
+        return f"×{len(numbers)}"
+    return " & ".join(filter(None, [", ".join(pieces[:-1]), *pieces[-1:]]))

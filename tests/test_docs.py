@@ -34,7 +34,7 @@ async def test_the_reference_has_every_command_and_option_and_no_other(server):
 
 
 async def test_help_teaches_both_games_and_names_every_command(server):
-    start = await server.ana("help")
+    start = await server.ana.press(await server.ana("help"), "How to play")
     assert start.private
     assert re.search(r"</hilo:\d+> `trait:3`", start.text)
     assert re.search(r"</wota:\d+> `art:8 rhythm:3`", start.text)

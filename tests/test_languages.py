@@ -24,7 +24,7 @@ from tests.tour import TOUR, play
 BOT = Path(__file__).parents[1] / "bot"
 # These are typed in options, and so are the same in every language.
 OPTIONS = "hilo wota ko overspend ask npcs auto off session turn empty wounds forgive debt waiting turns"
-OPTIONS += " shown hidden campaign"
+OPTIONS += " shown hidden pictures text campaign"
 OPTIONS += " fight dice characters ap odds gm privacy"
 FILE_FORMATS = ("csv", "xlsx", "json", "markdown")
 TYPED = "Mara Ana Ben Cleo Kenji Sable Ogre Imp Dragon Pip Fighting Daring Smash Crypt Danger Zap Rope kh"
@@ -58,7 +58,8 @@ async def use_what_is_new(seat, card, used):
         else:
             answer = await seat.pick(card, control["options"][0]["label"], control["placeholder"])
         if not isinstance(answer, Message):
-            await seat.fill(answer, *["3"] * len(answer.modal["components"]))
+            boxes = [row for row in answer.modal["components"] if "max_length" in row["component"]]
+            await seat.fill(answer, *["3"] * len(boxes))
         for other in list(seat.all):
             await use_what_is_new(seat, other, used)
 

@@ -43,7 +43,7 @@ TOUR = [
     ("gm", "condition add", {"name": "Dazed", "character": "all imps", "modifier": -1, "turns": 1}),
     ("gm", "condition add", {"name": "Cursed", "character": "Ogre", "skip": True, "hidden": True}),
     ("gm", "condition remove", {"name": "Cursed", "character": "Ogre"}),
-    ("gm", "table rules", {"npc_ap": "hidden"}),
+    ("gm", "table rules", {"npc_ap": "hidden", "dice": "text"}),
     ("gm", "wota", {"art": "Smash", "rhythm": 2, "character": "all imps", "target": "party"}),
     ("gm", "ap board", {}),
     ("ana", "act", {}),

@@ -17,12 +17,14 @@ from bot.chat.base import Interaction
 from bot.chat.callers import bot_can_edit, caller_of, names_in, roles_of
 from bot.chat.card import Button, Card, Form, Press
 from bot.chat.delivery import Delivery, Undelivered
+from bot.chat.entry_cards import with_act
 from bot.chat.mentions import ServerRole
-from bot.core import contacts, features, scanning
+from bot.core import contacts, features, scanning, waiting
 from bot.core.features import Notice
+from bot.core.records import Table
 from bot.core.transaction import Caller, Transaction, find_table, settle_table, table_of_card
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _
+from mechanics.messages import _
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,7 +49,10 @@ class Answering:
         self._private = private
         self._has_notices = False
         self._delivery = Delivery(interaction)
-        self._news: list[Text] = []  # These lines go on the next public card.
+        self.table = Table()  # This is the table as it was last read or written.
+        self._news: list[Card] = []
+        self._asked_after: int | None = None  # Every question that is new has a higher number than this.
+        self._pinged: set[str] = set()
         self._failure: Undelivered | None = None
         self._deferring: asyncio.Task[None] | None = None
         self._timer = asyncio.get_running_loop().call_later(_DEFER_AFTER, self._defer_late)
@@ -73,7 +78,8 @@ class Answering:
         """A form's answers in order, or an empty list if no form was sent."""
         data: Any = self.interaction.data
         boxes = [row.get("component") or row["components"][0] for row in data.get("components", ())]
-        return [box.get("value") or "" for box in sorted(boxes, key=lambda box: box["custom_id"])]
+        boxes.sort(key=lambda box: box["custom_id"])
+        return [box.get("value") or "".join(box.get("values") or ()) for box in boxes]
 
     @functools.cached_property
     def can_edit_later(self) -> bool:
@@ -125,18 +131,29 @@ class Answering:
         for card in cards:
             if card.replaces and self.interaction.message:
                 self.bot.upkeep.call_off(self.pressed.id)
-            if self._news and not card.private and not (card.replaces and self.pressed.flags.ephemeral):
-                card, self._news = card.with_news(text.lines(*self._news)), []
-            message_id = await self._delivery.send(await self.addressed(card), at_any_cost=self.written)
+                card = dataclasses.replace(card, private=card.private or self.pressed.flags.ephemeral)
+            for told in [told for told in self._news if not (card.private or told.buttons)]:
+                card = card.with_news(told)
+                self._news.remove(told)
+            card = await self.addressed(card)
+            self._pinged.update(card.pings)
+            message_id = await self._delivery.send(card, at_any_cost=self.written)
         return message_id
 
     async def addressed(self, card: Card) -> Card:
         """Return the card with a mention or a name for each person who is marked on it."""
-        card = card.to(self.bot.language)
+        card = with_act(card, self.table).to(self.bot.language)
         if not mentions.marks_on(card):
             return card
+        people, asked_after = mentions.people_on(card), self._asked_after if card.news else None
+
+        def look_up(tx: Transaction) -> contacts.Contacts:
+            found = contacts.look_up(tx, people)
+            called = () if asked_after is None else waiting.already_called(tx, asked_after, found)
+            return dataclasses.replace(found, called={*called, *self._pinged})
+
         try:
-            found = await self.read(contacts.look_up, mentions.people_on(card))
+            found = await self.read(look_up)
         except Refusal:  # The card must still go out.
             found = contacts.Contacts(seen_here=() if self.caller.place.private else None)
         names = {**names_in(self.interaction), **found.names}
@@ -144,7 +161,7 @@ class Answering:
 
     async def amend(self, message_id: int, card: Card) -> None:
         """Edit a message that was sent in answer to this interaction."""
-        await self._delivery.amend(message_id, card)
+        await self._delivery.amend(message_id, with_act(card, self.table))
 
     async def replace(self, card: Card) -> bool:
         """Put a card in place of the one that was pressed, and return whether Discord took it."""
@@ -199,6 +216,7 @@ class Answering:
             table = (settle_table if settle else find_table)(db, caller.place)
         tx = Transaction(db, caller, table, self.bot.roll_die, self.bot.quota)
         self._has_notices |= bool(notices(tx))
+        self.table = table
         return tx
 
     def _defer_late(self) -> None:

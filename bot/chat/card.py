@@ -38,6 +38,10 @@ class Button:
     custom_id: str
     style: discord.ButtonStyle = discord.ButtonStyle.secondary
 
+    @property
+    def verb(self) -> str:
+        return self.custom_id.partition(":")[0]
+
 
 class Press(msgspec.Struct, frozen=True, array_like=True):
     """The state of a button, a menu or a form. Its id is its verb and then its fields."""
@@ -61,6 +65,9 @@ class Menu:
     custom_id: str
     options: Mapping[str, Text]  # labels, by value
     chosen: str | None = None
+
+    def away(self, origin: str) -> Self:
+        return replace(self, custom_id=f"{origin}/{self.custom_id}")
 
 
 Row = Text | Menu | Sequence[Button]
@@ -94,6 +101,7 @@ class Card:
     closed: bool = False  # It already says that its entry is undone or called off.
     news: Text = ""  # A ping says this. It is posted by itself after an edit, which notifies nobody.
     rows: Sequence[Row | Listing] = ()  # These go between the text and the buttons.
+    moves: Sequence[Button] = ()  # These end the card, and its news too if that is posted by itself.
     pings: Mapping[str, str] = field(default_factory=dict)  # names, by mention: see mentions.py
     language: Language = ENGLISH
 
@@ -125,10 +133,10 @@ class Card:
     def without_news(self) -> Self:
         return replace(self, news="")
 
-    def with_news(self, line: Text) -> Self:
+    def with_news(self, told: "Card") -> Self:
         """Return the card with one more thing for the table to hear of."""
-        words = self.text if self.replaces else lines(self.text, line)
-        return replace(self, text=words, news=lines(self.news, line))
+        words = self.text if self.replaces else lines(self.text, told.text)
+        return replace(self, text=words, news=lines(self.news, told.text), moves=[*told.moves, *self.moves])
 
     def away(self, origin: str) -> Self:
         """Return the card with `origin` in its controls' ids, to say that they are not on their own card."""
@@ -143,6 +151,9 @@ class Field:
     value: str = ""
     required: bool = True
     longest: int = 4000
+    many_lines: bool = False
+    options: Mapping[str, Text] = field(default_factory=dict)  # With these labels, by value, it is a menu.
+    hint: Text = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,14 +190,8 @@ def render_form(form: Form, language: Language) -> ui.Modal:
     say = language.render
     modal = ui.Modal(title=clipped(say(form.title), 45), custom_id=form.custom_id, timeout=None)
     for place, asked in enumerate(form.fields):
-        box: ui.TextInput[ui.Modal] = ui.TextInput(
-            custom_id=f"field{place}",
-            placeholder=say(asked.example) or None,
-            default=asked.value or None,
-            required=asked.required,
-            max_length=asked.longest,
-        )
-        modal.add_item(ui.Label(text=clipped(say(asked.label), 45), component=box))
+        label, hint = clipped(say(asked.label), 45), clipped(say(asked.hint), 100)
+        modal.add_item(ui.Label(text=label, description=hint or None, component=_box(asked, place, say)))
     modal.stop()
     return modal
 
@@ -230,7 +235,7 @@ def page_of(picked: str) -> int | None:
 
 def _row_away(row: Row | Listing, origin: str) -> Row | Listing:
     if isinstance(row, Menu):
-        return replace(row, custom_id=f"{origin}/{row.custom_id}")
+        return row.away(origin)
     return row if isinstance(row, str | Message | Listing) else away(row, origin)
 
 
@@ -264,7 +269,7 @@ def _laid_out(card: Card, shown: Sequence[int]) -> list[_Part]:
     lead, _, rest = card.words.partition("\n\n") if has_picture else (card.words, "", "")
     rows: list[Row | Attachment] = [lead, *card.attachments, rest]
     counts = iter(shown)
-    for each in (*card.rows, card.buttons):
+    for each in (*card.rows, _with_moves(card)):
         if isinstance(each, Listing):
             count = next(counts)
             rows += (*chain(*each.items[:count]), each.more if each.items[count:] else "")
@@ -280,6 +285,14 @@ def _laid_out(card: Card, shown: Sequence[int]) -> list[_Part]:
         else:
             parts += (part[start : start + 5] for start in range(0, len(part), 5))
     return parts
+
+
+def _with_moves(card: Card) -> list[Button]:
+    """Return a card's last buttons. A move is left out if the card has a button with its verb already."""
+    buttons = list(card.buttons)
+    for move in card.moves:
+        buttons += [] if any(each.verb == move.verb for each in buttons) else [move]
+    return buttons
 
 
 def _fits(parts: Sequence[_Part]) -> bool:
@@ -322,12 +335,31 @@ def _component(part: _Part, say: Callable[[Text], str]) -> ui.Item[ui.LayoutView
             return ui.MediaGallery(discord.MediaGalleryItem(link, description=alt_text))
         return ui.File(link)
     if isinstance(part, Menu):
-        options = [
-            discord.SelectOption(label=clipped(say(label), 100), value=value, default=value == part.chosen)
-            for value, label in part.options.items()
-        ]
-        prompt = clipped(say(part.prompt), 150)
+        prompt, options = clipped(say(part.prompt), 150), _options(part.options, part.chosen, say)
         return ui.ActionRow(ui.Select(custom_id=part.custom_id, placeholder=prompt, options=options))
     return ui.ActionRow(
         *(ui.Button(label=clipped(say(b.label), 80), custom_id=b.custom_id, style=b.style) for b in part)
+    )
+
+
+def _options(
+    labels: Mapping[str, Text], chosen: str | None, say: Callable[[Text], str]
+) -> list[discord.SelectOption]:
+    return [
+        discord.SelectOption(label=clipped(say(label), 100), value=value, default=value == chosen)
+        for value, label in labels.items()
+    ]
+
+
+def _box(asked: Field, place: int, say: Callable[[Text], str]) -> ui.Item[ui.Modal]:
+    if asked.options:
+        options = _options(asked.options, asked.value, say)
+        return ui.Select(custom_id=f"field{place}", options=options, required=asked.required)
+    return ui.TextInput(
+        custom_id=f"field{place}",
+        style=discord.TextStyle.paragraph if asked.many_lines else discord.TextStyle.short,
+        placeholder=clipped(say(asked.example), 100) or None,
+        default=asked.value or None,
+        required=asked.required,
+        max_length=asked.longest,
     )

@@ -91,7 +91,8 @@ class Delivery:
             message_id = await self._deliver(card.quiet(), at_any_cost)
             if card.pings or (card.news and card.replaces and not card.private):
                 with contextlib.suppress(Undelivered):  # The card itself has arrived.
-                    await self._post(Card(card.news, news=card.news, pings=card.pings), at_any_cost)
+                    news = Card(card.news, news=card.news, moves=card.moves, pings=card.pings)
+                    await self._post(news.to(self._language), at_any_cost)
             return message_id
 
     async def amend(self, message_id: int | None, card: Card, patient: bool = True) -> None:
@@ -227,7 +228,7 @@ class Delivery:
             link = f"<#{interaction.channel_id}>"
             note = _("I could not answer you in {channel}.", channel=link)
             words = text.lines(text.small(note), card.text)
-            letter = dataclasses.replace(card, text=words, buttons=(), rows=())
+            letter = dataclasses.replace(card, text=words, buttons=(), rows=(), moves=())
             nonce = secrets.randbits(64)
             sent = await _persist(letter, lambda: interaction.user.send(nonce=nonce, **render(letter)))
         elif interaction.channel_id is None or not bot_is_present(interaction):

@@ -41,7 +41,7 @@ def people_on(card: Card) -> list[int]:
 def addressed(card: Card, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Card:
     """Return the card as it is sent. Only a public card pings, and only those who are marked in its news."""
     say = card.language.render
-    called = [] if card.private else marks(*card.news_lines)
+    called = [] if card.private else [m for m in marks(*card.news_lines) if m not in contacts.called]
     calls = {each: _reached(each, contacts, roles) for each in called}
     mentions = list(dict.fromkeys(mention for found in calls.values() for mention in found))[:_MOST_PINGED]
     pings = {mention: say(_name(mention, contacts, roles)) for mention in mentions}
@@ -86,7 +86,7 @@ def _reached(called: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -
             mentions.append(mark(who))
         elif (id := contacts.stand_ins.get(who.id) if who.is_role else who.id) and contacts.may_mention(id):
             mentions.append(f"<@{id}>")
-    return list(dict.fromkeys(mentions))
+    return [mention for mention in dict.fromkeys(mentions) if mention not in contacts.called]
 
 
 def _name(marked: str, contacts: Contacts, roles: Mapping[int, ServerRole]) -> Text:

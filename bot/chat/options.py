@@ -47,6 +47,8 @@ _SETTINGS = {
     "turns": pgettext("choice", "turns"),
     "shown": pgettext("choice", "shown"),
     "hidden": pgettext("choice", "hidden"),
+    "pictures": pgettext("choice", "pictures"),
+    "text": pgettext("choice", "text"),
 }
 
 

@@ -21,7 +21,7 @@ from bot.chat.base import Interaction
 from bot.chat.callers import answers_are_hidden, bot_can_post
 from bot.chat.card import Card, Colour, Press
 from bot.chat.delivery import Undelivered
-from bot.chat.entry_cards import entry_card, moved_card
+from bot.chat.entry_cards import entry_card, moved_card, news_card
 from bot.chat.mentions import marks
 from bot.core import contacts, features, log, posts, receipts, store
 from bot.core.database import Unavailable
@@ -50,7 +50,6 @@ class Responder(Answering):
     def __init__(self, interaction: Interaction, private: bool = False, action: Press | None = None) -> None:
         super().__init__(interaction, private, action)
         self._outdated: dict[int, int] = {}  # the last change to each card that is still to be redrawn
-        self._has_board = False
         self.table_id = 0
         self._first_gms: dict[int, Gm] = {}
 
@@ -75,8 +74,8 @@ class Responder(Answering):
             if card:
                 card = card if card.private else await self.addressed(card)
                 await self._delivery.send(card, at_any_cost=False)
-            if self._news:
-                await self.send(Card(""))
+            if self._news:  # News with buttons of its own takes the rest with it.
+                await self.send(next((told for told in self._news if told.buttons), Card("")))
             if self._has_notices and self._delivery.takes_follow_ups:
                 await self._give_notices()
         except Undelivered as failure:
@@ -94,7 +93,7 @@ class Responder(Answering):
     async def write(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run `play` as one transaction, which a repeat of this interaction cannot run again."""
 
-        def work(db: Connection) -> tuple[Transaction, T, dict[int, int], list[Text]]:
+        def work(db: Connection) -> tuple[Transaction, T, dict[int, int], list[Card]]:
             if not self.written:
                 receipts.claim(db, self.interaction.id)
             tx = self._transaction(db, settle=True)
@@ -106,7 +105,7 @@ class Responder(Answering):
             changed = log.outdated_cards(tx)
             boards = [posts.BOARDS] if tx.table.has_board and tx.board_outdated else []
             change = posts.mark_behind(db, tx.table.id, [*changed, *boards])
-            news = [line for feature in features.INSTALLED for line in feature.news(tx)]
+            news = [news_card(told) for feature in features.INSTALLED for told in feature.news(tx)]
             return tx, result, dict.fromkeys(changed, change), news
 
         if self.bot.closing:
@@ -114,11 +113,13 @@ class Responder(Answering):
         if not self.written and not bot_can_post(self.interaction):
             await self._acknowledge_first(lambda tx: play(tx, *args, **kwargs))
         tx, result, outdated, news = await self.bot.db.write(work)
-        self.written, self.table_id, self._has_board = True, tx.table.id, tx.table.has_board
+        self.written, self.table_id, self.table = True, tx.table.id, tx.table
+        if self._asked_after is None and any(entry.event.waits for entry in tx.written.values()):
+            self._asked_after = tx.began_after
         self._outdated |= outdated
         self._first_gms |= tx.first_gms
         if tx.became_gm:
-            self._news.append(_("**{name}** is now this table's GM.", name=text.safe(self.caller.name)))
+            self._news.append(Card(_("**{name}** is now this table's GM.", name=text.safe(self.caller.name))))
         self._news += news
         for old in tx.replaced_boards:
             self.bot.upkeep.replace(old, entry_cards.REPLACED_BOARD)
@@ -260,7 +261,7 @@ class Responder(Answering):
             self._outdated.pop(number, None)
             if still_a_ping:
                 upkeep.redraw(view.table_id, number)
-            if self._has_board and any(entry.event.waits for entry in view.entries):
+            if self.table.has_board and any(entry.event.waits for entry in view.entries):
                 upkeep.redraw(view.table_id)  # The board can now link to the card.
 
     async def _give_notices(self) -> None:

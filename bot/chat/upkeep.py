@@ -16,7 +16,7 @@ import discord
 
 from bot.chat import mentions, requests
 from bot.chat.card import Card, render
-from bot.chat.entry_cards import FaceEmoji, entry_card, moved_card
+from bot.chat.entry_cards import FaceEmoji, entry_card, moved_card, with_act
 from bot.core import contacts, log, posts, views
 from bot.core.database import Database, Unavailable
 from bot.core.posts import BOARDS, Posted
@@ -265,7 +265,7 @@ class Upkeep:
         if view.entries:
             revealed = self._tokens.get(posted.message_id, (False,))[-1] and not view.private
             card = moved_card(entry) if revealed else entry_card(view, self._faces(), self._language)
-            card = _with_names(tx, card)
+            card = _with_names(tx, card if revealed else with_act(card, tx.table))
         return [(posted, card, changes[posted.message_id])]
 
 

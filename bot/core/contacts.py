@@ -22,6 +22,7 @@ class Contacts:
     gms: Sequence[Gm] = ()
     stand_ins: Mapping[int, int] = field(default_factory=dict)  # the GM who last acted, by role id
     seen_here: Collection[int] | None = None  # the people who have acted in this private thread
+    called: Collection[str] = ()  # These marks and mentions have had their ping, and get no other.
 
     def may_mention(self, user_id: int) -> bool:
         """Return whether a mention is safe. It could add somebody to a private thread, and show it all."""

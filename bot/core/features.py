@@ -95,7 +95,8 @@ class Feature:
     help: Mapping[str, Text] = field(default_factory=dict)  # by topic
 
     offers: Callable[[Viewer, Entry], Iterable[Offer]] = _no_offers  # It follows up any change made by hand.
-    news: Callable[[Transaction], Lines] = _no_lines  # It gives what the table should hear after any change.
+    # It gives what the table should hear after any change: lines, or what `entry_cards.news_card` draws.
+    news: Callable[[Transaction], Iterable[object]] = _no_lines
     notice: Callable[[Transaction], Notice | None] = _nothing
     switched: Callable[[Transaction, int], None] = _nothing  # It is told who has picked an active character.
     faults: Callable[[Archive], Lines] = _no_lines  # It says what is wrong with its part of an import.

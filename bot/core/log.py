@@ -179,6 +179,12 @@ def by_presser(scope: Scope, user_id: int) -> Iterator[Entry]:
     return _select(scope, "pressed_by = :user ORDER BY number DESC", "by_presser", user=user_id)
 
 
+def has_acted(scope: Scope, user_id: int, first: int) -> bool:
+    """Return whether this person's own command or press has made an entry, from entry `first` on."""
+    own = (entry for entry in by_user(scope, user_id, after=first - 1) if not entry.pressed_by)
+    return any(own) or any(entry.number >= first for entry in islice(by_presser(scope, user_id), 1))
+
+
 def numbered(scope: Scope, numbers: Collection[int]) -> Iterable[Entry]:
     clause = "number IN (SELECT value FROM json_each(:numbers))"
     return _select(scope, clause, numbers=json_list(numbers)) if numbers else ()

@@ -27,6 +27,7 @@ Attributes = Annotated[dict[Name, Value], Meta(max_length=limits.ATTRIBUTES)]
 DamageRule = Literal["ask", "npcs", "auto", "off"]
 PingsRule = Literal["waiting", "turns", "off"]
 NpcApRule = Literal["shown", "hidden"]
+DiceRule = Literal["pictures", "text"]
 Stance = Literal["ask", "safest"] | Annotated[int, Meta(ge=0, le=limits.EVADE_CAP)]  # a standing Evade
 
 
@@ -39,6 +40,7 @@ class TableRules(ap.Rules):
     damage: DamageRule = "ask"
     pings: PingsRule = "waiting"
     npc_ap: NpcApRule = "shown"
+    dice: DiceRule = "pictures"
 
 
 Readers = Literal["table", "author", "gms"]

@@ -183,15 +183,20 @@ def may_name_first_gm(tx: Transaction) -> bool:
     return tx.caller.manages or tables.stakeholders(tx.db, tx.table.id) <= {tx.caller.user_id}
 
 
+def require_gm_or_vacancy(tx: Transaction, refusal: Text) -> None:
+    """Refuse unless the caller is a GM, or may make themselves the table's first."""
+    if tx.gms:
+        require_gm(tx, refusal)
+    elif not may_name_first_gm(tx):
+        raise NeedsConsent(tx.table.id, Gm(tx.caller.user_id))
+
+
 def require_or_become_gm(tx: Transaction, refusal: Text) -> None:
     """Refuse unless the caller is a GM. At a table with no named GM, make the caller one."""
-    if tx.gms:
-        return require_gm(tx, refusal)
-    caller = Gm(tx.caller.user_id)
-    if not may_name_first_gm(tx):
-        raise NeedsConsent(tx.table.id, caller)
-    add_gm(tx, caller)
-    tx.became_gm = True
+    require_gm_or_vacancy(tx, refusal)
+    if not tx.gms:
+        add_gm(tx, Gm(tx.caller.user_id))
+        tx.became_gm = True
 
 
 def add_gm(tx: Transaction, gm: Gm) -> None:

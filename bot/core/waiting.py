@@ -11,6 +11,7 @@ from itertools import islice
 
 from bot import text
 from bot.core import features, log, posts, views
+from bot.core.contacts import Contacts, whose
 from bot.core.entry import Entry, EntryView
 from bot.core.features import Wait
 from bot.core.log import OpenQuestion
@@ -64,6 +65,20 @@ def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
         others = (each for each in others if (each.kind, each.root.number) not in listed)
         found += _in_order(list(islice(others, _MOST_FOR_ONE - len(found))))
     return [(each, views.of_question(tx, each.root)) for each in found]
+
+
+def already_called(tx: Transaction, until: int, contacts: Contacts) -> set[str]:
+    """Return the marks of those who were asked something by entry `until`, and have done nothing since."""
+    gms = [*contacts.stand_ins.values(), *(gm.id for gm in contacts.gms if not gm.is_role)]
+    earlier = _gather(
+        Viewer(tx, public=True), lambda kind, question: kind.holds_up_others and question.number <= until
+    )
+    return {
+        whose([owner])
+        for each in islice(earlier, MOST_IN_PUBLIC)
+        for owner in each.owners
+        if not any(log.has_acted(tx, id, each.view.entry.number) for id in ([owner] if owner else gms))
+    }
 
 
 def aimed_at(tx: Transaction, cast: Collection[int]) -> list[int]:

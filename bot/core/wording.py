@@ -1,6 +1,6 @@
 """Characters, and changes to them, in words."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from bot import text
@@ -57,6 +57,11 @@ def pool(change: Change) -> Text:
         text.state(after),
         revived,
     )
+
+
+def tally(results: Counter[Text]) -> Text:
+    """Return how often each result came, such as `Success ×3, Failure ×1`. A bare total has no result."""
+    return joined(", ", *(layout("{0} ×{1}", result, n) for result, n in results.most_common() if result))
 
 
 def named(who: Character) -> Text:

@@ -29,6 +29,7 @@ NAMES = (
     "odds",
     "rosters",
     "ownership",
+    "welcome",
     "help",
 )
 

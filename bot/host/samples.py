@@ -37,7 +37,7 @@ from bot.features.odds import answers
 from bot.features.ownership import cards as ownership_cards
 from bot.features.ownership import cog as ownership_cog
 from bot.features.panel import rules as panel
-from bot.features.panel.cog import panel_card
+from bot.features.panel.cog import panel_card, questions_card
 from bot.features.pools import rules as pools
 from bot.features.rolls import rules as rolls
 from bot.features.rosters import cog as roster_cog
@@ -54,6 +54,8 @@ from bot.features.turns import ordering
 from bot.features.turns import rules as turns
 from bot.features.undo import cog as undo_cog
 from bot.features.undo import rules as undo
+from bot.features.welcome import cards as welcome_cards
+from bot.features.welcome import rules as welcome
 from mechanics import advice, limits, race
 from mechanics.messages import ENGLISH, Language, Text, _
 
@@ -139,7 +141,10 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
         gm(clocks.add, _longest(f"Clock {number}"), limits.CLOCK_SIZE, hidden=number > 0)
     for number in range(limits.SAVED_ROLLS):
         gm(saved.save, _longest(f"Roll {number}"), "d6")
+    game = gm(welcome.set_up, _longest("Session"), "", quick=False)
     yield "A session's start", session_cog.start_card(gm(sessions.start, _longest("Session"), True))
+    yield "A new game", welcome_cards.game_card(game)
+    yield "The welcome", welcome_cards.welcome_card()
     yield "An order of play", gm(ordering.set_order, f"d20+{_ART}")
 
 
@@ -168,7 +173,10 @@ def _playing(gm: _Seat, player: _Seat) -> _Drawn:
     for number in range(2, 18):
         player(rolls.roll_typed, attack, Request(target=f"{_MOB} {number}"))
     yield "The board", board_cog.board_card(gm(board.current), live=True)
-    yield "A GM's panel", panel_card(gm(panel.open_for, rat), None, {}, drawn=0)
+    aimed = gm(panel.show, panel.Choices(2, target=1))
+    yield "A GM's panel", panel_card(aimed, None, {}, drawn=0)
+    yield "A panel's splits", panel_card(aimed, None, {"splits": 1}, drawn=0)
+    yield "A panel's questions", questions_card(aimed, True, drawn=0)
     if isinstance(request := player(undo.undo, first.entry.number), EntryView):
         yield "A request to undo", request
     for name in _LONERS:

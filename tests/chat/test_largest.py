@@ -24,8 +24,12 @@ async def test_a_full_table(server):
     assert "200 characters in play at most" in await server.ana.refused("ap set", amount=1)
     assert "50 attributes" in await gm.refused("char set", attributes="One 1", character="200")
     await gm("session start")
-    for command in ("char list", "ap show", "ap board", "ap refresh"):
-        assert (await (await gm(command)).file())[1].decode().count("9999/9999") == 200
+    assert " 1–200** · 9999/9999 AP" in await gm("ap board")
+    await gm("ap spend", amount=1, character=f"{NAME} 200")
+    await gm("ap damage", amount=1, character=", ".join(map(str, range(101, 200, 2))))
+    assert (await (await gm("char list")).file())[1].decode().count("/9999") == 200
+    for command in ("ap show", "ap board", "ap refresh"):
+        assert (await (await gm(command)).file())[1].decode().count("/9999") == 101
     assert "−99" in await gm("char show", character="200")
     assert "195 more" in await gm("log")
 
@@ -40,26 +44,28 @@ async def test_the_fullest_panel(server):
         gm.id,
         "~" * 48,
     )
-    panel = await gm("act")
+    panel = await gm("act", character=f"{NAME} 1")
     await gm.pick(panel, "More…", "Pick a target")
     await gm.pick(panel, f"{NAME} 194", "Pick a target")
     await gm.pick(panel, f"{NAME} 200", "Pick a target")
     for prompt, last_page, last in (
         ("Attribute", ATTRIBUTES[48], ATTRIBUTES[49]),
         ("A saved roll", "~" * 48 + "58", "~" * 48 + "59"),
-        ("Another Rhythm", "Rhythm 49", "Rhythm 50"),
     ):
         await gm.pick(panel, "More…", prompt)
         await gm.pick(panel, last_page, prompt)
-        card = await gm.pick(panel, last, prompt)
-    assert ("with 50d4" in card, len(card.buttons)) == (True, 22)
+        await gm.pick(panel, last, prompt)
+    for label in ("All splits", *["More…"] * 4, "Rhythm 50"):
+        card = await gm.press(panel, label)
+    assert ("(50d4 + 0d6)" in card, len(card.buttons)) == (True, 22)
 
-    for _ in range(5):
+    for _ in range(8):
         await gm("wota", art="50", rhythm=25, character=f"{NAME} 1", target=f"{NAME} 200", label=LABEL)
     panel = await gm("act")
     assert "more, once these are answered" in panel
     await gm.press(panel, "Evade 20")
     assert "Duration" in card
+    await gm.press(panel, "Answer later")
     await gm.pick(panel, "More…", "Who acts?")
     assert len(panel.menus["Who acts?"]) == 9
 
@@ -101,5 +107,6 @@ async def test_a_gms_panel_with_every_hidden_clock_and_a_dozen_waits(server):
     for number in range(2, 14):
         await gm("wota", art="8", rhythm=3, character=f"{NAME} 1", target=f"{NAME} {number}")
     panel = await gm("act")
-    assert "No evade" in panel.buttons and "Hilo" in panel.buttons and not panel.sent.attachments
-    assert "And more, once these are answered" in panel and "/ap show has the rest" in panel
+    assert "No evade" in panel.buttons and "And more, once these are answered" in panel
+    await gm.press(panel, "Answer later")
+    assert {"Hilo", "Waiting for you", "End fight"} <= set(panel.buttons) and not panel.sent.attachments

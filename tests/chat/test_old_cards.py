@@ -14,7 +14,7 @@ def edits_lost(server):
 async def test_the_board_follows_play_and_is_dropped_when_deleted(arena):
     board = await arena.ana("ap board")
     await arena.ana.at(await arena.thread())("ap spend", amount=4)
-    assert "■■■■■□□□ Kenji **8/12**" in board
+    assert "**Kenji** · 8/12 AP" in board
     before = len(arena.env.http_requests)
     await arena.ana("roll", dice="d6")
     assert [request.method for request in arena.env.http_requests[before:]] == ["POST"]
@@ -70,7 +70,7 @@ async def test_a_replaced_board_loses_its_buttons(arena):
     old, new = await arena.ana("ap board"), await arena.ana("ap board")
     await arena.ana("ap spend", amount=4)
     assert ("no longer keeps itself up to date" in old, old.buttons) == (True, [])
-    assert "Kenji **8/12**" in new
+    assert "**Kenji** · 8/12 AP" in new
 
 
 async def test_a_replaced_board_that_missed_its_edit_loses_its_buttons_when_pressed(arena):

@@ -22,7 +22,7 @@ async def test_every_command_and_option(server, no_charts):
     await does(gm, "table gm", PUBLIC, "GM: Mara, Ben", who=ben.member)
     assert "Ben" not in await does(gm, "table gm", PUBLIC, "removed", who=ben.member, remove=True)
     rules = {"evade_cap": 2, "evade_cost": 1, "damage": "npcs", "wounds": "turn", "ko": "wounds"}
-    rules |= {"overspend": "debt", "pings": "off", "npc_ap": "shown"}
+    rules |= {"overspend": "debt", "pings": "off", "npc_ap": "shown", "dice": "text"}
     await does(
         gm, "table rules", PUBLIC, *(f"`{rule}` **{value}**" for rule, value in rules.items()), **rules
     )
@@ -48,9 +48,9 @@ async def test_every_command_and_option(server, no_charts):
     await does(gm, "ap gain", PUBLIC, "Sable gains 1", amount=1, character="Sable")
     await does(gm, "ap refresh", PUBLIC, "Sable · refilled", character="Sable")
     await does(gm, "ap damage", PUBLIC, "Imp 1 takes **3 damage**", "K.O.", amount=3, character="Imp 1")
-    await does(ana, "char list", PRIVATE, "**0/3** · **K.O.**")
+    await does(ana, "char list", PRIVATE, "**0/3 AP** · **K.O.**")
     await does(gm, "char clear", PRIVATE, "**Imp 1** deleted")
-    assert "Kenji" not in await does(ana, "ap show", PUBLIC, "Sable **10/10**", character="Sable")
+    assert "Kenji" not in await does(ana, "ap show", PUBLIC, "**Sable** · 10/10 AP", character="Sable")
     await does(ana, "ap board", PUBLIC, "Still to act")
 
     await does(gm, "turn order", PUBLIC, "`1` Sable\n`2` Kenji", by="Sable, Kenji")
@@ -76,13 +76,15 @@ async def test_every_command_and_option(server, no_charts):
     await does(gm, "clock remove", PRIVATE, "Doom", name="Doom")
 
     kenji = {"character": "Kenji", "label": "Kick"}
-    blow, words = kenji | {"evade": 1, "target": "Ogre"}, ("Kenji → Ogre · Kick", "evaded to 2d4 + 6d6")
+    blow, words = kenji | {"evade": 1, "target": "Ogre"}, ("Kenji attacks Ogre · Kick", "evaded to 2d4 + 6d6")
     server.dice.load(*DESIGNERS_DICE * 2)
     await does(gm, "wota", PRIVATE, *words, art="Art", rhythm=3, secret=True, **blow)
     await does(gm, "roll", PUBLIC, *words, "**9 damage**", dice="wota Art 3", **blow)
-    await does(ana, "wota", PUBLIC, "Kenji heals Sable", art="2", rhythm=1, target="Sable", effect="heal")
+    await does(
+        ana, "wota", PUBLIC, "Kenji tries to heal Sable", art="2", rhythm=1, target="Sable", effect="heal"
+    )
     await does(gm, "hilo", PRIVATE, "Kenji · Kick", "Art 8", trait="Art", secret=True, **kenji)
-    await does(ana, "hilo", PUBLIC, "rolls against Ogre", trait="3", against="Ogre")
+    await does(ana, "hilo", PUBLIC, "rolls trait 3 against Ogre", trait="3", against="Ogre")
     await does(ana, "hilo", PUBLIC, "rolled blind", trait="3", blind=True)
     await does(ana, "roll", PUBLIC, "rolled blind", dice="d6", blind=True)
     await does(gm, "call", PUBLIC, "Roll Art** · Leap", "for Kenji", trait="Art", label="Leap")

@@ -176,8 +176,8 @@ def test_old_cards_keep_the_name_that_was_public_of_an_npc_hidden_since(fight):
     blow = fight.gm.roll("wota 2 1", 4, 6, evade=0, target="Kenji", character="Ogre")
     fight.gm(characters.hide, "Ogre", True)
     fight.gm(characters.rename, "Oni", "Ogre")
-    assert "Kenji → Ogre" in card(fight.ana(attacks.withdraw, ref(declared))).words
-    assert "Ogre → Kenji" in card(fight.ana(damage.apply, ref(blow))).words
+    assert "Kenji attacks Ogre" in card(fight.ana(attacks.withdraw, ref(declared))).words
+    assert "Ogre attacks Kenji" in card(fight.ana(damage.apply, ref(blow))).words
     assert fight.gm(characters.hide, "Oni", True) is None
 
 

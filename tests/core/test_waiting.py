@@ -7,7 +7,7 @@ from bot.core.views import Outdated
 from bot.features.attacks import rules as attacks
 from bot.features.dice import damage
 from bot.features.panel import rules as panel
-from bot.features.panel.cog import panel_card
+from bot.features.panel.cog import questions_card
 from bot.features.pools import rules as pools
 from bot.features.rolls.cards import ApplyDamage
 from bot.features.undo import rules as undo
@@ -25,7 +25,7 @@ def rats(fight):
 
 def offered(seat):
     """The amount on each Apply button of the seat's panel."""
-    return [each.offered for each in offers(panel_card(seat(panel.open_for), None, {}, 1), ApplyDamage)]
+    return [each.offered for each in offers(questions_card(seat(panel.open_for), True, 1), ApplyDamage)]
 
 
 @pytest.mark.parametrize(("ap", "amount"), [(500, 160), (10, 12)])

@@ -45,7 +45,7 @@ async def test_three_sessions_of_two_fights_need_no_notes(server, no_charts):
     await gm("condition add", name="Dazed", character="Kenji", modifier=-2, turns=2)
     assert "Fighting 8 − 2 Dazed = 6" in await strike(ana, "Wolf 1")
     await gm.press(board, "Next turn")
-    assert "**Dazed −2** (1 turn)" in board and "Wolf 2 · Unhurt" in board
+    assert "**Dazed −2** (1 turn)" in board and "**Wolf 2–3** · Unhurt" in board
     assert "**Dazed −2** ends for Kenji" in await gm.press(board, "Next turn")
     over = await win("Wolf 2", "Wolf 3")
     assert "3 turns" in over and "Fell: Wolf 1–3" in over and "Wolf" not in board
@@ -59,7 +59,7 @@ async def test_three_sessions_of_two_fights_need_no_notes(server, no_charts):
     await add_foes("Wolf")
     await gm("turn order", by="d20+Wits", together=True)
     joined = await cleo("char create", name="Pip", attributes="Fighting 6, Daring 4", ap=9)
-    assert "just placed" in await cleo.press(joined, "Place in the order")
+    assert "newly placed" in await cleo.press(joined, "Place in the order")
     assert "Fighting 7 − 1 Poisoned = 6" in await strike(ben, "Wolf 1")
     await server.restart()
     await gm("clock tick", name="Danger", by=2)

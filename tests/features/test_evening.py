@@ -21,7 +21,7 @@ async def test_an_evening(server):
         "-# #3",
     ]
     await server.restart()
-    assert "Kenji **8/12**" in await gm("ap show")
+    assert "**Kenji** · 8/12 AP" in await gm("ap show")
     elsewhere = gm.at(server.guild.create_text_channel("other"))
     assert "no character called “Kenji”" in await elsewhere.refused("char show", character="Kenji")
     recap = await gm("session end")
@@ -48,19 +48,21 @@ async def test_three_turns_against_five_goblins_and_a_boss_in_which_no_player_ty
             await seat.pick(panel, actor, "Who acts?")
         await seat.pick(panel, target, "Pick a target")
         dice.load(*faces)
+        if f"Rhythm {rhythm}" not in panel.buttons:
+            await seat.press(panel, "All splits")
         card = await seat.press(panel, f"Rhythm {rhythm}")
         await seat.press(panel, "Done")
         return card
 
     async def next_turn():
-        assert "**Everyone has finished.**" in board
+        assert "**Everyone has finished**" in board
         assert "Waiting" not in board
         await gm.press(board, "Next turn")
-        assert "**Kenji is up**" in board
+        assert "**Kenji** is up" in board
 
     for number, seat in enumerate((ana, ben, cleo), 1):
         await strike(seat, f"Goblin {number}")
-    assert "**Goblin 4 is up**" in board
+    assert "**Goblin 4** is up" in board
     stabs = await strike(gm, "Sable", "All Goblin", rhythm=2, faces=(4, 1, 6, 6, 1, 1, 1, 1))
     assert "Sable: Evade" in board
     await server.restart()
@@ -78,17 +80,17 @@ async def test_three_turns_against_five_goblins_and_a_boss_in_which_no_player_ty
     smash = await strike(gm, "Iris", "Boss")
     await gm.pick(smash, "Always Evade 1")
     await gm.press(smash, "Apply 9 damage")
-    assert "Iris **5/14**" in board
+    assert "**Iris** · 5/14 AP" in board
     await next_turn()
 
     await strike(ana, "Boss")
-    assert "Boss **8/17**" in board
+    assert "**Boss** · 8/17 AP" in board
     await strike(ben, "Boss")
     await gm.press(board, "Done")
-    assert ("**Everyone has finished.**" in board, "Turn 3" in board) == (True, True)
-    assert board.text.count("**K.O.**") == 6
+    assert ("**Everyone has finished**" in board, "Turn 3" in board) == (True, True)
+    assert "**K.O.:** Goblin 1–5, Boss" in board
     recap = await gm("session end")
-    assert "**Kenji** · 3 rolls: 3 Success\n12 AP spent · 8 regained\n27 damage dealt" in recap
+    assert "**Kenji** · 3 rolls: Success ×3\n12 AP spent · 8 AP regained\n27 damage dealt" in recap
     assert "**Goblin ×5**" in recap
     assert "4 damage dealt · 45 damage taken" in recap
 

@@ -172,14 +172,20 @@ def test_hidden_ap_hidden_conditions_and_a_bestiary_change_nothing_that_a_player
 
 @pytest.mark.parametrize(
     ("spent", "taken", "words"),
-    [(3, 0, "Unhurt"), (0, 8, "Hurt"), (0, 9, "Badly hurt"), (17, 0, "spent"), (0, 17, "**K.O.**")],
+    [
+        (3, 0, "**Ogre** · Unhurt"),
+        (0, 8, "**Ogre** · Hurt"),
+        (0, 9, "**Ogre** · Badly hurt"),
+        (17, 0, "Spent\n**Ogre**"),
+        (0, 17, "**K.O.:** Ogre"),
+    ],
 )
 def test_players_see_only_how_hurt_an_npc_is_and_the_gm_reads_the_rest_in_the_panel(
     fight, spent, taken, words
 ):
     fight.rules(npc_ap="hidden")
     fight.gm(*((pools.spend, spent) if spent else (damage.by_hand, taken)), "Ogre")
-    assert f"Ogre · {words}\n" in board_card(fight.gm(board.current), live=True).words
-    gauges = [str(line) for line in fight.gm(panel.open_for).lines]
-    assert len(gauges) == (taken < 17) and all(f"**{17 - spent - taken}/17**" in line for line in gauges)
+    assert f"{words}\n" in board_card(fight.gm(board.current), live=True).words
+    gauges = "\n".join(map(str, fight.gm(panel.open_for).lines))
+    assert (f" {17 - spent - taken}/17 AP" in gauges) == (taken < 17)
     assert fight.ana(panel.open_for).lines == []

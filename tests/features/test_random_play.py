@@ -33,7 +33,7 @@ from bot.features.history.cog import page_card
 from bot.features.ownership import archive
 from bot.features.ownership import cards as ownership_cards
 from bot.features.panel import rules as panel
-from bot.features.panel.cog import panel_card
+from bot.features.panel.cog import panel_card, questions_card
 from bot.features.pools import rules as pools
 from bot.features.rolls import rules as rolls
 from bot.features.rolls.cards import ApplyDamage
@@ -213,7 +213,7 @@ def check_panels(table, seats):
                 assert found or len(asked) > 12, (seat.name, entry)
                 checked[kind] += found
     for seat in seats:
-        for offer in offers(panel_card(seat(panel.open_for), None, {}, 1), ApplyDamage):
+        for offer in offers(questions_card(seat(panel.open_for), True, 1), ApplyDamage):
             made = what_if(seat, damage.apply, offer.ref, offer.offered)
             assert sum(entry.event.amount for entry in made) == offer.offered
             checked["offer"] += 1
@@ -264,6 +264,7 @@ async def test_the_books_always_balance(fight, seed):
         changed = [fight.ana(views.of_card, fight.entry(number)) for number in log.outdated_cards(seat.tx)]
         cards += [card(view) for view in changed if view.entries]
         cards += [board_card(seat(board.current), live=True), panel_card(seat(panel.open_for), None, {}, 1)]
+        cards.append(questions_card(seat(panel.open_for), True, 1))
         cards.append(page_card(seat(history.first_page, None, None)))
         assert [fault for drawn in cards for fault in faults(drawn)] == []
         assert all(0 <= who.pool.ap <= who.pool.maximum for who in gm(Transaction.roster) if who.pool)

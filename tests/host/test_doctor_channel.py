@@ -18,6 +18,7 @@ FEW_CARDS = "tests.wire.entry_points:few_samples"
 NOT_TRIED = {
     "_attributes_card",
     "_export",
+    "_move_card",
     "closed_card",
     "live_board",
     "export_card",

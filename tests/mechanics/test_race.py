@@ -67,7 +67,9 @@ def test_a_hopelessly_large_race_is_refused_at_once():
         (8, full(12), Pool(0, 8), Rules(ko="wounds"), 0, 2),
         (8, None, full(8), Rules(), "ask", 3),
         (8, Pool(0, 12), full(8), Rules(), "ask", 3),  # no split can win
-        (50, full(9999), full(9999), Rules(), "ask", advice.by_intensity_per_ap(50)),
+        (50, full(9999), full(9999), Rules(), 0, advice.by_intensity_per_ap(50)),
+        (50, full(9999), full(9999), Rules(), 1, advice.by_intensity_per_ap(50) + 1),
+        (3, None, full(8), Rules(), 1, 2),  # Rhythm 1 could never hit
         (1, None, None, Rules(), "ask", 1),
     ],
 )

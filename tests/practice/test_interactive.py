@@ -44,7 +44,7 @@ def console(program, *arguments):
 @pytest.mark.parametrize("leave", ["\x04", "\x03"], ids=["Ctrl-D", "Ctrl-C"])
 def test_the_prompt_rolls_remembers_and_leaves(program, leave):
     with console(program, "--terminal") as screen:
-        screen.wait_for("Goblin 3.*#table>")
+        screen.wait_for("Goblin 1.*#table>")
         screen.type("/hilo trait:3\r")
         screen.wait_for("Total.*#table>")
         screen.type("\x1b[A")

@@ -12,8 +12,8 @@ expect.set_options(timeout=PATIENCE)
 async def test_a_newcomers_first_minute(tmp_path):
     async with open_table(tmp_path / "practice.db", dice_faces=True) as table, open_phone(table) as phone:
         page, keys = phone.page, phone.page.keyboard
-        await expect(phone.cards.last).to_contain_text("Goblin 3")
-        await phone.sees("Goblin 3")
+        await expect(phone.cards.last).to_contain_text("Goblin 1–3")
+        await phone.sees("Goblin 1–3")
         await expect(page.locator("#toolbar > :visible")).to_have_count(1)
 
         table.dice.load("3 4")
@@ -56,7 +56,7 @@ async def test_a_newcomers_first_minute(tmp_path):
         await phone.touch(phone.suggestions.filter(has_text="target"))
         await phone.touch(phone.suggestions.filter(has_text="Goblin 2"))
         await phone.touch(page.locator("#send-message"))
-        await expect(phone.card("Kenji → Goblin 2")).to_be_in_viewport(ratio=0.95)
+        await expect(phone.card("Kenji attacks Goblin 2")).to_be_in_viewport(ratio=0.95)
 
         await phone.send("/hilo 3 lable:Poison secret:true")
         await phone.sees("no option lable")

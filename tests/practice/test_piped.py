@@ -65,7 +65,7 @@ def test_people_buttons_boards_and_files(program):
         /hilo trait:99"""
     )
     assert "only Ana can see this" in answers(out)[6]
-    assert re.search(r"edited\n(│.*\n)*│.*Ogre 8/17", out)
+    assert re.search(r"edited\n(│.*\n)*│.*Ogre · 8/17", out)
     assert "Wren" in Path(re.search(r"Saved as (.*)", out)[1]).read_text(encoding="utf-8-sig")
     assert "trait:99" not in out
     assert not re.search(r"\*\*|-# |<[@#]|\x1b", out)

@@ -95,7 +95,7 @@ def test_markup_goes_and_what_people_typed_stays():
 
 async def test_the_sample_opens_on_a_board_that_keeps_up(terminal, capsys):
     await terminal.enter("sample")
-    assert capsys.readouterr().out.count("Goblin 3") == 1
+    assert capsys.readouterr().out.count("Goblin 1–3") == 1
     await terminal.enter("/ap spend amount:2")
     assert re.search(r"edited\n(│.*\n)*│.*Kenji.*10/12", capsys.readouterr().out)
 

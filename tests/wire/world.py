@@ -161,6 +161,7 @@ class Guild:
     roles: list[Role] = field(default_factory=list, repr=False)
     available: bool = True  # False holds back its GUILD_CREATE from a new session.
     commands_only: bool = False  # The app was added to it, without the bot.
+    system_channel: Channel | None = None
 
     def category(self, name="games"):
         return Channel(self.world, ChannelType.CATEGORY, name, self)
@@ -179,6 +180,10 @@ class Guild:
         self.announce("GUILD_ROLE_CREATE", {"guild_id": str(self.id), "role": role.payload()})
         return role
 
+    def add_bot(self):
+        self.has_bot = True
+        self.announce("GUILD_CREATE", self.payload())
+
     def remove_bot(self):
         self.announce("GUILD_DELETE", {"id": str(self.id)})
         self.has_bot = False
@@ -194,6 +199,7 @@ class Guild:
             "name": self.name,
             "owner_id": str(OWNER.id),
             "member_count": 2,
+            "system_channel_id": self.system_channel and str(self.system_channel.id),
             "members": [BOT.member_payload()],
             "roles": [everyone, *(role.payload() for role in self.roles)],
             "channels": [channel.payload() for channel in self.channels if not channel.is_thread],

@@ -19,7 +19,7 @@ from bot.features.dice.damage import facts
 from mechanics import combat
 from mechanics.ap import VaguePool
 from mechanics.combat import Defence
-from mechanics.messages import Text, _, layout, ngettext, percent
+from mechanics.messages import Text, _, decimal, layout, percent
 
 _MOST_EVADES_AWAY = 4  # Away from the attack's own card, at most this many Evades are offered.
 
@@ -87,8 +87,8 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
             heading(view, declared),
             text.safe(declared.label),
             _("{defender}, will {name} Evade?", defender=defender, name=name),
-            *choices(view, declared),
-            text.small(text.dotted(f"#{entry.number}", scope(view, declared))),
+            *choices(view, declared, defences),
+            f"-# #{entry.number}",
         ),
         Colour.MIXED,
         rows=[
@@ -101,22 +101,18 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
 
 def heading(view: EntryView, declared: Declaration) -> Text:
     target = wording.named(view.cast[declared.target or 0])
-    return _deed(declared, text.bold(declared.cast(view, view.entry)), target, facts(view).defences)
+    return declared.aimed(text.bold(declared.cast(view, view.entry)), target, declared.rollers)
 
 
-def scope(view: EntryView, declared: Declaration) -> Text:
-    """Return what the chances against a group are for."""
-    if _attackers(declared) == 1 or not (defences := facts(view).defences):
-        return ""
-    if defences[0].ways:
-        return _("these chances are for each attack")
-    return _("these chances are for all the attacks together")
+def in_short(view: EntryView, declared: Declaration) -> Text:
+    """Return the attack and the Evades that are offered where there is no room for its own card."""
+    return text.lines(heading(view, declared), *choices(view, declared, few(facts(view).defences)))
 
 
 def call(view: EntryView, declared: Declaration) -> Text:
     """Return the ping for the defender, unless they have just acted."""
     target = view.cast[declared.target or 0]
-    deed = _deed(declared, declared.cast(view, view.entry), text.safe(target.name))
+    deed = declared.aimed(declared.cast(view, view.entry), text.safe(target.name), declared.rollers)
     ping = layout("{0}. {1}", deed, _("Evade? {defender}", defender=whose([target.owner_id])))
     return "" if view.is_readers(target) else calling(view.rules, ping)
 
@@ -127,21 +123,33 @@ def closed_card(view: EntryView) -> Card:
     return Card(text.lines(text.struck(view.words(view.entry)), why, f"-# #{view.entry.number}"), closed=True)
 
 
-def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence] = ()) -> list[Text]:
-    """Return what each Evade costs the defender and leaves them to expect. The default is every Evade."""
-    found, every, pool = [], facts(view).defences, view.cast[declared.target or 0].pool
+def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence]) -> list[Text]:
+    """Return what each of these Evades costs the defender, and leaves them to expect."""
+    every, pool = facts(view).defences, view.cast[declared.target or 0].pool
     harms = declared.effect == "damage" and pool is not None and not isinstance(pool, VaguePool)
-    for defence in defences or every:
+    found, safest = [], _safest(view) if every[1:] else None
+    for defence in defences:
         price = defence.evade * view.rules.evade_cost
         cost = _("costs {price} AP", price=price)
         if len(declared.actors) > 1:
             cost = _("{price} AP each time", price=price)
-        safest = len(every) > 1 and defence is _safest(view) and _("★ safest")
-        title = text.dotted(layout("**{0}** ({1})", _label(defence), defence.dice), price and cost, safest)
+        title = layout("**{0}** ({1})", _label(defence), defence.dice)
         damage = declared.effect == "damage" and _("damage {span}", span=text.span(*defence.damage))
         hit = _("Hit {chance}", chance=percent(defence.hit))
         ko = harms and _("K.O. {chance}", chance=percent(defence.ko))
-        found.append(text.lines(title, text.dotted(hit, damage, ko)))
+        found.append(text.dotted(title, price and cost, defence is safest and _("★ safest")))
+        found.append(text.small(text.dotted(hit, damage, ko)))
+    if safest and harms and safest.ko > min(each.ko for each in every):
+        found.append(
+            _(
+                "-# Safest means least harm on average: {least} AP, not {other}. But a K.O. is likelier.",
+                least=decimal(safest.harm),
+                other=decimal(min(every, key=lambda each: each.ko).harm),
+            )
+        )
+    if declared.rollers > 1 and every:
+        each, together = _("These chances are for each attack."), _("These chances are for all the attacks.")
+        found.append(text.small(each if every[0].ways else together))
     return found
 
 
@@ -157,8 +165,7 @@ def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
 
 @entry_cards.answers.register
 def _away(kind: attacks.EvadeDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    declared, offered = view.standing(Declaration)[0][1], few(facts(view).defences)
-    return text.lines(*choices(view, declared, offered)), answers(view, offered)
+    return in_short(view, view.standing(Declaration)[0][1]), answers(view, few(facts(view).defences))
 
 
 def few(every: Sequence[Defence]) -> Sequence[Defence]:
@@ -176,35 +183,3 @@ def _safest(view: EntryView) -> Defence | None:
 
 def _label(defence: Defence) -> Text:
     return _("Evade {evade}", evade=defence.evade) if defence.evade else _("No evade")
-
-
-def _attackers(declared: Declaration) -> int:
-    return max(sum(1 for actor in declared.actors if actor.character and not actor.skipped), 1)
-
-
-def _deed(declared: Declaration, who: Text, target: Text, defences: Sequence[Defence] = ()) -> Text:
-    """Return the sentence that says who attacks whom. Given the defences, it also names the dice."""
-    count, dice = _attackers(declared), defences[0].dice if defences else ""
-    if declared.effect == "damage" and dice:
-        return ngettext(
-            "{who} attacks {target} with {dice}",
-            "{who} attack {target} with {dice} each",
-            count,
-            who=who,
-            target=target,
-            dice=dice,
-        )
-    if declared.effect == "damage":
-        return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
-    if dice:
-        return ngettext(
-            "{who} acts against {target} with {dice}",
-            "{who} act against {target} with {dice} each",
-            count,
-            who=who,
-            target=target,
-            dice=dice,
-        )
-    return ngettext(
-        "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
-    )

@@ -98,9 +98,14 @@ class Declaration(Rolling, frozen=True, tag="declaration", kw_only=True):
         return replace(self, label="", inputs={}, actors=anonymous, state=state)
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        target = "" if self.target is None else f"→ {view.name(self.target)}"
-        waits = view.waiting(entry) and _("not yet rolled")
-        return text.dotted(text.sentences(self.cast(view, entry), target), text.safe(self.label), waits)
+        who = self.cast(view, entry)
+        if self.target is not None:
+            who = self.aimed(who, view.name(self.target), self.rollers)
+        return text.dotted(who, text.safe(self.label), view.waiting(entry) and _("not yet rolled"))
+
+    @property
+    def rollers(self) -> int:
+        return max(sum(1 for actor in self.actors if actor.character and not actor.skipped), 1)
 
     def cast(self, view: EntryView, entry: Entry) -> Text:
         """Return the names of those who roll."""
@@ -124,9 +129,7 @@ class EvadeDue(Declared):
     id, rank = "evade", 10
 
     def words(self, tx: Transaction, view: EntryView) -> Text:
-        entry, declared = view.standing(Declaration)[0]
-        name = view.name(declared.target or 0)
-        return _("{name}: Evade {attackers}?", name=name, attackers=declared.cast(view, entry))
+        return _("{name}: Evade?", name=view.name(view.entry.event.named[0]))
 
 
 EVADE = EvadeDue()

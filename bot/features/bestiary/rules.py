@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.core import editing, groups, log, receipts, rights, suggestions, views, waiting
 from bot.core.entry import Entry, EntryRef, EntryView, Offer
-from bot.core.records import Character, Reason
+from bot.core.records import Character, Reason, Stance
 from bot.core.suggestions import Suggestions
 from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
@@ -73,9 +73,10 @@ def add_foes(tx: Transaction, name: str, count: str, like: str, sheet: str, pool
         model = copying.model(tx, like)
         name = groups.stem(model) or model.name
     wanted, size = names.whole_number(count), names.whole_number(pool)
-    return characters.create(
-        tx, NewCharacter(name, sheet or None, size, True, count=wanted, like=like or None)
-    )
+    # At a table whose NPCs take damage at once, they should not wait for an Evade either.
+    stance: Stance = "safest" if tx.table.rules.damage == "npcs" else "ask"
+    foes = NewCharacter(name, sheet or None, size, True, count=wanted, like=like or None, stance=stance)
+    return characters.create(tx, foes)
 
 
 def bring_in(tx: Transaction, model: int, hidden: bool, message_id: int) -> EntryView:

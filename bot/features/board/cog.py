@@ -11,20 +11,19 @@ from bot.chat import options as o
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card
-from bot.chat.entry_cards import REPLACED_BOARD
+from bot.chat.entry_cards import REPLACED_BOARD, act_button
 from bot.chat.options import command, options
 from bot.chat.responder import Responder
-from bot.core import posts, suggestions
+from bot.core import gauges, posts, suggestions
 from bot.core.database import Unavailable
 from bot.core.posts import Posted
+from bot.core.records import Character
 from bot.core.transaction import Transaction
 from bot.features.board import rules as board
 from bot.features.board.rules import Board, Pools
-from bot.features.characters.cards import act_button
 from bot.features.turns import cards as turn_cards
 from bot.features.turns import rules as turns
-from bot.features.turns.rules import Turn
-from mechanics.messages import Text, _, pgettext
+from mechanics.messages import Text, _
 
 _NO_POOLS = _("Nobody has an AP pool yet. Start one with /ap set.")
 
@@ -39,14 +38,14 @@ class BoardCog(commands.GroupCog, name="ap"):
     @command(_("Post a live board: pools, clocks, whose move it is and what play waits for"))
     async def board(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await _post_board(reply)
+            await post_board(reply)
 
 
 class UpdateBoard(Action, frozen=True):
     verb = "board"
 
     async def run(self, reply: Responder) -> None:
-        await _post_board(reply, replaces=True)
+        await post_board(reply, replaces=True)
 
 
 class TurnAction(Action, frozen=True):
@@ -92,31 +91,46 @@ def live_board(tx: Transaction) -> Card:
 
 def board_card(now: Board, live: bool) -> Card:
     turn, on = now.turn, (now.table_id, now.era, now.turn.number)
-    note = _("This board keeps itself up to date.") if live else _("A snapshot: press Update for the latest.")
-    finished = bool(turn.cast) and not turn.to_act
-    top = text.lines(_heading(now), _status(turn), *turn_cards.waiting_lines(now.waiting))
-    return Card(
-        (text.paragraphs if now.waiting else text.lines)(top, text.lines(_cast_lines(now), text.small(note))),
-        buttons=[
-            act_button(now.table_id, style=ButtonStyle.secondary if finished else ButtonStyle.primary),
+    note = _("This board keeps itself up to date.") if live else _("A snapshot: press Update for news.")
+    finished = turn.matters and turn.finished
+    buttons = [act_button(now.table_id, style=ButtonStyle.secondary if finished else ButtonStyle.primary)]
+    if turn.matters:
+        status = (turn.up or finished) and turn_cards.status(turn)
+        cast = gauges.lines(turn.cast, turn.done, _("Still to act"))
+        buttons += [
             FinishTurn(*on, turn.up.number if turn.up else 0).button(_("Done")),
             NextTurn(*on).button(_("Next turn"), ButtonStyle.primary if finished else ButtonStyle.secondary),
-            UpdateBoard(0).button(_("Update")),
-        ],
+        ]
+    else:
+        status = _("Press **Act** to roll.") if turn.cast else _("Press **Act** to join.")
+        names = text.several([who.name for who in turn.cast])
+        cast = [names and _("At the table: {names}", names=names)]
+    waiting = turn_cards.waiting_lines(now.waiting)
+    return Card(
+        (text.paragraphs if waiting else text.lines)(
+            text.lines(_heading(now), status, *waiting), text.lines(*cast, *now.lines, text.small(note))
+        ),
+        buttons=[*buttons, UpdateBoard(0).button(_("Update"))],
     )
 
 
 def pools_cards(found: Pools, about_one: bool) -> list[Card]:
-    body = text.lines(turn_cards.gauges(found.shown), *([] if about_one else found.board.lines))
+    def listed(cast: list[Character]) -> list[Text]:
+        if about_one:
+            return [text.dotted(text.gauge(w.pool, text.safe(w.name)), text.state(w.pool)) for w in cast]
+        fallen = [who for who in cast if who.ko]
+        return gauges.lines([who for who in cast if not who.ko]) + gauges.section(text.KO, fallen)
+
+    body = text.lines(*listed(found.shown), *([] if about_one else found.board.lines))
     shown = Card(text.lines(_heading(found.board), body or _NO_POOLS))
     if not found.hidden and not found.hidden_lines:
         return [shown]
-    lines = (_("**Hidden from the players**"), turn_cards.gauges(found.hidden), *found.hidden_lines)
+    lines = (_("**Hidden from the players**"), *listed(found.hidden), *found.hidden_lines)
     hidden = Card(text.lines(*lines), private=True)
     return [hidden] if about_one else [shown, hidden]
 
 
-async def _post_board(reply: Responder, replaces: bool = False) -> None:
+async def post_board(reply: Responder, replaces: bool = False) -> None:
     card = board_card(await reply.read(board.current), reply.can_edit_later)
     message_id = await reply.send(dataclasses.replace(card, replaces=replaces))
     if reply.can_edit_later:
@@ -128,25 +142,10 @@ async def _redraw(reply: Responder) -> None:
 
 
 def _heading(now: Board) -> Text:
-    turn = _("Turn {number}", number=now.turn.number)
-    return text.dotted(_("**AP**"), turn, now.session and text.safe(now.session.name))
-
-
-def _status(turn: Turn) -> Text:
-    if turn.up:
-        return _("**{name} is up**", name=text.safe(turn.up.name))
-    if turn.to_act:
-        return _("**Still to act:** {names}", names=text.several([who.name for who in turn.to_act]))
-    return _("**Everyone has finished.**") if turn.cast else ""
-
-
-def _cast_lines(now: Board) -> Text:
-    turn, lines, up = now.turn, [], now.turn.up
-    for who in turn.cast:
-        line = text.gauge(who.pool, text.safe(who.name)) if who.pool else text.safe(who.name)
-        done = who.number in turn.done and not who.ko
-        lines.append(text.dotted(line, done and _("done"), who == up and pgettext("of a turn", "**up**")))
-    return text.lines(*lines, *now.lines) or _NO_POOLS
+    session = text.safe(now.session.name) if now.session else ""
+    if now.turn.matters:
+        return text.dotted(_("**Turn {number}**", number=now.turn.number), session)
+    return text.bold(session or _("This table"))
 
 
 COGS = [BoardCog]

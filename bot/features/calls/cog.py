@@ -6,7 +6,7 @@ from discord.ext import commands
 from bot import text
 from bot.chat import entry_cards
 from bot.chat import options as o
-from bot.chat.actions import EntryAction
+from bot.chat.actions import Action, EntryAction
 from bot.chat.base import Interaction
 from bot.chat.card import Button, Card, Colour, Field, Form
 from bot.chat.entry_cards import FaceEmoji
@@ -22,7 +22,7 @@ from bot.features.dice import cog as dice_cog
 from bot.features.dice.events import Roll, WithheldRoll
 from bot.features.dice.throwing import Request
 from bot.features.rolls import cards as roll_cards
-from mechanics import limits
+from mechanics import hilo, limits
 from mechanics.messages import Text, _
 
 
@@ -49,6 +49,23 @@ class CallCog(commands.Cog):
         async with Responder(interaction) as reply:
             request = Request(label=label, blind=blind)
             await reply.show(await reply.write(calls.call, trait, dice, who, request))
+
+
+class OpenCall(Action, frozen=True):
+    """The panel's form for a call."""
+
+    verb = "open_call"
+
+    async def run(self, reply: Responder) -> None:
+        if reply.filled:
+            trait, label, who = (each.strip() or None for each in reply.filled)
+            return await reply.show(await reply.write(calls.call, trait, None, who, Request(label=label)))
+        fields = [
+            Field(_("Which trait"), _("Daring-1"), longest=limits.LABEL),
+            Field(_("What for"), _("The bridge sways"), required=False, longest=limits.LABEL),
+            Field(_("Who, if not everyone"), _("Kenji, Sable"), required=False, longest=limits.EXPRESSION),
+        ]
+        await reply.open(Form(_("Call for a roll"), self.id, fields))
 
 
 class AnswerCall(EntryAction, frozen=True):
@@ -98,7 +115,10 @@ def _card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
         status = _("Waiting for {names}", names=awaited)
     else:
         status = _("Did not roll: {names}", names=text.several([who.name for who in missing]))
-    asked = _("Roll {formula}", formula=text.safe(call.formula.removeprefix("hilo ")))
+    formula = text.safe(call.formula.removeprefix("hilo "))
+    asked = _("Roll {formula}", formula=formula)
+    if call.game == hilo.GAME.id and not any(map(str.isalpha, formula)):
+        asked = _("Roll with trait {trait}", trait=formula)
     ping = text.dotted(asked, text.safe(call.label), status)
     buttons = roll_cards.answers(view, entry, rolled)
     close = CloseCall.on(view, entry).button(_("Close"))

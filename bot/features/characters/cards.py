@@ -1,12 +1,11 @@
-"""The cards of a sheet and of the list of characters, and the Add instead and Act buttons."""
+"""The cards of a sheet and of the list of characters, and the Add instead button."""
 
 import dataclasses
 
-from discord import ButtonStyle
-
 from bot import text
 from bot.chat.actions import EntryAction
-from bot.chat.card import Button, Card
+from bot.chat.card import Card
+from bot.chat.entry_cards import act_button
 from bot.chat.responder import Responder
 from bot.core import wording
 from bot.core.entry import EntryView
@@ -25,11 +24,6 @@ class AddInstead(EntryAction, frozen=True):
 
     async def catch_up(self, reply: Responder) -> None:
         await reply.disarm()
-
-
-def act_button(table_id: int, character: int = 0, style: ButtonStyle = ButtonStyle.secondary) -> Button:
-    """Return the Act button. It is made here because the panel, which answers it, is a later feature."""
-    return Button(_("Act"), f"act:{table_id}:{character}", style)
 
 
 def with_offer(card: Card, view: EntryView) -> Card:

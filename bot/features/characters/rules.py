@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from bot import text
 from bot.core import editing, features, groups, log, rights, suggestions, tables, views, wording
 from bot.core.entry import Entry, EntryRef, EntryView, Forgotten, Plain
-from bot.core.records import Attributes, Change, Character, Count, Person, Public, Reason, TableRules
+from bot.core.records import Attributes, Change, Character, Count, Person, Public, Reason, Stance, TableRules
 from bot.core.suggestions import Suggestions
 from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
@@ -102,6 +102,7 @@ class NewCharacter:
     player: Person | None = None
     like: rights.Which | None = None
     away: bool = False
+    stance: Stance = "ask"  # A copy keeps its model's stance instead.
 
 
 class NameHasASheet(Refusal):
@@ -146,7 +147,7 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
             )
         )
     size = listed.pool or (None if plan.ap is None else (plan.ap, plan.ap))
-    base = model or Character(0, name)
+    base = model or Character(0, name, stance=plan.stance)
     meant = attributes.meant(listed.values, base.attributes)
     values = with_attributes(base, {meant[typed]: value for typed, value in listed.values.items()}).attributes
     pool = ap.set_to(None, *size) if size else base.pool and base.pool.restored()

@@ -1,12 +1,17 @@
 """`/clock`: adding, ticking and removing clocks."""
 
+from collections.abc import Sequence
+
 from discord.app_commands import Range
 from discord.ext import commands
 
+from bot.chat.actions import Action
 from bot.chat.base import Interaction
+from bot.chat.card import Menu
 from bot.chat.options import Option, command, options, translatable
 from bot.chat.responder import Responder
 from bot.features.clocks import rules as clocks
+from bot.features.clocks.rules import Clock
 from mechanics.limits import CLOCK_SIZE
 from mechanics.messages import _
 
@@ -41,6 +46,20 @@ class ClockCog(commands.GroupCog, name="clock", description=translatable(_("Coun
     async def remove(self, interaction: Interaction, name: str) -> None:
         async with Responder(interaction) as reply:
             await reply.show(await reply.write(clocks.remove, name))
+
+
+class TickClock(Action, frozen=True):
+    verb = "tick"
+
+    async def run(self, reply: Responder) -> None:
+        ticked = await reply.write(clocks.tick, int(reply.picked))
+        await reply.redraw_origin()
+        await reply.show(ticked)
+
+
+def tick_menu(table_id: int, standing: Sequence[Clock]) -> Menu:
+    labels = {str(clock.number): f"{clock.name} {clock.value}/{clock.size}" for clock in standing}
+    return Menu(_("Tick a clock…"), TickClock(table_id).id, labels)
 
 
 COGS = [ClockCog]

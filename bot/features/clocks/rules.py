@@ -114,7 +114,7 @@ def add(tx: Transaction, name: str, size: int, hidden: bool = False, on_cost: bo
     return views.of_change(tx, log.record(tx, ClockAdded(clock)))
 
 
-def tick(tx: Transaction, name: str, by: int = 1) -> EntryView:
+def tick(tx: Transaction, name: str | int, by: int = 1) -> EntryView:
     clock = _find(tx, name)
     limits.within("by", by, -limits.CLOCK_SIZE, limits.CLOCK_SIZE)
     if clock.moved(clock.value, by) == clock.value:
@@ -203,9 +203,14 @@ def suggest(tx: Transaction, typed: str) -> Suggestions:
     return suggestions.matching(typed, (clock.name for clock in clocks))
 
 
-def _find(tx: Transaction, typed: str) -> Clock:
+def _find(tx: Transaction, typed: str | int) -> Clock:
+    """Return the clock with this name or number."""
     rights.require_gm_if_named(tx, _FOR_GMS)
     by_name = {clock.name: clock for clock in seen_by(Viewer(tx))}
+    if isinstance(typed, int):
+        if found := [clock for clock in by_name.values() if clock.number == typed]:
+            return found[0]
+        raise views.Outdated(_("That clock has been removed since."))
     missing = _("There is no clock called {typed}.", typed=names.quoted(typed))
     return by_name[names.pick(missing, typed, by_name, _("/clock add makes one."))]
 

@@ -18,6 +18,7 @@ from bot.features.attacks.cards import Cancel
 from bot.features.contests import rules as contests
 from bot.features.contests.rules import WON, Contest
 from bot.features.dice import cards as dice_cards
+from bot.features.dice.damage import facts
 from bot.features.dice.events import Roll
 from mechanics import limits
 from mechanics.messages import Text, _
@@ -69,7 +70,8 @@ def _card(event: Contest, view: EntryView, faces: FaceEmoji) -> Card:
 
 @entry_cards.answers.register
 def _away(kind: contests.OppositionDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
-    return "", [_oppose_button(view)]
+    label = text.safe(view.standing(Contest)[0][1].label)
+    return text.small(text.dotted(facts(view).trait, label)), [_oppose_button(view)]
 
 
 def _challenge_card(view: EntryView, contest: Contest) -> Card:
@@ -79,7 +81,12 @@ def _challenge_card(view: EntryView, contest: Contest) -> Card:
     call = _("{who} rolls against {name}. Oppose? {opponent}", who=who, name=name, opponent=opponent)
     return Card(
         text.lines(
-            _("**{who}** rolls against {name}", who=who, name=wording.named(target)),
+            _(
+                "**{who}** rolls {trait} against {name}",
+                who=who,
+                trait=facts(view).trait,
+                name=wording.named(target),
+            ),
             text.safe(contest.label),
             _("{opponent}, oppose this for {name}.", opponent=opponent, name=name),
             text.small(_("#{number} · both rolls are shown together", number=entry.number)),

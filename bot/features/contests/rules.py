@@ -10,15 +10,18 @@ from bot.core.entry import Entry, EntryRef, EntryView
 from bot.core.records import Character
 from bot.core.transaction import Transaction
 from bot.core.views import Outdated
+from bot.core.visibility import Viewer
 from bot.features.attacks import rules as attacks
 from bot.features.attacks.rules import Declaration, Declared
-from bot.features.dice import throwing
+from bot.features.dice import damage, throwing
+from bot.features.dice.damage import RollFacts
 from bot.features.dice.events import RESULTS, Roll
 from bot.features.dice.throwing import Plan, Request
 from mechanics import hilo
 from mechanics.errors import Refusal
+from mechanics.game import Sheet
 from mechanics.games import Line
-from mechanics.messages import Text, _
+from mechanics.messages import Text, _, signed
 
 WON, LOST = "Opposed roll won", "Opposed roll lost"  # These ids are stored.
 RESULTS.update({WON: _("Opposed roll won"), LOST: _("Opposed roll lost")})
@@ -97,3 +100,14 @@ def oppose(tx: Transaction, ref: EntryRef, trait: str | int) -> EntryView:
         result = replace(roll.result, id=WON if won else LOST, offers=[])
         log.amend(tx, each, event=replace(roll, result=result))
     return views.of_card(tx, entry)
+
+
+@views.card_facts.register
+def _facts(event: Contest, viewer: Viewer, family: list[Entry], with_working: bool) -> RollFacts:
+    found, actor = damage.roll_facts(event, viewer, family, with_working), event.actors[0]
+    if not (event.waits and (asked := event.asked())):
+        return found
+    is_npc = actor.character is not None and actor.owner_id is None
+    trait = hilo.trait_of(Sheet(actor.attributes, not is_npc, actor.clocks, actor.modifiers), asked[1].trait)
+    bare = _("trait {trait}", trait=signed(trait.value))
+    return dataclasses.replace(found, trait=bare if trait.is_plain else text.terms(trait))

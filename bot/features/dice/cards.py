@@ -89,7 +89,8 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     exploded, wording = any(die.extra for die in roll.dice), hilo.GAME.wording
     thrown = _("Dice: {first} {second}", first=first, second=second)
     if exploded:
-        thrown = _("First die: {first}\nSecond die: {second}", first=first, second=second)
+        one, other = (text.dotted(_hilo_die(die, look), die.extra and _("exploded")) for die in roll.dice)
+        thrown = _("First die: {first}\nSecond die: {second}", first=one, second=other)
     return Drawing(
         text.bold(wording.get(look.result, look.result)),
         text.lines(thrown, total),
@@ -104,7 +105,7 @@ def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing
     d4s: Text = " ".join(look.die("r", face, roll.thresholds.hits(face)) for face in roll.rhythm_dice)
     d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
     if d4s and not roll.success:
-        d4s = _("{dice} → no {hit}", dice=d4s, hit=roll.thresholds.hit)
+        d4s = _("{dice}, and no {hit}", dice=d4s, hit=roll.thresholds.hit)
     split, rolled = str(declared), str(roll.split)
     low_dice, scores = " ".join(map(str, roll.duration_dice)), " + ".join(map(str, roll.scores))
     success = _("**Success · Intensity {intensity}**", intensity=roll.intensity)
@@ -179,8 +180,8 @@ async def uploaded_faces(bot: BaseBot) -> dict[str, str]:
 def _hilo_die(die: hilo.Die, look: Look) -> str:
     if die.extra is None:
         return look.die("h", die.face)
-    way = "↑ +" if die.direction > 0 else "↓ −"
-    return f"{look.die('h', die.face)} {way}{look.die('d', die.extra)} = {signed(die.value)}"
+    way = "+" if die.direction > 0 else "−"
+    return f"{look.die('h', die.face)} {way} {look.die('d', die.extra)} = {signed(die.value)}"
 
 
 def art_words(art: Sum) -> Text:

@@ -15,7 +15,7 @@ from bot.core.records import Amount, Change, Character, Count, Public, Reason, T
 from bot.core.transaction import Transaction, Update
 from bot.core.views import Outdated
 from bot.core.visibility import Viewer
-from bot.features.dice.events import DAMAGE_WAITS, Roll, Rolling, pressed_roll, replayed, rollers
+from bot.features.dice.events import DAMAGE_WAITS, Roll, Rolling, pressed_roll, replayed
 from bot.features.pools.rules import PoolEvent
 from mechanics import limits
 from mechanics.ap import Pool, VaguePool
@@ -101,12 +101,10 @@ class DamageDue(Wait):
 
     def words(self, tx: Transaction, view: EntryView) -> Text:
         rolls = [roll for _, roll in view.standing(Roll)]
-        target, first = view.name(rolls[0].target or 0), rolls[0]
-        if first.effect == "heal":
-            who = view.who(view.entry)
-            return _("{target}: revive? {who} heals {amount}", target=target, who=who, amount=first.damage)
-        amount = sum(roll.undealt for roll in rolls)
-        return _("{target}: {amount} damage from {who}", target=target, amount=amount, who=rollers(view))
+        target = view.name(rolls[0].target or 0)
+        if rolls[0].effect == "heal":
+            return _("{target}: revive?", target=target)
+        return _("{target}: {amount} damage", target=target, amount=sum(roll.undealt for roll in rolls))
 
 
 DAMAGE_DUE = DamageDue()
@@ -120,6 +118,7 @@ class RollFacts:
     due: Collection[int]  # Apply would land the damage or healing of these entries now.
     defences: Sequence[Defence] = ()  # An attack waits for its defender to pick one of these.
     shares: Mapping[int, Any] = field(default_factory=dict)  # These are the facts of each target's share.
+    trait: Text = ""  # A challenger rolls this.
 
 
 def follow(tx: Transaction, entry: Entry) -> None:

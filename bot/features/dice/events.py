@@ -35,7 +35,7 @@ from mechanics.ap import Pool
 from mechanics.attributes import Modifier
 from mechanics.game import AnyGame, FollowUp, Outcome, Sheet
 from mechanics.games import GAMES
-from mechanics.messages import Text, _, applied, layout, signed
+from mechanics.messages import Text, _, applied, ngettext, signed
 
 Effect = Literal["damage", "heal", "none"]
 Face = Annotated[int, Meta(ge=1, le=limits.SIDES)]
@@ -81,11 +81,8 @@ class Rolling(Event, frozen=True):
     def named(self) -> tuple[int, ...]:
         return () if self.target is None else (self.target,)
 
-    def aimed(self, roller: Text, target: Text) -> Text:
-        """Return who rolls, and at whom."""
-        if self.effect == "heal":
-            return _("{roller} heals {target}", roller=roller, target=target)
-        return layout("{0} → {1}", roller, target)
+    def aimed(self, who: Text, target: Text, count: int = 1) -> Text:
+        return aimed(self.effect, who, target, count)
 
     def asked(self) -> tuple[AnyGame, Any] | None:
         """Return the game and its options, or None if they were erased or this Clatter lacks the game."""
@@ -320,6 +317,19 @@ class ChoiceDue(Wait):
 
 
 CHOICE = ChoiceDue()
+
+
+def aimed(effect: Effect, who: Text, target: Text, count: int = 1) -> Text:
+    """Return who acts, and on whom, in words that hold whether or not they succeed. They number `count`."""
+    if effect == "heal":
+        return ngettext(
+            "{who} tries to heal {target}", "{who} try to heal {target}", count, who=who, target=target
+        )
+    if effect == "damage":
+        return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
+    return ngettext(
+        "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
+    )
 
 
 def rollers(view: EntryView) -> Text:

@@ -23,7 +23,7 @@ from bot.features.conditions import holding
 from bot.features.conditions.holding import Condition
 from bot.features.dice import damage
 from bot.features.dice.events import Effect, Result, Roll, Rolling
-from mechanics import attributes, combat, limits, names, wota
+from mechanics import attributes, combat, hilo, limits, names, wota
 from mechanics.attributes import Modifier, Sum
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
@@ -215,6 +215,14 @@ def art_now(tx: Transaction, who: Character, attribute: str) -> Sum | None:
     except Refusal:  # An imported table may hold a name that cannot be typed.
         return None
     return art if 0 < art.value <= limits.ART else None
+
+
+def trait_now(tx: Transaction, who: Character, attribute: str) -> Sum | None:
+    """Return the trait of a Hilo roll with one attribute, or None if its name cannot be typed."""
+    try:
+        return hilo.trait_of(sheet_now(tx, who), attribute)
+    except Refusal:
+        return None
 
 
 def used_up(tx: Transaction, who: Character | None, applied: Sequence[Modifier]) -> list[Condition]:

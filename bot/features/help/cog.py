@@ -1,17 +1,23 @@
 """`/help`, and the manual that it shows."""
 
+import contextlib
+import dataclasses
 import re
 from collections.abc import Mapping
 
 from discord.ext import commands
 
 from bot import text
+from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Card
 from bot.chat.options import OneOf, command, options
 from bot.chat.responder import Responder
 from bot.core import features
+from bot.features.welcome import rules as welcome
+from bot.features.welcome.cards import HOW_TO_PLAY, RunAGame, welcome_card
 from mechanics import hilo, wota
+from mechanics.errors import Refusal
 from mechanics.messages import _, applied, pgettext
 
 _COMMAND = re.compile(r"`/((\w+)(?: \w+\b(?!:))?) ?([^`]*)`")
@@ -35,7 +41,7 @@ worth {down} minus one more d6. The extra die never explodes.
 {success}: **Success**
 {extraordinary_success}: **Extraordinary Success**
 
-Example: 6 ↑ +4 = 10 and 1 ↓ −5 = −4. With Daring 3, that is **Total 9**, and you pick *Pay the cost* or \
+Example: 6 + 4 = 10 and 1 − 5 = −4. With Daring 3, that is **Total 9**, and you pick *Pay the cost* or \
 *Take the failure*.
 
 `/hilo trait:Daring+1[help]-2[dark]` shows what each modifier is for.
@@ -56,11 +62,12 @@ A GM can *Name the cost* on the card, and the recap lists those paid.
     "fight": _("""\
 **A fight, by taps**
 `/ap board` shows everyone's AP, whose move it is, and what play waits for.
-Press *Act* there, or type `/act`. Your panel begins with whatever waits for you. Then pick an \
-attribute and a target, and press a *Rhythm*. Change the effect to heal instead.
+Press *Act* there or on the newest card, or type `/act`. Your panel first asks whatever waits for you. Then \
+pick a target, and press a *Rhythm*; *All splits* has the rest. To heal, pick *Heal* among the attributes.
 Press *Done*, or type `/turn done`, when you have finished. The GM presses *Next turn*.
 
-When you are attacked, each Evade shows the chance of a hit and of a K.O. ★ marks the safest.
+When you are attacked, each Evade shows the chance of a hit and of a K.O. ★ marks the safest, which does \
+ the least harm on average.
 `/char stance evade:safest` answers for you from then on, even while you are away.
 
 `/turn order by:d20+Wits` sets an order of play, and `/turn free` ends it.
@@ -154,6 +161,7 @@ you alone until you `/reveal` it. Others see that a roll was made, and GMs can r
 `/char stance evade:safest character:all goblins` NPCs Evade by themselves
 `/table rules damage:npcs` and take damage at once
 `/table rules npc_ap:hidden` keeps their AP to yourself
+`/table rules dice:text` writes dice as numbers, for screen readers
 `/table rules` Evade, damage, K.O. and pings · `/table show`
 `/table gm` names another GM, or a role
 `/table link`, `/table unlink` one game in several channels
@@ -226,7 +234,20 @@ class HelpCog(commands.Cog):
     @options(topic=OneOf(_("What to read about"), {topic: _LABELS[topic] for topic in TOPICS}))
     async def help(self, interaction: Interaction, topic: str | None = None) -> None:
         async with Responder(interaction, private=True) as reply:
-            await reply.send(help_card(topic, reply.bot.command_ids))
+            card = help_card(topic, reply.bot.command_ids)
+            with contextlib.suppress(Refusal):  # The manual needs no table, so it is shown in any case.
+                if topic is None and await reply.read(welcome.is_empty):
+                    card = welcome_card(private=True)
+                elif topic is None and await reply.read(welcome.is_on_offer):
+                    card = dataclasses.replace(card, buttons=[RunAGame(0).offer])
+            await reply.send(card)
+
+
+class HowToPlay(Action, frozen=True):
+    verb = HOW_TO_PLAY
+
+    async def run(self, reply: Responder) -> None:
+        await reply.send(help_card(None, reply.bot.command_ids))
 
 
 COGS = [HelpCog]

@@ -13,7 +13,20 @@ from mechanics import hilo, limits, luck, wota
 from mechanics.advice import Comparison, Prospect, Survey
 from mechanics.ap import Rules
 from mechanics.attributes import Sum
-from mechanics.messages import Text, _, applied, decimal, joined, layout, ngettext, percent, pgettext, signed
+from mechanics.messages import (
+    Text,
+    _,
+    applied,
+    decimal,
+    joined,
+    layout,
+    listed,
+    ngettext,
+    percent,
+    pgettext,
+    signed,
+)
+from mechanics.race import Matchup
 from mechanics.simulation import MOST_TURNS, Forecast
 
 PHONE_WIDTH = 26  # A phone shows this many characters of a code block.
@@ -154,9 +167,9 @@ def for_splits(comparison: Comparison) -> Answer:
         deciding = _measure(_("K.O. before spent"), [p.race or Fraction(0) for p in shown], percent, starred)
     else:
         deciding = _measure(
-            _("Intensity per AP"), [p.declared.intensity_per_ap for p in shown], decimal, starred
+            _("Intensity per AP"), [p.rolled.intensity_per_ap for p in shown], decimal, starred
         )
-    hits = [(p.rolled if comparison.by_race else p.declared).success for p in shown]
+    hits = [p.rolled.success for p in shown]
     measures = [deciding, _measure(_("Chance to hit"), hits, percent)]
     return Answer(
         text.lines(verdict, _why_best(comparison), _assumptions(comparison, best)),
@@ -240,9 +253,9 @@ def for_pool_sizes(survey: Survey) -> Answer:
     rules = text.dotted(_("-# Nobody Evades"), _as_options(survey.rules))
     return Answer(
         text.lines(
-            _("**{ap} AP** is the least that no single hit of Art {art} can fell.", ap=survey.safe, art=art),
+            _("With **{ap} AP** or more, no single hit of Art {art} can K.O. you.", ap=survey.safe, art=art),
             survey.safe_at_rhythm < survey.safe
-            and _("Against Rhythm {rhythm} it is {ap} AP.", rhythm=rhythm, ap=survey.safe_at_rhythm),
+            and _("Against Rhythm {rhythm}, {ap} AP is enough.", rhythm=rhythm, ap=survey.safe_at_rhythm),
             _(
                 "{ap} AP buys **{actions}** actions a turn at Rhythm {rhythm}.",
                 ap=survey.safe,
@@ -257,7 +270,7 @@ def for_pool_sizes(survey: Survey) -> Answer:
             table(headings, rows),
             _(
                 "-# At Rhythm {rhythm}, Acts is the mean actions a turn, and K.O. the chance that one hit "
-                "fells a full pool. Worst is that chance by the deadliest split, and R is its Rhythm.",
+                "K.O.s a full pool. Worst is that chance by the deadliest split, and R is its Rhythm.",
                 rhythm=rhythm,
             ),
             survey.rules.overspend == "debt"
@@ -319,7 +332,7 @@ def for_fight(line_up: LineUp, forecast: Forecast) -> Answer:
             knockouts(named),
             unnamed
             and ngettext(
-                "The details have the other {count}.", "The details have the other {count}.", unnamed
+                "{count} more fighter is under Details.", "{count} more fighters are under Details.", unnamed
             ),
             simulated,
             _TACTICS,
@@ -368,17 +381,22 @@ def for_luck(report: LuckReport) -> Answer:
 
 
 def about_sums(*typed: Sum) -> Text:
-    return text.dotted(*(text.terms(total) for total in typed if not total.is_plain))
+    return _for(*(text.terms(total) for total in typed if not total.is_plain))
 
 
 def about_attributes(used: Mapping[str, int]) -> Text:
-    return text.dotted(*(f"{text.safe(name)} {signed(value)}" for name, value in used.items()))
+    return _for(*(f"{text.safe(name)} {signed(value)}" for name, value in used.items()))
 
 
 def about_attack(asked: WotaQuestion) -> Text:
-    attacker = wording.named(asked.attacker) if asked.attacker else ""
-    target = layout("→ {0}", wording.named(asked.target)) if asked.target else ""
-    return text.dotted(joined(" ", attacker, target), about_sums(asked.art))
+    """Return whose numbers these are. An attacker is named only if the answer uses their sheet or pool."""
+    uses_pool = asked.matchup.attacker and (asked.matchup.target or asked.rhythm is not None)
+    is_used = uses_pool or not asked.art.is_plain
+    attacker = wording.named(asked.attacker) if asked.attacker and is_used else ""
+    whose = _for(joined(", ", attacker, not asked.art.is_plain and text.terms(asked.art)))
+    return text.sentences(
+        whose, asked.target and _("The target is {name}.", name=wording.named(asked.target))
+    )
 
 
 def about_left_out(reasons: Mapping[str, Text]) -> Text:
@@ -406,6 +424,11 @@ def distribution(
     """Return one panel of a chart, with its mean written beside its name."""
     note = _("mean {mean}", mean=decimal(mean))
     return charts.Distribution(name, _floats(chances), float(mean), note, marked, marked_as, tone)
+
+
+def _for(*sources: Text) -> Text:
+    named = listed(filter(None, sources))
+    return named and _("These odds are for {sources}.", sources=named)
 
 
 def _as_prose(card_text: str) -> str:
@@ -461,24 +484,14 @@ def _splits_to_show(comparison: Comparison, most: int) -> Sequence[Prospect]:
 
 def _why_best(comparison: Comparison) -> Text:
     best = comparison.prospects[comparison.best]
-    dice = best.rolled if comparison.by_race else best.declared
-    hit = _("Each action hits **{chance}** of the time.", chance=percent(dice.success))
-    if dice != best.rolled:
-        hit = _(
-            "Each action hits **{chance}** of the time, or **{evaded}** once Evaded.",
-            chance=percent(dice.success),
-            evaded=percent(best.rolled.success),
-        )
+    hit = _("Each action hits **{chance}** of the time.", chance=percent(best.rolled.success))
     if comparison.by_race:
         return text.lines(_race_line(comparison, best), hit, _one_hit_line(comparison, best))
-    if not best.declared.mean_intensity:
-        return text.lines(_("No split of so few dice can deal any damage."), hit)
-    per_ap = decimal(best.declared.intensity_per_ap)
+    if not best.rolled.mean_intensity:
+        return text.lines(_("With so few dice, no split can deal any damage."), hit)
     return text.lines(
         best.race is not None and _("No split can get a K.O. before you are spent."),
-        _("It gives the most Intensity per AP, **{per_ap}**, before any Evade.", per_ap=per_ap)
-        if comparison.matchup.rules.evade_cap
-        else _("It gives the most Intensity per AP: **{per_ap}**.", per_ap=per_ap),
+        _("It gives the most Intensity per AP: **{per_ap}**.", per_ap=decimal(best.rolled.intensity_per_ap)),
         hit,
         _one_hit_line(comparison, best),
     )
@@ -521,28 +534,27 @@ def _assumptions(comparison: Comparison, prospect: Prospect) -> Text:
             _("With ko:wounds, a K.O. takes {damage} damage.", damage=target.maximum - target.wounds)
         )
     if matchup.rules.evade_cap and target:
-        notes.append(_assumed_evade(prospect.rhythm, prospect.evade, by_stance=matchup.stance != "ask"))
+        notes.append(_assumed_evade(matchup, prospect))
     if matchup.rules.overspend == "debt" and prospect.race is not None:
         notes.append(_("A debt falls on the next turn, so it does not change the K.O. chances."))
     return text.lines(*map(text.small, notes))
 
 
-def _assumed_evade(rhythm: int, evade: int, by_stance: bool) -> Text:
-    if by_stance and evade:
-        return _(
-            "K.O. chances count the target's stance: Evade {evade} against Rhythm {rhythm}.",
-            evade=evade,
-            rhythm=rhythm,
-        )
-    if by_stance:
-        return _("K.O. chances count the target's stance: no Evade against Rhythm {rhythm}.", rhythm=rhythm)
-    if evade:
-        return _(
-            "K.O. chances count the target's best answer to Rhythm {rhythm}: Evade {evade}.",
-            rhythm=rhythm,
-            evade=evade,
-        )
-    return _("K.O. chances count the target's best answer to Rhythm {rhythm}: no Evade.", rhythm=rhythm)
+def _assumed_evade(matchup: Matchup, prospect: Prospect) -> Text:
+    def named(evade: int) -> Text:
+        return _("Evade {evade}", evade=evade) if evade else _("No evade")
+
+    answer, safest = named(prospect.evade), matchup.evade(prospect.declared)
+    if matchup.stance != "ask":
+        return _("The chances count the target's stance: here, “{answer}”.", answer=answer)
+    if prospect.evade == safest:
+        return _("The chances assume the target's safest choice, “{answer}”.", answer=answer)
+    return _(
+        "The chances assume the worst for you, “{answer}” every time. Against one attack alone, the "
+        "safest is “{safest}”.",
+        answer=answer,
+        safest=named(safest),
+    )
 
 
 def _split_tables(comparison: Comparison) -> Text:
@@ -578,6 +590,7 @@ def _split_tables(comparison: Comparison) -> Text:
     return text.lines(
         means,
         key,
+        matchup.rules.evade_cap and _("-# That table is before any Evade."),
         _("**Against {ap} AP**", ap=matchup.target.ap),
         by_rhythm(against),
         _("-# The target's Evade, then the chance of a K.O.: in one hit, and before you are spent (Race)."),

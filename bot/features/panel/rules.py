@@ -18,27 +18,33 @@ from bot.core.visibility import Viewer
 from bot.core.waiting import Waiting
 from bot.features.attacks import rules as attacks
 from bot.features.characters import rules as characters
+from bot.features.clocks import rules as clocks
+from bot.features.clocks.rules import Clock
 from bot.features.conditions import holding
 from bot.features.conditions.events import by_character
 from bot.features.dice import throwing
 from bot.features.dice.events import Effect
 from bot.features.dice.throwing import Request
+from bot.features.panel import splits
+from bot.features.panel.splits import Outlook
 from bot.features.rolls import rules as rolls
 from bot.features.saved import rules as saved
 from bot.features.turns import rules as turns
 from bot.features.turns.rules import Turn
 from bot.worker.declaring import FIGURES, job
 from mechanics import hilo, names, wota
-from mechanics.ap import Pool, Rules, VaguePool
+from mechanics.ap import Pool, Rules, VaguePool, for_odds
 from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.games import Line
 from mechanics.messages import Text, _
 
 NO_TARGET = -1  # "No target" was picked on purpose.
-SIDES = {-2: groups.PARTY, -3: groups.FOES}  # A group may aim at one of these.
+_PARTY = -2
+SIDES = {_PARTY: groups.PARTY, -3: groups.FOES}  # A group may aim at one of these.
 Race = tuple[int, Pool, Pool, TableRules, Stance]
 
+_NO_EVADE = Rules(evade_cap=0)
 # A double tap presses one drawing of the panel twice, so the interaction that drew it is claimed.
 _DOUBLE_TAP = _("That was a double tap: the first has been rolled, and this one has not.")
 
@@ -72,6 +78,7 @@ class Panel:
     working: Sum | None  # This is the Art of a WotA action with that attribute, if one can be taken.
     targets: list[Character]
     target: Character | None
+    first_target: Character | None  # This is the target, or the first of the side that is aimed at.
     sides: list[int]  # These keys of SIDES have several targets.
     saved: list[str]
     rules: TableRules
@@ -80,7 +87,13 @@ class Panel:
     lines: list[Text]  # Other features add these lines.
     conditions: list[Text]  # These are the conditions of the cast and of the target.
     era: int
+    turn: Turn
+    user_id: int
     is_gm: bool
+    runs_table: bool  # The caller is a GM, and the table has been set up to have one.
+    has_pools: bool  # Without any, the table has no use for WotA.
+    trait: Sum | None  # This is the trait of a Hilo roll, at a table without pools.
+    clocks: list[Clock]  # These too are only for such a table.
     uneven: bool  # Some of the group roll other dice than the one whose figures are shown.
 
     @property
@@ -91,6 +104,23 @@ class Panel:
     def actor(self) -> Character | None:
         """The character who acts. In a group, that is the first who can."""
         return _first_able(self.cast)
+
+    @property
+    def own(self) -> list[tuple[Waiting, EntryView]]:
+        """The questions that are the reader's own. A GM's others are those of players."""
+        own = {self.user_id, *([None] if self.is_gm else [])}
+        return [(each, view) for each, view in self.waiting if own.intersection(each.owners)]
+
+    @property
+    def holds_up_play(self) -> bool:
+        return any(each.kind.holds_up_others for each, _view in self.own)
+
+    @property
+    def outlooks(self) -> tuple[Outlook, ...]:
+        target, effect = self.first_target, self.choices.effect
+        if target is None or effect == "heal":
+            return splits.outlooks(self.art, _NO_EVADE, None, 0, False)
+        return splits.outlooks(self.art, self.rules, for_odds(target.pool), target.stance, effect == "damage")
 
     @property
     def needs_target(self) -> bool:
@@ -119,9 +149,10 @@ def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
         if len(cast) > 1 and cast not in groups.among(rights.known(tx)).values():
             raise Refusal(_("The panel takes one character, or one group like Goblin *. /wota takes a list."))
         choices = replace(choices, character=cast[0].number, group=len(cast) > 1)
-    elif turn.up and (turn.up.owner_id == tx.caller.user_id or (turn.up.npc and tx.is_gm)):
-        same_group = choices.group and groups.stem(turn.up) == groups.stem(tx.character(choices.character))
-        choices = replace(choices, character=turn.up.number, group=same_group)
+    elif turn.up and turn.up.owner_id == tx.caller.user_id:
+        choices = replace(choices, character=turn.up.number, group=False)
+    elif tx.is_gm:
+        choices = _on_next_npc(tx, turn, choices)
     return show(tx, choices)
 
 
@@ -210,6 +241,21 @@ def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int],
     return recommended
 
 
+def _on_next_npc(tx: Transaction, turn: Turn, choices: Choices) -> Choices:
+    """Move a GM's choices to the NPC who is next to act, with their group if it is next as a whole."""
+    last = tx.character(choices.character) if choices.character else rights.active(tx)
+    is_next = [who for who in turn.to_act if who.npc or turn.ordered]
+    is_busy = last and (not last.npc or last.hidden or last in is_next)
+    if not is_next or not is_next[0].npc or (is_busy and not turn.ordered):
+        return choices
+    first, key = is_next[0], groups.key(is_next[0])
+    if last and groups.key(last) == key:  # The GM has chosen whether this group acts as one.
+        return replace(choices, character=first.number)
+    mates = [who for who in turn.cast if groups.key(who) == key and who.able]
+    together = len(mates) > 1 and mates == is_next[: len(mates)]
+    return replace(choices, character=first.number, group=together, target=0 if together else choices.target)
+
+
 def _with_waiting(tx: Transaction, panel: Panel) -> Panel:
     return dataclasses.replace(panel, waiting=waiting.for_caller(tx))
 
@@ -240,13 +286,20 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
     target = next((who for who in targets if who.number == choices.target), None)
     standing = groups.sides([who for who in targets if not who.ko])
     sides = [key for key, side in SIDES.items() if cast[1:] and standing[side][1:]]
-    arts = [throwing.art_now(tx, who, attribute) for who in cast if who.able and attribute]
+    aim = choices.target
+    if not aim and _PARTY in sides and actor and actor.npc and choices.effect == "damage":
+        aim = _PARTY
+    first_target = target or (standing[SIDES[aim]][0] if aim in sides else None)
+    has_pools = any(who.pool for who in (*known, *own))
+    arts = [throwing.art_now(tx, who, attribute) for who in cast if who.able and attribute and has_pools]
     held = holding.seen(viewer, [*cast, *([target] if target else [])])
+    ticking = [] if has_pools else clocks.seen_by(viewer)
+    remarks = [line for feature in features.INSTALLED for line in feature.panel(viewer)]
     settled = Choices(
         actor.number if actor else 0,
         len(cast) > 1,
         rights.key_of(attribute or ""),
-        target.number if target else choices.target if choices.target in (NO_TARGET, *sides) else 0,
+        target.number if target else aim if aim in (NO_TARGET, *sides) else 0,
         choices.effect,
     )
     return Panel(
@@ -259,15 +312,22 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
         arts[0] if arts else None,
         [viewer.character(who.number) for who in targets],
         target and viewer.character(target.number),
+        first_target and viewer.character(first_target.number),
         sides,
         list(saved.listing(tx)),
         tx.table.rules,
         _finishing(tx, turn, cast),
         [who for who in own if who.ko],
-        [line for feature in features.INSTALLED for line in feature.panel(viewer)],
+        [*(clocks.status(clock) for clock in ticking if not clock.hidden), *remarks],
         by_character([c for c in held if not (c.hidden or tx.character(c.character).hidden)], tx.character),
         tx.table.era,
+        dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast]),
+        tx.caller.user_id,
         tx.is_gm,
+        tx.is_gm and bool(tx.gms),
+        has_pools,
+        throwing.trait_now(tx, actor, attribute) if actor and attribute and not has_pools else None,
+        ticking,
         len({art and art.value for art in arts}) > 1,
     )
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from bot import text
-from bot.core import editing, groups, rights, suggestions, views, wording
+from bot.core import editing, gauges, groups, rights, suggestions, views, wording
 from bot.core.entry import Entry, EntryView, Event, Plain
 from bot.core.records import Amount, Change, Character, Public, Reason, TableRules
 from bot.core.rights import NotAllowed
@@ -109,8 +109,7 @@ def kept_from_players(viewer: Viewer) -> list[Text]:
     """Return a gauge for each standing NPC whose numbers only this reader, a GM, may see."""
     if not viewer.is_gm or viewer.tx.table.rules.npc_ap == "shown":
         return []
-    standing = (who for who in viewer.tx.roster() if who.npc and not who.ko)
-    return [text.gauge(who.pool, text.safe(who.name)) for who in standing if who.pool]
+    return gauges.lines([who for who in viewer.tx.roster() if who.npc and who.pool and not who.ko])
 
 
 # These say which characters a command suggests.

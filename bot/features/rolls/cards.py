@@ -10,7 +10,7 @@ from bot import text
 from bot.chat import entry_cards
 from bot.chat.actions import EntryAction
 from bot.chat.card import TEXT_LIMIT, Attachment, Button, Card, Colour, Field, Form, Listing, Row
-from bot.chat.entry_cards import FaceEmoji
+from bot.chat.entry_cards import FaceEmoji, act_button
 from bot.chat.responder import Responder
 from bot.core import features, wording
 from bot.core.contacts import calling, whose
@@ -20,12 +20,11 @@ from bot.core.records import Reason
 from bot.core.waiting import Waiting
 from bot.features.attacks import cards as attack_cards
 from bot.features.attacks.rules import Declaration
-from bot.features.characters.cards import act_button
 from bot.features.dice import cards as dice_cards
 from bot.features.dice import damage
 from bot.features.dice.cards import Drawing
 from bot.features.dice.damage import DamageDue, Landing, facts
-from bot.features.dice.events import ChoiceDue, CostNamed, Roll, Rolling, WithheldRoll
+from bot.features.dice.events import ChoiceDue, CostNamed, Roll, Rolling, WithheldRoll, rollers
 from bot.features.rolls import rules as rolls
 from bot.features.rolls import spreading
 from bot.features.rolls.spreading import SharedAttack
@@ -112,7 +111,7 @@ def roll_line(view: EntryView, entry: Entry, roll: Roll) -> Text:
         gist = text.dotted(signed(total), roll.worded(roll.result.id))
     return text.lines(
         text.dotted(text.bold(view.who(entry)), gist),
-        text.small(text.dotted(working, *_pool_lines(view, entry, roll))),
+        text.small(text.dotted(working, *_pool_lines(view, entry, roll, named=False))),
         cost and _("Cost: {cost}", cost=cost),
     )
 
@@ -216,7 +215,11 @@ def _of_withheld(event: Withheld, view: EntryView, faces: FaceEmoji) -> Card:
 def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tuple[Text, list[Button]]:
     asking = {entry.number for entry in waiting.view.entries}
     rolled = [(entry, roll) for entry, roll in view.standing(Roll) if entry.number in asking]
-    return "", answers(view, rolled[0][0] if len(rolled) == 1 else view.entry, rolled, only=kind.id)
+    first, roll = rolled[0]
+    source: Text = ""
+    if isinstance(kind, DamageDue):
+        source = roll.aimed(rollers(waiting.view), view.name(roll.target or 0), len(rolled))
+    return text.small(source), answers(view, view.entry if rolled[1:] else first, rolled, only=kind.id)
 
 
 def _roll_card(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Card:
@@ -258,16 +261,15 @@ def _group_card(view: EntryView, declared: Declaration) -> Card:
     entry, rolled = view.entry, view.standing(Roll)
     who = declared.cast(view, entry)
     if declared.target is not None:
-        who = declared.aimed(who, wording.named(view.cast[declared.target]))
-    results = Counter(roll.worded(roll.result.id) for _, roll in rolled if roll.result.id)
-    tally = joined(", ", *(layout("{0} {1}", count, result) for result, count in results.most_common()))
+        who = declared.aimed(who, wording.named(view.cast[declared.target]), declared.rollers)
+    tally = wording.tally(Counter(roll.worded(roll.result.id) for _, roll in rolled))
     acted = {each.character for each, _ in rolled}
     idle = [view.cast[a.character].name for a in declared.actors if a.character and a.character not in acted]
     buttons = _secrecy_buttons(view, entry) + answers(view, entry, rolled)
     buttons += _again_buttons(view, entry, declared)
     return Card(
         text.lines(
-            text.bold(tally or ngettext("{count:,} roll", "{count:,} rolls", len(rolled))),
+            text.bold(joined(": ", ngettext("{count:,} roll", "{count:,} rolls", len(rolled)), tally)),
             text.dotted(who, text.safe(declared.label)),
             *aftermath(view),
             *(roll_line(view, each, roll) for each, roll in rolled),
@@ -281,7 +283,7 @@ def _group_card(view: EntryView, declared: Declaration) -> Card:
 
 def _share_result(share: EntryView, declared: Declaration) -> Text:
     rolled, target = share.standing(Roll), wording.named(share.cast[declared.target or 0])
-    heading = declared.aimed(declared.cast(share, share.entry), target)
+    heading = declared.aimed(declared.cast(share, share.entry), target, declared.rollers)
     if not rolled:
         return text.dotted(text.struck(heading), _("not rolled"))
     return text.lines(heading, *(roll_line(share, each, roll) for each, roll in rolled), *aftermath(share))
@@ -294,11 +296,7 @@ def _share_question(share: EntryView, declared: Declaration) -> list[Row]:
     buttons = answers(share, share.entry, share.standing(Roll), only="damage")
     if share.waiting(share.entry) and defences:
         buttons = attack_cards.answers(share, attack_cards.few(defences))
-        words = text.lines(
-            attack_cards.heading(share, declared),
-            *attack_cards.choices(share, declared, attack_cards.few(defences)),
-            text.small(attack_cards.scope(share, declared)),
-        )
+        words = attack_cards.in_short(share, declared)
     name = text.clipped(share.cast[declared.target or 0].name, 40)
     named = [dataclasses.replace(each, label=layout("{0}: {1}", name, each.label)) for each in buttons]
     return [words, named] if named else []
@@ -328,7 +326,7 @@ def _blind_card(view: EntryView, withheld: Withheld) -> Card:
     return Card(text.lines(heading, text.safe(withheld.label), small), buttons=blind_buttons(view, entry))
 
 
-def _pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
+def _pool_lines(view: EntryView, entry: Entry, roll: Roll, named: bool = True) -> list[Text]:
     """Return what the roll cost each side, and whom it brought into view."""
     found = {}
     for change in entry.changes:
@@ -337,7 +335,9 @@ def _pool_lines(view: EntryView, entry: Entry, roll: Roll) -> list[Text]:
             lacking = _("{short} AP owed", short=short) if owed else _("{short} AP short", short=short)
             is_vague = isinstance(change.after, VaguePool)
             found[0] = text.dotted(
-                is_vague and view.who(entry), wording.pool(change), short and not is_vague and lacking
+                is_vague and named and view.who(entry),
+                wording.pool(change),
+                short and not is_vague and lacking,
             )
         elif change.reason is Reason.EVADE:
             name = view.name(change.character)

@@ -50,7 +50,7 @@ class SharedAttack(Rolling, frozen=True, tag="shared_attack", kw_only=True):
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         cast, targets = (text.several([view.cast[n].name for n in sorted(side)]) for side in self.sides)
-        return text.dotted(self.aimed(cast, targets), text.safe(self.label))
+        return text.dotted(self.aimed(cast, targets, len(self.characters)), text.safe(self.label))
 
     @property
     def sides(self) -> tuple[list[int], list[int]]:

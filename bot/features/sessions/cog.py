@@ -1,6 +1,7 @@
 """`/session`, and the cards of a session's start, its recap and the list of sessions."""
 
 import dataclasses
+from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
@@ -11,12 +12,13 @@ from bot.charts import MOST_LANES, PoolChart, PoolLine
 from bot.chat.actions import Action
 from bot.chat.base import Interaction
 from bot.chat.card import Button, Card, Colour
+from bot.chat.entry_cards import act_button
 from bot.chat.options import Option, command, options, translatable
 from bot.chat.pictures import send_with_charts
 from bot.chat.responder import Responder
+from bot.core import wording
 from bot.core.contacts import calling
 from bot.core.records import Character
-from bot.features.characters.cards import act_button
 from bot.features.sessions import recap
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.recap import Recap, RecapLine
@@ -24,7 +26,7 @@ from bot.features.sessions.rules import Session, Started
 from bot.features.turns import cards as turn_cards
 from mechanics import limits
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, joined, layout, ngettext, pgettext
+from mechanics.messages import Text, _, joined, ngettext, pgettext
 
 SESSION = Option(_("Which session, by name or number"), sessions.suggest)
 
@@ -76,13 +78,14 @@ class ClearTheFallen(Action, frozen=True):
         await reply.show(await reply.write(sessions.clear_the_fallen, self.number))
 
 
-def start_card(started: Started) -> Card:
+def start_card(started: Started, *more: Text) -> Card:
     ended, table = started.ended, started.table
     revived, away = (text.several([w.name for w in cast]) for cast in (started.revived, started.passed_over))
-    gauges, call = turn_cards.gauges(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
+    gauges, call = turn_cards.pools(started.turn.cast), turn_cards.opening_call(started.turn, table.rules)
+    first_turn = started.turn.matters and _("Turn {number}", number=1)
     return Card(
         text.lines(
-            _("**{name}** begins · Turn 1", name=text.safe(started.session.name)),
+            text.dotted(_("**{name}** begins", name=text.safe(started.session.name)), first_turn),
             ended and _("{name} has ended.", name=text.safe(ended.name)),
             gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
             revived and _("Revived: {names}", names=revived),
@@ -90,6 +93,7 @@ def start_card(started: Started) -> Card:
             *started.ended_conditions,
             call,
             gauges,
+            *more,
             fullness_warning(started.fullness),
             f"-# #{started.session.first_entry}",
         ),
@@ -168,15 +172,15 @@ def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
 
 
 def _paragraph(line: RecapLine) -> Text:
-    results = [layout("{0} {1}", count, result) for result, count in line.results.most_common() if result]
-    if line.secret_rolls:
-        results.append(ngettext("{count} secret", "{count} secret", line.secret_rolls))
-    if results and line.results[""]:
-        results.append(ngettext("{count} plain", "{count} plain", line.results[""]))
-    rolls = joined(": ", ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", *results))
+    unseen = Counter({_("secret"): line.secret_rolls, _("blind"): line.blind_rolls})
+    results = wording.tally(line.results + unseen)
+    totals = results and line.results[""] and _("other dice ×{count}", count=line.results[""])
+    rolls = joined(
+        ": ", ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", results, totals)
+    )
     fallen = line.fallen and ngettext("{count} K.O.'d", "{count} K.O.'d", line.fallen)
     spent = line.spent and ngettext("{count} AP spent", "{count} AP spent", line.spent)
-    regained = line.regained and ngettext("{count} regained", "{count} regained", line.regained)
+    regained = line.regained and ngettext("{count} AP regained", "{count} AP regained", line.regained)
     dealt = line.dealt and ngettext("{count} damage dealt", "{count} damage dealt", line.dealt)
     taken = line.taken and ngettext("{count} damage taken", "{count} damage taken", line.taken)
     top = text.dotted(text.bold(text.safe(line.name)), text.state(line.pool), fallen, line.rolls and rolls)

@@ -20,7 +20,7 @@ from mechanics.ap import Pool, VaguePool
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _
 
-_SUMMED_FIELDS = ("rolls", "secret_rolls", "spent", "regained", "dealt", "taken")
+_SUMMED_FIELDS = ("rolls", "secret_rolls", "blind_rolls", "spent", "regained", "dealt", "taken")
 
 
 @dataclass(slots=True)
@@ -31,6 +31,7 @@ class RecapLine:
     pool: Pool | None = None  # This is the pool as the session left it.
     rolls: int = 0
     secret_rolls: int = 0
+    blind_rolls: int = 0
     results: Counter[Text] = field(default_factory=Counter)  # A bare total counts under "".
     spent: int = 0
     regained: int = 0
@@ -113,6 +114,8 @@ class _Counter:
                 if event.cost_paid:
                     unnamed = event.label and _("not named ({label})", label=event.label)
                     self.costs[entry.number] = line.name, unnamed
+            elif entry.audience.blind:
+                line.blind_rolls += 1
             else:
                 line.secret_rolls += 1
         elif isinstance(event, CostNamed) and entry.parent in self.costs:

@@ -17,7 +17,7 @@ from bot.chat.mentions import ServerRole, role_warning
 from bot.chat.options import Ap, command, options, translatable
 from bot.chat.responder import Responder, explain
 from bot.core.contacts import mark
-from bot.core.records import DamageRule, Gm, NpcApRule, PingsRule
+from bot.core.records import DamageRule, DiceRule, Gm, NpcApRule, PingsRule
 from bot.core.rights import NeedsConsent
 from bot.features.sessions import cog as session_cog
 from bot.features.tables import rules as tables
@@ -48,6 +48,7 @@ _MEANINGS = {
         "shown": _("everyone sees the pools of NPCs"),
         "hidden": _("players see only how hurt an NPC is"),
     },
+    "dice": {"pictures": _("faces are drawn"), "text": _("faces are numbers, for screen readers")},
 }
 
 
@@ -102,6 +103,7 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
     @options(
         npc_ap=o.rule(NpcApRule, _("hidden: players see only how hurt an NPC is. shown: they see its AP"))
     )
+    @options(dice=o.rule(DiceRule, _("pictures: draw the faces. text: write them, for screen readers")))
     async def rules(
         self,
         interaction: Interaction,
@@ -113,9 +115,11 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
         overspend: OverspendRule | None = None,
         pings: PingsRule | None = None,
         npc_ap: NpcApRule | None = None,
+        dice: DiceRule | None = None,
     ) -> None:
         typed: dict[str, object] = {"evade_cap": evade_cap, "evade_cost": evade_cost, "damage": damage}
         typed |= {"wounds": wounds, "ko": ko, "overspend": overspend, "pings": pings, "npc_ap": npc_ap}
+        typed |= {"dice": dice}
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:
@@ -167,7 +171,7 @@ class ConfirmGm(Action, frozen=True):
         await reply.write(tables.consent, gm, self.asker_id)
         name = text.safe(reply.caller.name)
         agreed = _("{gm} is now this table's GM, as {name} agreed.", gm=mark(gm), name=name)
-        advice = role_warning([gm], reply.roles), _("If a command was waiting for this, type it again.")
+        advice = role_warning([gm], reply.roles), _("If something was waiting for this, try it again.")
         await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
 
 

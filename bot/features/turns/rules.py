@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from bot import text
 from bot.core import features, groups, log, rights, views, waiting, wording
-from bot.core.contacts import whose
 from bot.core.entry import Entry, EntryView, Forgotten, InTheWay, Plain
 from bot.core.events import TableEvent
 from bot.core.records import Change, Character, Count, Label, Public, Reason, Record, Table, TableRules
@@ -148,6 +147,24 @@ class Turn:
     def up(self) -> Character | None:
         return next(iter(self.to_act), None) if self.ordered else None
 
+    @property
+    def finished(self) -> bool:
+        return bool(self.cast) and not self.to_act
+
+    @property
+    def matters(self) -> bool:
+        """Whether the table plays in turns. Without pools or an order, it has no use for them."""
+        return self.ordered or any(who.pool for who in self.cast)
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """The news that somebody else is up, or that everyone has finished."""
+
+    table: Table
+    turn: Turn
+    is_callers: bool  # The next move is the caller's own, so nobody need be pinged.
+
 
 @dataclass(frozen=True, slots=True)
 class NewTurn:
@@ -185,7 +202,7 @@ def takes_turns(who: Character) -> bool:
 
 def next_turn(tx: Transaction, of: tuple[int, int] | None = None) -> NewTurn:
     """Begin the next turn, and refresh every pool. `of` is the era and turn that a button was drawn in."""
-    rights.require_gm_if_named(tx, _("Only a GM can refresh AP."))
+    rights.require_gm_if_named(tx, _("Only a GM can begin the next turn."))
     if of:
         _require_current(tx, *of)
     tx.save_table(turn=tx.table.turn + 1)
@@ -218,6 +235,8 @@ def finish_from_board(tx: Transaction, era: int, number: int, up: int) -> EntryV
 
 def finish_for(tx: Transaction, turn: Turn, cast: list[Character]) -> EntryView:
     left = [who.number for who in cast if who.number not in turn.done and who.able]
+    if not cast[1:] and cast[0].ko:
+        raise Refusal(_("{name} is K.O.'d, and has no turn to finish.", name=cast[0].name))
     if not left:
         raise Refusal(
             _("The turn is already over for {names}.", names=names.listed([who.name for who in cast]))
@@ -243,9 +262,9 @@ def finishing_with(tx: Transaction, turn: Turn, up: Character) -> list[Character
     return [up, *(who for who in mates if who.number in acted)]
 
 
-def news(tx: Transaction) -> list[Text]:
+def news(tx: Transaction) -> list[Move]:
     turn = moved_on(tx)
-    return [move_call(turn)] if turn and tx.table.rules.pings != "off" else []
+    return [Move(tx.table, turn, turn.up is None and tx.is_gm)] if turn else []
 
 
 def moved_on(tx: Transaction) -> Turn | None:
@@ -264,16 +283,10 @@ def moved_on(tx: Transaction) -> Turn | None:
     reordered = any(not order.placed or first in order.placed for order in orders)
     if not (reordered or first in finished):
         return None
-    if turn.up and turn.up.owner_id:
-        return None if turn.up.owner_id == tx.caller.user_id else turn
-    is_kept = turn.ordered or turn.done or tx.table.has_board
-    return turn if (turn.up or (is_kept and not to_act)) and not tx.is_gm else None
-
-
-def move_call(turn: Turn) -> Text:
     if turn.up:
-        return _("**{name}** is up, {whose}", name=text.safe(turn.up.name), whose=whose([turn.up.owner_id]))
-    return _("Everyone has finished turn {number}, {whose}", number=turn.number, whose=whose([None]))
+        is_callers = tx.is_gm if turn.up.npc else turn.up.owner_id == tx.caller.user_id
+        return None if is_callers else turn
+    return turn if (turn.ordered or turn.done or tx.table.has_board) and turn.finished else None
 
 
 def _require_current(tx: Transaction, era: int, number: int) -> None:

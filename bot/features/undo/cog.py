@@ -11,7 +11,7 @@ from bot.chat import options as o
 from bot.chat.actions import EntryAction
 from bot.chat.base import Interaction
 from bot.chat.card import Button, Card, Colour
-from bot.chat.entry_cards import FaceEmoji
+from bot.chat.entry_cards import FaceEmoji, act_button
 from bot.chat.options import command, options
 from bot.chat.responder import Responder
 from bot.core import wording
@@ -19,7 +19,6 @@ from bot.core.contacts import calling, whose
 from bot.core.entry import Entry, EntryView
 from bot.core.events import Undo
 from bot.core.waiting import Waiting
-from bot.features.characters.cards import act_button
 from bot.features.undo import rules as undo
 from bot.features.undo.rules import Undone, UndoRequest
 from mechanics.messages import Text, _, layout

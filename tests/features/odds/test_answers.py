@@ -33,7 +33,7 @@ def test_text_and_chart_give_the_same_chances(art, rules):
         every = fitting(answers.for_splits(comparison))
         deciding = every.chart.measures[0]
         assert f"**Rhythm {every.chart.rows[deciding.best]}** is best" in every.text
-        assert art == 1 or f"**{deciding.texts[deciding.best]}**" in every.text
+        assert "no split can deal" in every.text or f"**{deciding.texts[deciding.best]}**" in every.text
         for rhythm in {0, art // 2, art}:
             one = fitting(answers.for_one_split(comparison, rhythm))
             for panel in one.chart.panels:

@@ -84,7 +84,7 @@ async def test_a_target_who_is_knocked_out_gets_no_figures_unless_given_ap(arena
 
 async def test_ap(server):
     card = await server.ana("odds ap", art="8")
-    assert headline(card) == "**15 AP** is the least that no single hit of Art 8 can fell."
+    assert headline(card) == "With **15 AP** or more, no single hit of Art 8 can K.O. you."
     assert await has_chart(card)
     assert re.search(r"\n 8 2.14 28.9% 39.0% 2\n", await details(server.ben, card))
     tried = await server.ana("odds ap", art="8", ko="wounds", overspend="debt")

@@ -58,8 +58,8 @@ async def test_a_gms_roster_becomes_npcs_and_can_be_undone(arena):
     assert "Created (1): Zoë\nUpdated (1): Kenji" in card
     assert "“Notes”" in card
     roster = await arena.gm("char list")
-    assert "**Kenji** · Ana · **8/12**" in roster
-    assert "**Zoë** · NPC · **6/6**" in roster
+    assert "**Kenji** · Ana · **8/12 AP**" in roster
+    assert "**Zoë** · NPC · **6/6 AP**" in roster
     await arena.gm("undo")
     assert "Zoë" not in await arena.gm("char list")
     assert "Fighting **8**\nDaring **3**" in await arena.ana("char show")
@@ -131,7 +131,7 @@ async def test_the_first_format_still_opens(server):
         archive.read, ((await exported(server.gm))[1], FORMAT_1.read_bytes())
     )
     assert (head, log) == (old_head, old_log)
-    assert "Sable **0/10** · **K.O.**" in await server.ana("ap show")
+    assert "-# K.O.\n**Sable** · 0/10 AP" in await server.ana("ap show")
     assert "poison" in await server.gm("reveal", entry="9")
 
 

@@ -88,7 +88,7 @@ async def test_whatever_waits_is_on_the_board_and_is_answered_in_the_panel(arena
     await ana("undo", entry=str(leap.number))
     panel = await gm.press(board, "Act")
     await gm.press(panel, "Allow undo")
-    assert leap.buttons == []
+    assert leap.buttons == ["Act"]
     assert "Waiting" not in board
     assert "Allow undo" not in panel.buttons
 
@@ -98,7 +98,7 @@ async def test_the_panel_makes_a_character_and_its_other_rolls(arena):
     refusal = await cleo.fill(await cleo.press(board, "Act"), "Iris", "", "lots")
     assert refusal.private and "not a whole number" in refusal
     panel = await cleo.fill(await cleo.press(board, "Act"), "Iris", "", "9")
-    assert (panel.private, "Iris **9/9**" in board) == (True, True)
+    assert (panel.private, "**Iris** · 9/9 AP" in board) == (True, True)
     await cleo("saved add", name="Zap", roll="d6+Wits")
     panel = await cleo.fill(await cleo.press(panel, "Add attributes"), "Wits 4")
     assert "Wits 4 →" in await cleo.press(panel, "Hilo")
@@ -106,9 +106,9 @@ async def test_the_panel_makes_a_character_and_its_other_rolls(arena):
     await cleo.pick(panel, "Heal")
     await cleo.pick(panel, "Kenji")
     arena.dice.load(4, 6, 6, 6)
-    assert "Iris heals Kenji" in await cleo.press(panel, "Rhythm 1")
+    assert "Iris tries to heal Kenji" in await cleo.press(panel, "Rhythm 1")
     await cleo.press(panel, "Done")
-    assert "Iris **9/9** · done" in board
+    assert "-# Done\n**Iris** · 9/9 AP" in board
     assert "Done" not in panel.buttons
 
 
@@ -127,12 +127,15 @@ async def test_who_is_called(arena, pings):
     await ana("wota", art="8", rhythm=3, target="Ogre")
     assert arena.pinged() == called(gm)
     arena.dice.load(*DESIGNERS_DICE)
+    await ben("ap spend", amount=1)
     await gm("wota", art="8", rhythm=3, evade=1, target="Sable")
     assert arena.pinged() == called(ben)
     await ana("undo", entry=str((await ana("roll", dice="d6")).number))
     assert arena.pinged() == called(gm)
+    await ben("roll", dice="d6")
     await gm("call", trait="3")
     assert arena.pinged() == called(ana, ben)
+    await ben("roll", dice="d6")
     await ana("hilo", trait="3", against="Sable")
     assert arena.pinged() == called(ben)
     await gm.press(board, "Next turn")
@@ -141,7 +144,7 @@ async def test_who_is_called(arena, pings):
     assert arena.pinged() == called(ana)
     await ana.press(board, "Done")
     assert arena.pinged() == called(ben)
-    await ben.press(await ben("act"), "Done")
+    await ben.press(await ben.press(await ben("act"), "Answer later"), "Done")
     assert arena.pinged() == called(gm)
     await gm("ap refresh")
     assert arena.pinged() == (called(ana, ben) if pings == "turns" else called(ana))

@@ -9,8 +9,8 @@ async def test_hilo_shows_its_working_and_takes_the_choice(arena):
     assert card.text.splitlines() == [
         "**Success with Cost**",
         "Kenji · Leap the chasm",
-        "First die: 6 ↑ +4 = 10",
-        "Second die: 1 ↓ −5 = −4",
+        "First die: 6 + 4 = 10 · exploded",
+        "Second die: 1 − 5 = −4 · exploded",
         "10 − 4 + Daring 3 → **Total 9**",
         "-# Success with Cost is 6 to 14",
         "-# #5",
@@ -28,12 +28,13 @@ async def test_an_attack_is_one_card_from_its_declaration_to_its_damage(arena):
     await arena.gm("ap set", amount=8, max=8, character="Sable")
     card = await ana("wota", art="8", rhythm=3, target="Sable")
     assert card.text.splitlines() == [
-        "**Kenji** attacks Sable with 3d4 + 5d6",
+        "**Kenji** attacks Sable",
         f"<@{ben.id}>, will Sable Evade?",
         "**No evade** (3d4 + 5d6)",
-        "Hit 57.8% · damage 5–10 · K.O. 28.9%",
+        "-# Hit 57.8% · damage 5–10 · K.O. 28.9%",
         "**Evade 1** (2d4 + 6d6) · costs 1 AP · ★ safest",
-        "Hit 43.8% · damage 6–12 · K.O. 43.1%",
+        "-# Hit 43.8% · damage 6–12 · K.O. 43.1%",
+        "-# Safest means least harm on average: 3.49 AP, not 4.21. But a K.O. is likelier.",
         "-# #7",
     ]
     assert card.buttons == ["No evade", "Evade 1", "Cancel"]

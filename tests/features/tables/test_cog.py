@@ -29,7 +29,7 @@ async def test_a_dm_is_a_table_of_ones_own(server):
     assert "Duration" in await alone("wota", art="3", rhythm=1)
     board = await alone("ap board")
     await alone("ap set", amount=5)
-    assert "Dee **5/5**" in board
+    assert "**Dee** · 5/5 AP" in board
 
 
 async def test_running_an_empty_table_seats_the_caller_and_tells_the_channel(server):

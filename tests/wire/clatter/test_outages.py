@@ -18,7 +18,7 @@ async def board_and_card(table):
     await table.create(ANA, "Kenji", 50)
     board, card = await table.ask(GM, "ap board"), await table.ask(ANA, "wota", art=8, rhythm=3)
     await until(lambda: table.rig.sql("SELECT 1 FROM cards WHERE message_id = ?", card.id))
-    await until(lambda: f"**{table.ap('Kenji')}/50**" in board.text and not behind(table))
+    await until(lambda: f" {table.ap('Kenji')}/50 AP" in board.text and not behind(table))
     return board, card
 
 
@@ -28,7 +28,7 @@ def behind(table):
 
 
 async def show_the_undo(board, card):
-    await until(lambda: "**50/50**" in board.text and "undone by" in card.text)
+    await until(lambda: "50/50 AP" in board.text and "undone by" in card.text)
 
 
 def outage(discord):
@@ -135,7 +135,7 @@ async def test_an_archived_thread_is_left_alone_until_it_is_reopened(here, sign)
     await here.finish(other := here.slash(GM, "ap board"), "/ap board")
     thread.channel.archived = True
     await here.ask(ANA, "undo")
-    await until(lambda: "**50/50**" in other.original.text and not behind(here))
+    await until(lambda: "50/50 AP" in other.original.text and not behind(here))
     await asyncio.sleep(2 * BOARD_INTERVAL)
     asked = here.discord.requests["edit_message"]
     await asyncio.sleep(8 * BOARD_INTERVAL)
@@ -167,4 +167,4 @@ async def test_after_a_kill_only_what_is_behind_is_edited_and_a_few_at_a_time(ri
         assert (len(times), len(idle_board.edits)) == (2 * len(tables), edits)
         assert times[-1] - times[0] > 0.5, "40 edits came in a burst"
         await idle.ask(ANA, "ap set", amount=7)
-        await until(lambda: "**7/" in idle_board.text)
+        await until(lambda: " 7/" in idle_board.text)

@@ -75,7 +75,7 @@ async def test_every_later_edit_forbids_mentions(here):
     await seated(here)
     board = await here.ask(GM, "ap board")
     card = await here.ask(ANA, "wota", art=8, rhythm=3, target="Sable")
-    await until(lambda: "Evade Kenji? · Ben" in board.text and card.buttons)
+    await until(lambda: "Sable: Evade? · Ben" in board.text and card.buttons)
     await here.click(BEN, card, "No evade")
     await here.ask(GM, "undo", entry=here.entries("roll")[0])
     await until(lambda: "undone by" in card.text)
@@ -100,6 +100,7 @@ async def test_every_kind_of_ping_has_words(here):
     await here.ask(GM, "table gm", who=GM)
     await here.ask(GM, "turn order", by="Sable, Kenji")
     await here.ask(ANA, "hilo", trait=3, against="Sable")
+    await here.ask(BEN, "roll", dice="d6")
     await here.ask(GM, "call", trait="2", label="*The* rope")
     await here.ask(GM, "ap refresh")
     await here.ask(GM, "wota", art=20, rhythm=10, target="Sable", evade=0, character="Kenji")
@@ -107,7 +108,7 @@ async def test_every_kind_of_ping_has_words(here):
     await here.finish(here.slash(GM, "ap show"), "/ap show")
     said = [message.notification.replace(f"<@{BEN.id}>", "@Ben") for message in here.pings(BEN)]
     assert "Kenji rolls against Sable. Oppose? @Ben" in said
-    assert rf"Roll 2 · \*The\* rope · Waiting for Kenji (<@{ANA.id}>), Sable (@Ben)" in said
+    assert rf"Roll with trait 2 · \*The\* rope · Waiting for Kenji (<@{ANA.id}>), Sable (@Ben)" in said
     assert "Sable is up, @Ben" in said
     assert all("@Ben" in words and "**" not in words for words in said)
 
@@ -151,6 +152,7 @@ async def test_for_a_gm_role_that_cannot_be_pinged_the_gm_who_last_acted_is(here
     for gm in (dana, eli, dana):
         await here.ask(gm, "roll", dice="d6")
         assert await ogre_is_attacked(here) == {gm.id}
+    await here.ask(GM, "session start")  # Nothing waits any more, so the next attack pings anew.
     await here.ask(replace(dana, roles=()), "roll", dice="d6")
     assert await ogre_is_attacked(here) == {eli.id}
 
@@ -198,12 +200,18 @@ async def test_a_revealed_roll_is_no_reply_to_its_private_card(here):
     assert [message.in_reply_to for message in here.messages() if not message.ephemeral] == [None]
 
 
+async def questions(table):
+    """Return the GM's list of what waits for players."""
+    await table.click(GM, panel := await table.ask(GM, "act"), "Answer for players")
+    return panel
+
+
 async def test_only_a_card_that_its_reader_can_open_is_linked_to(here):
     await seated(here)
     await here.finish(here.slash(ANA, "wota", art=8, rhythm=3, target="Sable", secret=True), "/wota")
     await here.finish(public := attack(here), "/wota")
-    for command, user in (("ap board", ANA), ("act", GM), ("act", BEN)):
-        links = re.findall(r"discord.com/channels/\d+/\d+/(\d+)", (await here.ask(user, command)).text)
+    for card in (await here.ask(ANA, "ap board"), await questions(here), await here.ask(BEN, "act")):
+        links = re.findall(r"discord.com/channels/\d+/\d+/(\d+)", card.text)
         assert links == [str(public.original.id)]
 
 
@@ -220,7 +228,7 @@ async def test_a_gms_panel_links_into_a_private_thread_only_from_within_it(here)
     await seated(here)
     thread = here.rig.table(here.channel.thread(private=True))
     await thread.finish(attack(thread), "/wota")
-    outside, inside = await here.ask(GM, "act"), await thread.ask(GM, "act")
+    outside, inside = await questions(here), await questions(thread)
     assert "No evade" in outside.buttons
     assert ("discord.com" in outside.text, "discord.com" in inside.text) == (False, True)
 
@@ -239,4 +247,7 @@ async def test_a_call_to_more_players_than_a_notification_can_name_still_pings_e
         await here.create(player, f"{player.name} of the long and winding name", 5)
     card = await here.ask(GM, "call", trait="2")
     assert card.notified == {player.id for player in players}
-    assert card.notification.startswith("Roll 2 · Waiting for Player0 of") and "(" not in card.notification
+    assert (
+        card.notification.startswith("Roll with trait 2 · Waiting for Player0")
+        and "(" not in card.notification
+    )

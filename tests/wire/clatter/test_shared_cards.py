@@ -74,7 +74,7 @@ async def test_done_ends_only_the_move_that_the_board_showed(here):
     await here.ask(GM, "turn order", by="Kenji, Sable")
     board = await live_board(here)
     assert await here.finish_all(twenty(here, board, "Done", ANA, GM), "[done]") == accepted(1)
-    await until(lambda: "Sable is up" in board.text)
+    await until(lambda: "**Sable** is up" in board.text)
     assert len(here.pings(BEN)) == 1
 
 

@@ -23,5 +23,5 @@ async def test_no_request_waits_long_on_a_silent_connection(rig):
         (card,) = [message for message in table.messages() if "unheard" in message.text]
         assert table.entries("roll") == [number_of(card)]
         assert "could not fetch that file" in (await reply(upload)).text
-        await until(lambda: f"**{table.ap('Kenji')}/100**" in board.text)
+        await until(lambda: f" {table.ap('Kenji')}/100 AP" in board.text)
     rig.check_books()
