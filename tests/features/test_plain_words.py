@@ -94,5 +94,5 @@ async def test_dice_text_writes_the_faces_on_new_cards_and_on_those_drawn_again(
     await arena.gm("table rules", dice="text")
     await arena.ana.press(hilo, "Pay the cost")
     wota = await arena.ana("wota", art="8", rhythm=2)
-    assert "First die: 6 + 4 = 10 · exploded" in hilo and "Intensity dice: 2 3 3 5 5 6" in wota
+    assert "First die: 6 + 4 = 10" in hilo and "Intensity dice: 2 3 3 5 5 6" in wota
     assert "die1_" not in hilo.text + wota.text

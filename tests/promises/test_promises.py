@@ -92,7 +92,7 @@ async def test_the_first_database_still_opens(old_table):
     gm = old_table.gm
     assert "-# K.O.\n**Sable** · 0/10 AP" in (await gm("ap show"), gm.all[0])[1]
     assert "**Total " in await gm("reveal", entry="9")
-    assert "1 Success with Cost (paid)" in await gm("session recap")
+    assert "Success with Cost (paid) ×1" in await gm("session recap")
     assert "**AP 0 → 9**" in await gm("undo", entry="7")
 
 

@@ -93,7 +93,7 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
         Colour.MIXED,
         rows=[
             [*answers(view, defences), Cancel.on(view, entry).button(_("Cancel"))],
-            Menu(_("Or answer like this from now on…"), KeepStance.on(view, entry).id, stances),
+            Menu(_("From now on…"), KeepStance.on(view, entry).id, stances),
         ],
         news=call(view, declared),
     )

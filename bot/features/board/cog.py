@@ -105,11 +105,11 @@ def board_card(now: Board, live: bool) -> Card:
         status = _("Press **Act** to roll.") if turn.cast else _("Press **Act** to join.")
         names = text.several([who.name for who in turn.cast])
         cast = [names and _("At the table: {names}", names=names)]
-    waiting = turn_cards.waiting_lines(now.waiting)
+    top = text.lines(_heading(now), status, *turn_cards.waiting_lines(now.waiting))
+    below = text.paragraphs(text.lines(*cast), text.lines(*now.lines))
+    body = text.paragraphs(top, below) if now.waiting else text.lines(top, below)
     return Card(
-        (text.paragraphs if waiting else text.lines)(
-            text.lines(_heading(now), status, *waiting), text.lines(*cast, *now.lines, text.small(note))
-        ),
+        text.lines(body, text.small(note)),
         buttons=[*buttons, UpdateBoard(0).button(_("Update"))],
     )
 

@@ -89,14 +89,21 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
     exploded, wording = any(die.extra for die in roll.dice), hilo.GAME.wording
     thrown = _("Dice: {first} {second}", first=first, second=second)
     if exploded:
-        one, other = (text.dotted(_hilo_die(die, look), die.extra and _("exploded")) for die in roll.dice)
-        thrown = _("First die: {first}\nSecond die: {second}", first=one, second=other)
+        thrown = _("First die: {first}\nSecond die: {second}", first=first, second=second)
+    directions = {die.face: die.direction for die in roll.dice if die.extra}
+    explosions = (
+        _("A {face} explodes up.", face=face) if way > 0 else _("A {face} explodes down.", face=face)
+        for face, way in directions.items()
+    )
     return Drawing(
         text.bold(wording.get(look.result, look.result)),
         text.lines(thrown, total),
         Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
-        notes=[_("{band} is {totals}", band=wording[roll.band], totals=roll.thresholds.span(roll.band))],
-        line=text.dotted(exploded and f"{first}, {second}", total),
+        notes=[
+            text.sentences(*explosions),
+            _("{band} is {totals}", band=wording[roll.band], totals=roll.thresholds.span(roll.band)),
+        ],
+        line=text.dotted(exploded and _("dice {first} and {second}", first=first, second=second), total),
     )
 
 

@@ -27,7 +27,7 @@ from bot.features.clocks.cog import tick_menu
 from bot.features.conditions.cog import OpenConditions
 from bot.features.dice.events import Effect
 from bot.features.fights.cog import EndFight
-from bot.features.panel import lines, splits
+from bot.features.panel import cards, splits
 from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET, Choices, Panel
 from bot.features.panel.splits import Outlook
@@ -146,7 +146,7 @@ class PressDone(PanelAction, frozen=True):
     async def run(self, reply: Responder) -> None:
         done = await reply.write(panel.finish, self.choices)
         now = await reply.read(panel.after, self.choices)
-        await _open(reply, now, replaces=True, note=lines.after_done(done.words(done.entry), now))
+        await _open(reply, now, replaces=True, note=cards.after_done(done.words(done.entry), now))
 
 
 class FillIn(Action, frozen=True):
@@ -176,7 +176,7 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         return _splits_card(now, best, page, drawn)
     rows: list[Row | Listing] = [
         _questions([pair for pair in now.own if not pair[0].kind.holds_up_others], ORIGIN),
-        lines.heading(now),
+        cards.heading(now),
         Listing([[line] for line in now.lines], text.small(_("/ap show has the rest."))),
         *_menus(now, pages, drawn),
     ]
@@ -184,7 +184,7 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
         more = [ShowSplits.on(now, drawn, 1).button(_("All splits"))] * (len(offered) < now.art)
         rows += _rhythms(now, offered, best, drawn, *more)
     else:
-        rows.append(_("Pick a target, and then a Rhythm.") if now.art else lines.hilo_chances(now))
+        rows.append(_("Pick a target, and then a Rhythm.") if now.art else cards.hilo_chances(now))
     rows.append(_buttons(now, drawn))
     if now.is_gm and now.clocks:
         rows.append(tick_menu(now.table_id, now.clocks).away(ORIGIN))
@@ -256,7 +256,7 @@ def _menus(now: Panel, pages: Mapping[str, int], drawn: int) -> list[Row]:
     rows: list[Row] = []
     if len(now.actors) > bool(actor):
         acting = f"{now.cast[0].number}*" if choices.group else choices.character
-        rows += menu("character", _("Who acts?"), o.cast_menu(now.actors, lines.menu_label), acting)
+        rows += menu("character", _("Who acts?"), o.cast_menu(now.actors, cards.menu_label), acting)
     if actor and now.attribute:
         sheet: dict[str, Text] = {
             str(rights.key_of(name)): f"{name} {signed(value)}" for name, value in actor.attributes.items()
@@ -267,7 +267,7 @@ def _menus(now: Panel, pages: Mapping[str, int], drawn: int) -> list[Row]:
         rows += menu("attribute", _("Attribute"), sheet, choices.attribute)
     if now.art:
         targets: dict[str, Text] = {str(side): _SIDES[panel.SIDES[side]] for side in now.sides}
-        targets |= {str(who.number): lines.menu_label(who) for who in now.targets}
+        targets |= {str(who.number): cards.menu_label(who) for who in now.targets}
         targets |= {"0": _("No target")} if targets and choices.effect != "heal" else {}
         aimed_at = 0 if choices.target == NO_TARGET else choices.target or None
         rows += menu("target", _("Pick a target"), targets, aimed_at)
@@ -282,10 +282,10 @@ def _rhythms(now: Panel, shown: Sequence[Outlook], best: int | None, drawn: int,
         label = _("Rhythm {rhythm}", rhythm=each.rhythm)
         buttons.append(PressRhythm.on(now, drawn, each.rhythm).button(label, style))
     buttons += more
-    words = (lines.outlook(now, each, each.rhythm == best) for each in shown)
+    words = (cards.outlook(now, each, each.rhythm == best) for each in shown)
     # A phone shows two of these buttons side by side, so a row of five would leave one alone.
     rows = (buttons[start : start + 4] for start in range(0, len(buttons), 4))
-    return [*words, lines.assumptions(now, shown), *rows]
+    return [*words, cards.assumptions(now, shown), *rows]
 
 
 def _splits_card(now: Panel, best: int | None, page: int, drawn: int) -> Card:

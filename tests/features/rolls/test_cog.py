@@ -9,9 +9,10 @@ async def test_hilo_shows_its_working_and_takes_the_choice(arena):
     assert card.text.splitlines() == [
         "**Success with Cost**",
         "Kenji · Leap the chasm",
-        "First die: 6 + 4 = 10 · exploded",
-        "Second die: 1 − 5 = −4 · exploded",
+        "First die: 6 + 4 = 10",
+        "Second die: 1 − 5 = −4",
         "10 − 4 + Daring 3 → **Total 9**",
+        "-# A 6 explodes up. A 1 explodes down.",
         "-# Success with Cost is 6 to 14",
         "-# #5",
     ]
