@@ -53,7 +53,7 @@ def recommended(
 ) -> int:
     """Return the Rhythm that most often wins the K.O. race, or else gives the most Intensity per AP.
 
-    Both count the Evade of a target whose pool is given.
+    Both count the target's Evade.
     """
     matchup = Matchup(art, attacker, target, rules, stance, thresholds=thresholds)
     return _best(matchup, _races(matchup))
@@ -129,7 +129,7 @@ def _races(matchup: Matchup) -> list[Race]:
 def _best(matchup: Matchup, races: Sequence[Race]) -> int:
     def merit(rhythm: int) -> tuple[Fraction | int, Fraction, bool]:
         split = matchup.split(rhythm)
-        split = split.evaded(matchup.evade(split)) if matchup.target else split
+        split = split.evaded(matchup.evade(split))
         return races[rhythm].chance if races else 0, split.intensity_per_ap, split.d4s > 0
 
     return max(range(matchup.art + 1), key=merit)

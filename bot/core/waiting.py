@@ -5,7 +5,7 @@ second, and the rest follow as those are answered.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Set
 from dataclasses import dataclass
 from itertools import islice
 
@@ -57,8 +57,7 @@ def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
         # A GM allows a revival, whoever plays the character.
         return (about.owner_id if about else question.user_id) in own or bool(about and about.ko and tx.is_gm)
 
-    mine = (each for each in _gather(viewer, may_be_own) if own & {*each.owners})
-    found = _in_order(list(islice(mine, _MOST_FOR_ONE)))
+    found = _in_order(list(islice(_gather(viewer, may_be_own, own), _MOST_FOR_ONE)))
     if tx.is_gm:
         others = _gather(viewer, lambda kind, _: kind.holds_up_others)
         listed = {(each.kind, each.root.number) for each in found}
@@ -96,8 +95,13 @@ def _in_order(found: list[Waiting]) -> list[Waiting]:
     return sorted(found, key=lambda each: (each.kind.rank, each.root.number))
 
 
-def _gather(viewer: Viewer, wanted: Callable[[Wait, OpenQuestion], bool]) -> Iterator[Waiting]:
-    """Yield the cards with a wanted question. It is lazy, so that only the cards that are listed are read."""
+def _gather(
+    viewer: Viewer, wanted: Callable[[Wait, OpenQuestion], bool], own: Set[int | None] | None = None
+) -> Iterator[Waiting]:
+    """Yield the cards with a wanted question. It is lazy, so that only the cards that are listed are read.
+
+    With `own`, only the questions for those people count.
+    """
     tx, queue = viewer.tx, []
     for kind in features.waits():
         by_card, ahead = defaultdict[int, list[OpenQuestion]](list), Counter[int | None]()
@@ -113,6 +117,7 @@ def _gather(viewer: Viewer, wanted: Callable[[Wait, OpenQuestion], bool]) -> Ite
     for _, kind, card, questions in sorted(queue, key=lambda each: each[0]):
         asking = kind.live(tx, [log.get(tx, question.number) for question in reversed(questions)])
         asking = [entry for entry in asking if views.seen(viewer, entry)]
+        asking = [entry for entry in asking if own is None or not own.isdisjoint(kind.owners(tx, entry))]
         if asking and (root := views.seen(viewer, log.get(tx, card))):
             posted, view = posts.card(tx, log.root(tx, root).number), views.of_entries(viewer, asking)
             owners = dict.fromkeys(owner for entry in asking for owner in kind.owners(tx, entry))

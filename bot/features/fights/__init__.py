@@ -5,6 +5,7 @@ from bot.features.fights import rules
 from mechanics.messages import _
 
 FEATURE = Feature(
+    news=rules.news,
     events=[rules.FightEnd],
     help={"campaign": _("`/fight end` says how it went, clears away the fallen and refills; wounds stay")},
 )

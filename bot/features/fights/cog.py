@@ -19,7 +19,7 @@ from bot.core.entry import EntryView
 from bot.features.characters.rules import Delete
 from bot.features.conditions.events import ConditionEnded
 from bot.features.fights import rules as fights
-from bot.features.fights.rules import FightEnd, Foes, NeedsDeciding, Showing
+from bot.features.fights.rules import FightEnd, Foes, NeedsDeciding, Rout, Showing
 from mechanics.messages import Text, _, ngettext
 
 
@@ -44,12 +44,19 @@ class EndFight(Action, frozen=True):
             return await reply.ask(
                 dataclasses.replace(card, buttons=[*card.buttons, Back(0).button(_("Back"))])
             )
-        if not await reply.redraw_origin():
+        if not await reply.redraw_origin() and reply.pressed.flags.ephemeral:
             await reply.replace(Card(_("The fight is over.")))
         await reply.show(ended)
 
     async def catch_up(self, reply: Responder) -> None:
-        await reply.disarm()
+        if reply.pressed.flags.ephemeral:  # A public card with this button is some roll's own.
+            await reply.disarm()
+
+
+@entry_cards.news_card.register
+def _rout_card(rout: Rout) -> Card:
+    line = _("**No foe is left standing.**") if rout.of_foes else _("**The whole party is K.O.'d.**")
+    return Card(line, moves=[EndFight(rout.table.id, rout.table.era).button(_("End fight"))])
 
 
 def ending_card(question: NeedsDeciding) -> Card:
@@ -101,7 +108,12 @@ def _card(event: FightEnd, view: EntryView, faces: FaceEmoji) -> Card:
             cleared and _("Cleared away: {names}", names=cleared),
             aside and _("Set aside: {names}", names=aside),
             *(line for _, ended in view.standing(ConditionEnded) for line in ended.lines(view)),
-            text.small(_("#{number} · AP are refilled, and wounds stay", number=view.entry.number)),
+            text.small(
+                _(
+                    "#{number} · AP are refilled; wounds and K.O.s stay until healed",
+                    number=view.entry.number,
+                )
+            ),
         ),
         Colour.GOOD,
     )

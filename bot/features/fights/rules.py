@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -12,7 +13,7 @@ from bot import text
 from bot.core import editing, features, groups, log, rights, views, waiting
 from bot.core.entry import Entry, EntryView, InTheWay
 from bot.core.events import TableEvent
-from bot.core.records import Change, Character, Count, Public, Record, TableRules
+from bot.core.records import Change, Character, Count, Public, Record, Table, TableRules
 from bot.core.transaction import Transaction, Update
 from bot.core.visibility import Viewer
 from bot.core.waiting import Waiting
@@ -99,6 +100,26 @@ class NeedsDeciding(Refusal):
     def __init__(self, tx: Transaction, lost: list[Waiting], standing: list[Character]) -> None:
         super().__init__(_("The fight has not ended yet."))
         self.table, self.lost, self.standing = tx.table, lost, standing
+
+
+@dataclass(frozen=True, slots=True)
+class Rout:
+    """The news that the last of one side has fallen."""
+
+    table: Table
+    of_foes: bool
+
+
+def news(tx: Transaction) -> list[Rout]:
+    changes = (change for new in tx.written.values() if new.number > tx.began_after for change in new.changes)
+    fell = {c.character for c in changes if c.after and c.after.ko and c.before and not c.before.ko}
+    if not (fell and tx.table.has_board):
+        return []
+    return [
+        Rout(tx.table, name == groups.FOES)
+        for name, side in groups.sides([who for who in tx.roster() if who.pool]).items()
+        if any(who.number in fell for who in side) and all(who.ko for who in side)
+    ]
 
 
 def end(tx: Transaction, foes: Foes = "ask", era: int | None = None, seen_until: int = 0) -> EntryView:

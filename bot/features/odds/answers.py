@@ -533,7 +533,7 @@ def _assumptions(comparison: Comparison, prospect: Prospect) -> Text:
         notes.append(
             _("With ko:wounds, a K.O. takes {damage} damage.", damage=target.maximum - target.wounds)
         )
-    if matchup.rules.evade_cap and target:
+    if matchup.rules.evade_cap:
         notes.append(_assumed_evade(matchup, prospect))
     if matchup.rules.overspend == "debt" and prospect.race is not None:
         notes.append(_("A debt falls on the next turn, so it does not change the K.O. chances."))
@@ -545,12 +545,14 @@ def _assumed_evade(matchup: Matchup, prospect: Prospect) -> Text:
         return _("Evade {evade}", evade=evade) if evade else _("No evade")
 
     answer, safest = named(prospect.evade), matchup.evade(prospect.declared)
+    if not matchup.target and not isinstance(matchup.stance, int):
+        return _("The target's AP are not known, so the chances guess at “{answer}”.", answer=answer)
     if matchup.stance != "ask":
         return _("The chances count the target's stance: here, “{answer}”.", answer=answer)
     if prospect.evade == safest:
         return _("The chances assume the target's safest choice, “{answer}”.", answer=answer)
     return _(
-        "The chances assume the worst for you, “{answer}” every time. Against one attack alone, the "
+        "The chances assume the worst for you, “{answer}” every time. Against one attack alone, the target's "
         "safest is “{safest}”.",
         answer=answer,
         safest=named(safest),

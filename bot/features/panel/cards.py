@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from bot import text
-from bot.core.records import Character, Stance
+from bot.core.records import Character
 from bot.features.dice.cards import art_words
 from bot.features.panel import splits
 from bot.features.panel.rules import Panel
 from bot.features.panel.splits import Outlook
 from bot.features.turns import cards as turn_cards
 from mechanics import hilo
+from mechanics.ap import VaguePool
 from mechanics.messages import Text, _, ngettext, percent
 
 _LIKELY = Fraction(1, 2)
@@ -80,21 +81,26 @@ def assumptions(now: Panel, shown: Sequence[Outlook]) -> Text:
     span = text.span(min(costs), max(costs))
     notes = text.dotted(
         _("Each pays about {span} AP", span=span) if now.cast[1:] else _("Costs about {span} AP", span=span),
+        now.cast[1:] and _("chances are for one attack"),
         now.uneven and _("for {name}, as the others' dice differ", name=text.safe(actor.name)),
         target and not now.target and _("against {name}", name=text.safe(target.name)),
-        target and now.choices.effect != "heal" and now.rules.evade_cap and _evade(target.stance),
+        target and now.choices.effect != "heal" and now.rules.evade_cap and _evade(target),
     )
     return text.lines(text.small(notes), _warning(now, actor, shown))
 
 
-def _evade(stance: Stance) -> Text:
-    if isinstance(stance, int):
-        return _("after Evade {dice}", dice=stance) if stance else _("they never Evade")
+def _evade(target: Character) -> Text:
+    if isinstance(target.stance, int):
+        return _("after Evade {dice}", dice=target.stance) if target.stance else _("they never Evade")
+    if isinstance(target.pool, VaguePool):
+        return _("their Evade is a guess, as their AP are hidden")
     return _("after safest Evade")
 
 
 def _warning(now: Panel, actor: Character, shown: Sequence[Outlook]) -> Text:
-    pool = None if now.cast[1:] else actor.pool
+    pool, target = None if now.cast[1:] else actor.pool, now.target
+    if now.choices.effect == "heal" and target and target.able and target.pool and not target.pool.wounds:
+        return text.bold(_("{name} has no damage to heal", name=text.safe(target.name)))
     if not (pool and any(splits.chance_to_be_spent(each.rolled, pool.ap) >= _LIKELY for each in shown)):
         return ""
     risk = now.rules.ko == "empty" and _("-# Any hit on you is then a K.O.")

@@ -82,7 +82,7 @@ class PanelAction(Action, frozen=True):
         await _show(reply, await reply.read(panel.show, self.choices), replaces=True)
 
     async def conclude(self, reply: Responder, done: EntryView) -> None:
-        await _open(reply, await reply.read(panel.after, self.choices), replaces=True)
+        await _open(reply, await reply.read(panel.after, self.choices), replaces=True, after=done.older)
         await reply.show(done)
 
 
@@ -146,7 +146,7 @@ class PressDone(PanelAction, frozen=True):
     async def run(self, reply: Responder) -> None:
         done = await reply.write(panel.finish, self.choices)
         now = await reply.read(panel.after, self.choices)
-        await _open(reply, now, replaces=True, note=cards.after_done(done.words(done.entry), now))
+        await _show(reply, now, replaces=True, note=cards.after_done(done.words(done.entry), now))
 
 
 class FillIn(Action, frozen=True):
@@ -191,11 +191,11 @@ def panel_card(now: Panel, best: int | None, pages: Mapping[str, int], drawn: in
     return Card(note, Colour.MIXED if now.own else Colour.PLAIN, _gm_buttons(now), rows=rows, private=True)
 
 
-def questions_card(now: Panel, everyones: bool, drawn: int, note: Text = "") -> Card:
+def questions_card(now: Panel, everyones: bool, drawn: int) -> Card:
     """Draw what waits for the reader, or for a GM everything. The panel with it would not fit a phone."""
     asked = _questions(now.waiting, _QUESTIONS) if everyones else _questions(now.own, ORIGIN)
     rows: list[Row | Listing] = [asked, [ShowSplits.on(now, drawn, 0).button(_("Answer later"))]]
-    return Card(note, Colour.MIXED, _gm_buttons(now), rows=rows, private=True)
+    return Card("", Colour.MIXED, _gm_buttons(now), rows=rows, private=True)
 
 
 async def _open_for(reply: Responder, character: rights.Which | None) -> None:
@@ -205,13 +205,13 @@ async def _open_for(reply: Responder, character: rights.Which | None) -> None:
     await FillIn(now.table_id, 0).run(reply)
 
 
-async def _open(reply: Responder, now: Panel, replaces: bool = False, note: Text = "") -> None:
+async def _open(reply: Responder, now: Panel, replaces: bool = False, after: int = 0) -> None:
     """Send the questions if the reader holds up play, and otherwise the panel."""
-    if now.holds_up_play:
-        card = questions_card(now, False, reply.interaction.id, note)
+    if now.holds_up_play(after):
+        card = questions_card(now, False, reply.interaction.id)
         await reply.send(dataclasses.replace(card, replaces=replaces))
     else:
-        await _show(reply, now, replaces, note=note)
+        await _show(reply, now, replaces)
 
 
 async def _show(
@@ -304,7 +304,8 @@ def _buttons(now: Panel, drawn: int) -> list[Button]:
     if actor and not now.attribute:
         buttons.append(FillIn(now.table_id, actor.number).button(_("Add attributes"), ButtonStyle.primary))
     if not now.actors:
-        buttons.append(FillIn(now.table_id, 0).button(_("Make a character")))
+        label = _("Make another character") if now.fallen else _("Make a character")
+        buttons.append(FillIn(now.table_id, 0).button(label))
     if now.finishing and now.turn.matters:
         as_picked = now.finishing == [who for who in now.cast if who.able]
         names = text.unmarked(text.several([who.name for who in now.finishing]))
@@ -314,7 +315,7 @@ def _buttons(now: Panel, drawn: int) -> list[Button]:
         conditions = OpenConditions(now.table_id, actor.number, now.choices.group)
         buttons += away([conditions.button(_("Condition"))], ORIGIN)
     if any(each.kind.holds_up_others for each, _view in now.waiting):
-        label = _("Waiting for you") if now.holds_up_play else _("Answer for players")
+        label = _("Waiting for you") if now.holds_up_play() else _("Answer for players")
         buttons.append(ShowQuestions(now.table_id).button(label))
     return buttons
 

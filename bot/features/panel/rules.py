@@ -3,6 +3,7 @@
 import dataclasses
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Annotated
 
 from msgspec import Meta
@@ -111,9 +112,9 @@ class Panel:
         own = {self.user_id, *([None] if self.is_gm else [])}
         return [(each, view) for each, view in self.waiting if own.intersection(each.owners)]
 
-    @property
-    def holds_up_play(self) -> bool:
-        return any(each.kind.holds_up_others for each, _view in self.own)
+    def holds_up_play(self, after: int = 0) -> bool:
+        """Return whether others wait for the reader to answer a question that is later than entry `after`."""
+        return any(each.kind.holds_up_others and each.view.entry.number > after for each, _view in self.own)
 
     @property
     def outlooks(self) -> tuple[Outlook, ...]:
@@ -355,9 +356,11 @@ def _is_foe(actor: Character | None, other: Character | None) -> bool:
 
 
 def _finishing(tx: Transaction, turn: Turn, cast: list[Character]) -> list[Character]:
-    """Return whom Done would finish. If one of the cast is up, it agrees with the board's Done."""
+    """Return whom Done would finish. In an order, those of a group whose place is later are left out."""
     if (up := turn.up) and up in cast:
-        return turns.finishing_with(tx, turn, up)
+        in_a_row = takewhile(cast.__contains__, turn.to_act)
+        finishing = [*in_a_row, *turns.finishing_with(tx, turn, up)]
+        return [who for who in turn.to_act if who in finishing]
     return [who for who in cast if who.able and not who.away and who.number not in turn.done]
 
 

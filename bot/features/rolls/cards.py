@@ -173,6 +173,8 @@ def _of_declaration(event: Declaration, view: EntryView, faces: FaceEmoji) -> Ca
 def _of_shared_attack(event: SharedAttack, view: EntryView, faces: FaceEmoji) -> Card:
     """Draw what has been rolled as text, and under it each share that waits, with its own buttons."""
     shares = [(share, share.standing(Declaration)[0][1]) for share in spreading.shares(view)]
+    if view.entry.number < view.era and not any(isinstance(each.event, Roll) for each in view.entries):
+        return attack_cards.closed_card(view)
     if not shares:
         was_rolled = view.entry.undone_by and any(isinstance(each.event, Roll) for each in view.entries)
         return Card(view.words(view.entry)) if was_rolled else attack_cards.closed_card(view)
@@ -216,7 +218,7 @@ def _away(kind: DamageDue | ChoiceDue, waiting: Waiting, view: EntryView) -> tup
     asking = {entry.number for entry in waiting.view.entries}
     rolled = [(entry, roll) for entry, roll in view.standing(Roll) if entry.number in asking]
     first, roll = rolled[0]
-    source: Text = ""
+    source = text.dotted(text.safe(roll.label), not rolled[1:] and roll.summary())
     if isinstance(kind, DamageDue):
         source = roll.aimed(rollers(waiting.view), view.name(roll.target or 0), len(rolled))
     return text.small(source), answers(view, view.entry if rolled[1:] else first, rolled, only=kind.id)

@@ -118,7 +118,8 @@ def list_card(found: list[Session]) -> Card:
 
 def recap_card(recap: Recap) -> Card:
     state = _("so far") if recap.session.last_entry is None else _("ended")
-    turns = ngettext("{count:,} turn", "{count:,} turns", len(recap.turns))
+    had_turns = len(recap.turns) > 1 or any(line.pool for line in recap.lines)
+    turns = had_turns and ngettext("{count:,} turn", "{count:,} turns", len(recap.turns))
     heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.name)), turns, state)
     body = [_paragraph(line) for line in recap.lines if line.eventful] or [_("No rolls, and no AP spent.")]
     paid = [joined(": ", text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]

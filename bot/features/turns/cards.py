@@ -53,7 +53,7 @@ class BeginTurn(Action, frozen=True):
 def _move_card(move: Move) -> Card:
     table, turn = move.table, move.turn
     line = status(turn) if move.is_callers or table.rules.pings == "off" else _call(turn)
-    if turn.up:
+    if turn.to_act:
         return Card(line, moves=[act_button(table.id, style=ButtonStyle.primary)])
     return Card(line, buttons=[BeginTurn(table.id, table.era, turn.number).offer(True)], news=line)
 

@@ -70,7 +70,7 @@ class Done(Plain, frozen=True, tag="done"):
         return replace(self, characters=seen) if seen else None
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        cast = wording.some([view.name(number) for number in self.characters], in_full)
+        cast = text.several(view.cast[number].name for number in self.characters)
         return ngettext("{names} is done", "{names} are done", len(self.characters), names=cast)
 
 
@@ -159,7 +159,7 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class Move:
-    """The news that somebody else is up, or that everyone has finished."""
+    """The news that it is somebody else's move, or that everyone has finished."""
 
     table: Table
     turn: Turn
@@ -268,7 +268,7 @@ def news(tx: Transaction) -> list[Move]:
 
 
 def moved_on(tx: Transaction) -> Turn | None:
-    """Return the turn if it has just become somebody else's move: the next in order, or at last a GM's."""
+    """Return the turn if it has just become somebody else's move: the next in order, or a GM's."""
     new = [entry for number, entry in tx.written.items() if number > tx.began_after]
     said_done = {number for entry in new if isinstance(entry.event, Done) for number in entry.event.named}
     added = (entry.event for entry in new if isinstance(entry.event, ConditionAdded))
@@ -279,6 +279,10 @@ def moved_on(tx: Transaction) -> Turn | None:
         return None
     turn = current(tx)
     finished, to_act = said_done | (exhausted - turn.done), {who.number for who in turn.to_act}
+    is_kept = turn.ordered or turn.done or tx.table.has_board
+    if to_act and not turn.ordered:  # It is a GM's move once the last player has finished.
+        players = {who.number for who in turn.cast if not who.npc}
+        return turn if is_kept and players & finished and not players & to_act and not tx.is_gm else None
     first = next((who.number for who in turn.cast if who.number in finished | to_act), None)
     reordered = any(not order.placed or first in order.placed for order in orders)
     if not (reordered or first in finished):
@@ -286,7 +290,7 @@ def moved_on(tx: Transaction) -> Turn | None:
     if turn.up:
         is_callers = tx.is_gm if turn.up.npc else turn.up.owner_id == tx.caller.user_id
         return None if is_callers else turn
-    return turn if (turn.ordered or turn.done or tx.table.has_board) and turn.finished else None
+    return turn if is_kept and turn.finished else None
 
 
 def _require_current(tx: Transaction, era: int, number: int) -> None:

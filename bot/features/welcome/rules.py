@@ -57,7 +57,7 @@ def set_up(tx: Transaction, session: str, foes: str, quick: bool) -> Game:
     except Refusal as refusal:  # A form closes for good, so what was typed is handed back.
         advice = _("Nothing was set up. Press Run a game again.")
         raise Refusal(text.sentences(refusal.message, advice), foes.strip()) from None
-    return Game(started, made, quick and tx.table.rules.damage != "off")
+    return Game(started, made, quick and bool(made) and tx.table.rules.damage != "off")
 
 
 def _add(tx: Transaction, line: str, quick: bool) -> list[str]:

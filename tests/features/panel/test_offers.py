@@ -127,3 +127,18 @@ async def test_without_pools_the_panel_and_the_board_are_about_hilo_calls_and_cl
 
     await ana("ap set", amount=5)
     assert "Next turn" in board.buttons and rhythms(await ana("act"))
+
+
+async def test_a_guessed_evade_is_called_one_and_a_needless_heal_is_warned_of(arena, no_charts):
+    await arena.gm("table rules", npc_ap="hidden")
+    assert "guess" in await aimed(arena.ana, "Ogre")
+    assert "guess" in await arena.ana("odds wota", art="8", target="Ogre")
+    await arena.ana.pick(await arena.ana("act"), "Heal")
+    assert "Sable has no damage to heal" in await aimed(arena.ana, "Sable")
+
+
+async def test_a_player_is_asked_only_about_their_own_cost_on_a_call(arena):
+    arena.dice.load(3, 3, 4, 4)
+    await arena.gm.press(await arena.gm("call", trait="3"), "Roll for the rest")
+    asked = (await arena.ana("act")).text
+    assert "Kenji: pay the cost?" in asked and "Total 9" in asked and "Sable" not in asked

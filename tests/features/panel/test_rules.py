@@ -81,7 +81,7 @@ def test_a_double_tap_acts_once_even_across_a_sweep_of_receipts(fight, ogre, mon
     assert fight.ana(panel.act, choices, 1001, 3).entry.event.waits == "evade"
 
 
-@pytest.mark.parametrize("pressed_on", [None, "Goblin 1", "all goblins"])
+@pytest.mark.parametrize("pressed_on", [None, "Goblin 1"])
 def test_done_finishes_those_of_a_group_who_acted_on_the_board_and_the_panel_alike(fight, pressed_on):
     gm = fight.gm
     gm.create("Goblin", "Stab 4", 6, count=3)

@@ -107,3 +107,43 @@ async def test_the_gms_panel_opens_on_the_next_npcs_and_keeps_players_questions_
         await gm.press(panel, label)
     assert arena.pool("Rat 1") == arena.pool("Rat 2") == (2, 6)
     assert "Done" in panel.buttons and "Answer for players" not in panel.buttons
+
+
+async def test_without_an_order_the_gm_is_called_when_the_last_player_has_finished(arena):
+    board = await arena.gm("ap board")
+    await arena.ana.press(board, "Done")
+    assert arena.pinged() == set()
+    call = await arena.ben.press(board, "Done")
+    assert (arena.pinged(), "Still to act: Ogre" in call, call.buttons) == ({arena.gm}, True, ["Act"])
+
+
+@pytest.mark.parametrize(("side", "words"), [("foes", "No foe"), ("party", "whole party")])
+async def test_the_blow_that_fells_the_last_of_a_side_offers_end_fight(arena, side, words):
+    gm = arena.gm
+    await gm("char create", name="Lurker", ap=5, hidden=True)
+    await gm("ap board")
+    assert "End fight" not in (await gm("ap damage", amount=20, character="Sable")).buttons
+    blow = await gm("ap damage", amount=20, character=side)
+    assert words in blow and "Only a GM" in await arena.ana.turned_away(blow, "End fight")
+    answer = await gm.press(blow, "End fight")
+    assert "Fell:" in (await gm.press(answer, "They stay") if answer.private else answer)
+    assert words in blow
+
+
+async def test_done_finishes_a_whole_group_that_is_next_and_a_question_put_off_stays_off(arena):
+    gm = arena.gm
+    await gm("char create", name="Rat", attributes="Bite 4", ap=6, count=2)
+    await gm("turn order", by="all rats, Ogre")
+    await arena.ana("wota", art="4", rhythm=2, target="Ogre")
+    panel = await gm("act")
+    for label in ("Answer later", "Done"):
+        await gm.press(panel, label)
+    assert panel.text.startswith("**Rat 1 & 2 are done**\n**Ogre** is up")
+    assert "Waiting for you" in panel.buttons
+
+
+async def test_an_attack_on_several_that_expired_says_so_and_cannot_be_rolled_again(arena):
+    await arena.gm("char create", name="Rat", ap=6, count=2)
+    attack = await arena.gm("wota", art="4", rhythm=2, character="all rats", target="party")
+    await arena.gm.press(await arena.gm("fight end"), "They stay")
+    assert ("A fight has ended" in attack, attack.buttons) == (True, [])
