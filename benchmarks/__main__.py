@@ -43,6 +43,7 @@ MEASURES: dict[str, Callable[[Sizes, Path], Awaitable[Findings]]] = {
     "groups": groups.largest,
     "memory": memory.footprint,
     "odds": odds.against_icepool,
+    "variant": odds.under_a_variant,
     "fight": fight.three_against_six,
 }
 

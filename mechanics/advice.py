@@ -7,6 +7,7 @@ from fractions import Fraction
 from mechanics import combat, race, wota
 from mechanics.ap import Pool, Rules
 from mechanics.race import Matchup, Race
+from mechanics.variants import STANDARD, Variant
 
 _MOST_SIZES = 19
 
@@ -49,18 +50,18 @@ def recommended(
     target: Pool | None,
     rules: Rules,
     stance: str | int = "ask",
-    thresholds: wota.WotaThresholds = wota.STANDARD,
+    variant: Variant = STANDARD,
 ) -> int:
     """Return the Rhythm that most often wins the K.O. race, or else gives the most Intensity per AP.
 
     Both count the target's Evade.
     """
-    matchup = Matchup(art, attacker, target, rules, stance, thresholds=thresholds)
+    matchup = Matchup(art, attacker, target, rules, stance, variant=variant)
     return _best(matchup, _races(matchup))
 
 
-def by_intensity_per_ap(art: int, thresholds: wota.WotaThresholds = wota.STANDARD) -> int:
-    return _best(Matchup(art, thresholds=thresholds), [])
+def by_intensity_per_ap(art: int, variant: Variant = STANDARD) -> int:
+    return _best(Matchup(art, variant=variant), [])
 
 
 def compare(matchup: Matchup, racing: bool = True) -> Comparison:
@@ -101,10 +102,10 @@ class Survey:
     sizes: Sequence[PoolSize]  # The sizes run up to `safe`. A large Art has only an even spread of them.
 
 
-def survey(art: int, rhythm: int, rules: Rules, thresholds: wota.WotaThresholds = wota.STANDARD) -> Survey:
+def survey(art: int, rhythm: int, rules: Rules, variant: Variant = STANDARD) -> Survey:
     """Survey pools for a character who acts with this split and faces the same Art. Nobody Evades."""
-    split = wota.split(art, rhythm, 0, thresholds)
-    splits = [wota.split(art, other, 0, thresholds) for other in range(art + 1)]
+    split = wota.split(art, rhythm, 0, variant)
+    splits = [wota.split(art, other, 0, variant) for other in range(art + 1)]
     safe, safe_at_rhythm = max(map(_out_of_reach, splits)), _out_of_reach(split)
     step = -(-safe // _MOST_SIZES)
     totals = sorted({*range(step, safe, step), safe_at_rhythm, safe})

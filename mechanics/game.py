@@ -1,14 +1,15 @@
 """What the table needs from any game, so that logging, undo, secrets and buttons serve them all."""
 
+import copy
 import re
 from abc import ABC, abstractmethod
 from collections import ChainMap, Counter
 from collections.abc import Callable, Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
-from mechanics import limits, names
+from mechanics import limits, names, variants
 from mechanics.ap import Pool, Rules
 from mechanics.attributes import Modifier, Sum, Term, read_sum
 from mechanics.combat import Defence
@@ -16,6 +17,7 @@ from mechanics.dice import RollDie
 from mechanics.errors import Refusal
 from mechanics.luck import Tally
 from mechanics.messages import Text
+from mechanics.variants import STANDARD, Variant
 
 Options = TypeVar("Options")
 Working = TypeVar("Working")
@@ -109,6 +111,16 @@ class Game(ABC, Generic[Options, Working]):
     die_effort: ClassVar[int] = 1  # Each of its dice counts this much toward limits.EFFORT.
     follow_ups: ClassVar[Mapping[str, FollowUp]] = {}
     wording: ClassVar[Mapping[str, Text]] = {}  # A result or a number that is not here is shown as its id.
+    variant_words: ClassVar[tuple[str, ...]] = ()  # These words of a variant bend this game.
+    variant: Variant = STANDARD
+
+    def under(self, variant: Variant) -> Self:
+        """Return the game as a variant bends it."""
+        if (own := variants.only(variant, self.variant_words)) == self.variant:
+            return self
+        bent = copy.copy(self)
+        bent.variant = own
+        return bent
 
     @abstractmethod
     def roll(self, options: Options, sheet: Sheet, roll_die: RollDie) -> Outcome[Working]:

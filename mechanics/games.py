@@ -1,7 +1,7 @@
 """Every game that a table can play, and the one line that asks for any of them: `hilo 3`, or `4d6kh3`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,9 +11,11 @@ from mechanics.messages import pgettext
 
 _ALL: list[AnyGame] = [hilo.GAME, wota.GAME, ordinary.GAME]
 GAMES = {game.id: game for game in _ALL}
+STAND_IN = "2d1"
 
 _IDS = "|".join(game.id for game in _ALL if game is not ordinary.GAME)
 _DICE = re.compile(r"(?<![^\W\d])[dwк][\d%f]", re.IGNORECASE)
+_COMPARISON = re.compile(r"([<>=≥≤⩾⩽≧≦＜＞＝]+)")
 _SHORT_FORM = re.compile(rf"/?({_IDS})(?![^\W\d])\s*(.*)", re.IGNORECASE)
 
 
@@ -56,6 +58,18 @@ def check(text: str) -> None:
     if line.comment.strip():
         names.checked(pgettext("subject", "A label"), line.comment, limits.LABEL)
     line.game.check(line.options, Sheet(None))
+
+
+def without_test(text: str, is_game: Callable[[str], bool]) -> tuple[str, str] | None:
+    """Part a game's roll from its test: `hilo 3>=7` gives `hilo 3`, and `2d1>=7` with ordinary dice for it.
+
+    Return None if no side of any comparison `is_game`.
+    """
+    parts = _COMPARISON.split(notation.split_comment(text)[0])
+    for place, part in enumerate(parts):
+        if place % 2 == 0 and is_game(part.strip()):
+            return part.strip(), "".join([*parts[:place], STAND_IN, *parts[place + 1 :]])
+    return None
 
 
 def is_short_form(text: str) -> bool:

@@ -10,12 +10,13 @@ from functools import lru_cache
 from itertools import product
 from typing import Any, ClassVar
 
-from mechanics import dice, limits
+from mechanics import dice, limits, variants
 from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.game import Faces, FollowUp, Game, Outcome, Sheet
 from mechanics.luck import Tally
 from mechanics.messages import Message, _, pgettext, signed
+from mechanics.variants import STANDARD, Variant
 
 __all__ = ["Band", "Die", "Odds", "Roll", "odds", "roll"]
 
@@ -36,43 +37,30 @@ _BANDS = tuple(Band)
 PAID, DECLINED = "Success with Cost (paid)", "Failure (cost declined)"
 
 
-@dataclass(frozen=True, slots=True)
-class HiloThresholds:
-    """The faces that explode, and the totals at which the bands begin."""
-
-    up: int | None  # A die of this or more adds another d6. With None, no die does.
-    down: int | None  # A die of this or less takes another d6 off.
-    bands: tuple[int, int, int, int]  # These are the lowest totals of every band but the worst.
-
-    def direction(self, face: int) -> int:
-        """Return 1 if this face adds another d6, -1 if it takes one off, and otherwise 0."""
-        if self.up is not None and face >= self.up:
-            return 1
-        return -1 if self.down is not None and face <= self.down else 0
-
-    def span(self, band: Band) -> Message:
-        """Return the totals of a band in words, such as `6 to 14`."""
-        place = _BANDS.index(band)
-        if place == 0:
-            return _("below {total}", total=signed(self.bands[0]))
-        if place == len(self.bands):
-            return _("{total} or more", total=signed(self.bands[-1]))
-        return _("{low} to {high}", low=signed(self.bands[place - 1]), high=signed(self.bands[place] - 1))
+def span(band: Band, variant: Variant = STANDARD) -> Message:
+    """Return the totals of a band in words, such as `6 to 14`."""
+    place, bands = _BANDS.index(band), variant.bands
+    if place == 0:
+        return _("below {total}", total=signed(bands[0]))
+    if place == len(bands):
+        return _("{total} or more", total=signed(bands[-1]))
+    if bands[place - 1] + 1 == bands[place]:
+        return _("exactly {total}", total=signed(bands[place - 1]))
+    return _("{low} to {high}", low=signed(bands[place - 1]), high=signed(bands[place] - 1))
 
 
-STANDARD = HiloThresholds(up=6, down=1, bands=(0, 6, 15, 21))
-SPANS = {band: STANDARD.span(band) for band in Band}
+SPANS = {band: span(band) for band in Band}
 
 
 @dataclass(frozen=True, slots=True)
 class Die:
     face: int
     extra: int | None = None  # This is the further d6, if the face exploded.
-    thresholds: HiloThresholds = field(default=STANDARD, repr=False)
+    variant: Variant = field(default=STANDARD, repr=False)
 
     @property
     def direction(self) -> int:
-        return self.thresholds.direction(self.face)
+        return self.variant.direction(self.face)
 
     @property
     def value(self) -> int:
@@ -85,8 +73,8 @@ class Roll:
     trait: int
 
     @property
-    def thresholds(self) -> HiloThresholds:
-        return self.dice[0].thresholds
+    def variant(self) -> Variant:
+        return self.dice[0].variant
 
     @property
     def total(self) -> int:
@@ -94,7 +82,7 @@ class Roll:
 
     @property
     def band(self) -> Band:
-        return band_of(self.total, self.thresholds)
+        return band_of(self.total, self.variant)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,38 +91,38 @@ class Odds:
     bands: Mapping[Band, Fraction]  # The worst band comes first.
 
 
-def band_of(total: int, thresholds: HiloThresholds = STANDARD) -> Band:
-    return _BANDS[bisect(thresholds.bands, total)]
+def band_of(total: int, variant: Variant = STANDARD) -> Band:
+    return _BANDS[bisect(variant.bands, total)]
 
 
-def roll(trait: int, roll_die: dice.RollDie = dice.roll_die, thresholds: HiloThresholds = STANDARD) -> Roll:
+def roll(trait: int, roll_die: dice.RollDie = dice.roll_die, *, variant: Variant | str | None = None) -> Roll:
     _check(trait)
-    return Roll((_draw(roll_die, thresholds), _draw(roll_die, thresholds)), trait)
+    variant = variants.of(variant)
+    return Roll((_draw(roll_die, variant), _draw(roll_die, variant)), trait)
 
 
-def odds(trait: int, thresholds: HiloThresholds = STANDARD) -> Odds:
+def odds(trait: int, *, variant: Variant | str | None = None) -> Odds:
     _check(trait)
-    totals = {bare + trait: Fraction(ways, 36 * 36) for bare, ways in _bare_ways(thresholds)}
+    variant = variants.of(variant)
+    totals = {bare + trait: Fraction(ways, 36 * 36) for bare, ways in _bare_ways(variant)}
     bands = dict.fromkeys(Band, Fraction(0))
     for total, chance in totals.items():
-        bands[band_of(total, thresholds)] += chance
+        bands[band_of(total, variant)] += chance
     return Odds(totals, bands)
 
 
-def margins(trait: int, versus: int, thresholds: HiloThresholds = STANDARD) -> dict[int, Fraction]:
+def margins(trait: int, versus: int, variant: Variant = STANDARD) -> dict[int, Fraction]:
     """Return the chance of each lead of one total over an opposing one, lowest lead first."""
     _check(trait)
     _check(versus)
     ways = Counter[int]()
-    for (first, some), (second, others) in product(_bare_ways(thresholds), repeat=2):
+    for (first, some), (second, others) in product(_bare_ways(variant), repeat=2):
         ways[first + trait - second - versus] += some * others
     return {margin: Fraction(count, 36**4) for margin, count in sorted(ways.items())}
 
 
-def win_tie_loss(
-    trait: int, versus: int, thresholds: HiloThresholds = STANDARD
-) -> tuple[Fraction, Fraction, Fraction]:
-    chances = margins(trait, versus, thresholds)
+def win_tie_loss(trait: int, versus: int, variant: Variant = STANDARD) -> tuple[Fraction, Fraction, Fraction]:
+    chances = margins(trait, versus, variant)
     win = sum((chance for margin, chance in chances.items() if margin > 0), Fraction(0))
     tie = chances.get(0, Fraction(0))
     return win, tie, 1 - win - tie
@@ -148,6 +136,7 @@ class Options:
 class HiloGame(Game[Options, tuple[Sum, Roll]]):
     id = "hilo"
     options = Options
+    variant_words = variants.HILO_WORDS
     follow_ups: ClassVar = {
         PAID: FollowUp(_("Pay the cost"), awaited=True, pays_cost=True),
         DECLINED: FollowUp(_("Take the failure"), awaited=True),
@@ -164,12 +153,9 @@ class HiloGame(Game[Options, tuple[Sum, Roll]]):
         "Total": _("Total"),
     }
 
-    def __init__(self, thresholds: HiloThresholds) -> None:
-        self.thresholds = thresholds
-
     def roll(self, options: Options, sheet: Sheet, roll_die: dice.RollDie) -> Outcome[tuple[Sum, Roll]]:
         trait = trait_of(sheet, options.trait)
-        rolled = roll(trait.value, roll_die, self.thresholds)
+        rolled = roll(trait.value, roll_die, variant=self.variant)
         return Outcome(
             (trait, rolled),
             result=rolled.band.value,
@@ -189,19 +175,19 @@ class HiloGame(Game[Options, tuple[Sum, Roll]]):
     def dice_line(self, faces: Faces) -> str:
         drawn, shown = (face for _, face in faces), []
         for face in drawn:
-            mark = {1: "↑+", -1: "↓−", 0: ""}[self.thresholds.direction(face)]
+            mark = {1: "↑+", -1: "↓−", 0: ""}[self.variant.direction(face)]
             shown.append(f"{face}{mark}{next(drawn, '') if mark else ''}")
         return " ".join(shown)
 
-    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[HiloThresholds, int, Band]:
+    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[Variant, int, Band]:
         trait = max(-limits.TRAIT, min(numbers.get("Trait", 0), limits.TRAIT))  # An import may hold anything.
-        return self.thresholds, trait, band_of(numbers.get("Total", 0), self.thresholds)
+        return self.variant, trait, band_of(numbers.get("Total", 0), self.variant)
 
     def tallies(self, rolls: Counter[Any]) -> list[Tally]:
         seen, expected = dict.fromkeys(Band, 0), dict.fromkeys(Band, Fraction(0))
-        for (thresholds, trait, rolled), count in rolls.items():
+        for (variant, trait, rolled), count in rolls.items():
             seen[rolled] += count
-            for band, chance in odds(trait, thresholds).bands.items():
+            for band, chance in odds(trait, variant=variant).bands.items():
                 expected[band] += chance * count
         labels = [self.wording[band] for band in Band]
         return [Tally(_("Hilo bands"), labels, [*seen.values()], [*expected.values()])]
@@ -215,17 +201,17 @@ def _check(trait: int) -> None:
     limits.within(pgettext("subject", "The trait"), trait, -limits.TRAIT, limits.TRAIT)
 
 
-def _draw(roll_die: dice.RollDie, thresholds: HiloThresholds) -> Die:
+def _draw(roll_die: dice.RollDie, variant: Variant) -> Die:
     face = roll_die(6)
-    return Die(face, roll_die(6) if thresholds.direction(face) else None, thresholds)
+    return Die(face, roll_die(6) if variant.direction(face) else None, variant)
 
 
 @lru_cache(maxsize=32)
-def _bare_ways(thresholds: HiloThresholds) -> list[tuple[int, int]]:
+def _bare_ways(variant: Variant) -> list[tuple[int, int]]:
     """Return each total of the two dice, lowest first, with its number of ways."""
     # Every face is paired with an extra die, used or not, so that all 36 ways are equally likely.
-    one_die = [Die(face, extra, thresholds).value for face, extra in product(range(1, 7), repeat=2)]
+    one_die = [Die(face, extra, variant).value for face, extra in product(range(1, 7), repeat=2)]
     return sorted(Counter(map(sum, product(one_die, repeat=2))).items())
 
 
-GAME = HiloGame(STANDARD)
+GAME = HiloGame()

@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache
-from math import lcm
+from math import comb, lcm
 from typing import NamedTuple
 
 from mechanics import combat, wota
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.messages import _
+from mechanics.variants import STANDARD, Variant
 
 # About two seconds. Counted and not timed, so that a question gets the same answer on any machine.
 MOST_STEPS = 16_000_000
@@ -27,12 +28,12 @@ class Matchup:
     rules: Rules = _NO_EVADE
     stance: str | int = "ask"  # The stance is the target's.
     typed_evade: int = 0  # An Evade that the table typed is always made, and is free.
-    thresholds: wota.WotaThresholds = wota.STANDARD
+    variant: Variant = STANDARD
     repeatable: bool = True  # There is no race if a condition gives these dice for one action only.
 
     def split(self, rhythm: int) -> wota.Split:
         """Return the dice before the target's own Evade."""
-        return wota.split(self.art, rhythm, self.typed_evade, self.thresholds)
+        return wota.split(self.art, rhythm, self.typed_evade, self.variant)
 
     def evade(self, split: wota.Split) -> int:
         """Return the Evade with which the target answers one attack. Whoever is asked takes the safest."""
@@ -59,8 +60,6 @@ def steps(matchup: Matchup) -> int:
     if rules.evade_cost and (matchup.stance == "safest" or rules.ko == "wounds"):
         pools *= target.ap // 4 + 1  # AP and wounds then move apart.
     each_pool = ap * (art + 8) * (2000 + bits) // 2000 + 20 * art
-    if matchup.thresholds.slow != matchup.thresholds.weak_faces:
-        each_pool *= art // 4 + 2  # The Intensity then no longer says how many d6s are slow.
     if matchup.stance == "safest":
         each_pool += 20 * art * choices
     elif matchup.stance == "ask" and rules.evade_cost:
@@ -97,7 +96,8 @@ def chance(matchup: Matchup, split: wota.Split) -> Fraction:
     moves = _moves(matchup, split, start)
     # Every action that counts takes something from somebody, which bounds the length of the race.
     # So at this scale all chances are whole numbers, and the divisions below lose nothing.
-    certain: int = lcm(*(move.ways for move in moves.values())) ** (most_ap + start.maximum + start.ap + 1)
+    longest = most_ap + start.maximum // max(split.d6s, 1) + start.ap * bool(matchup.rules.evade_cost) + 1
+    certain: int = lcm(*(move.ways for move in moves.values())) ** longest
     # These are by the target's pool (None once felled), then by the attacker's AP. A cost stops that at 0.
     wins: dict[Pool | None, list[int]] = {None: [certain] * (most_ap + 1)}
 
@@ -117,14 +117,18 @@ def chance(matchup: Matchup, split: wota.Split) -> Fraction:
             continue
         falls = move.falls
         later = [(wins[move.missed], cost, ways) for cost, ways in falls.misses]
-        if falls.hits:
-            later += [
-                (after_hit(falls.hits, move.struck[damage]), cost, ways) for cost, damage, ways in falls.d6s
+        hit, (slow, quick) = [0] * (most_ap + 1), falls.mixed
+        for cost, damage, ways in falls.d6s if falls.hits else ():
+            then = after_hit(falls.hits, move.struck[damage])
+            hit = [
+                slow * paid + quick * unpaid + ways * more
+                for paid, unpaid, more in zip(hit[:1] + hit, hit, then[:1] * cost + then, strict=False)
             ]
         twos = (move.ways & -move.ways).bit_length() - 1  # A shift is much faster than a division.
         odd = move.ways >> twos
         for ap in range(1, most_ap + 1):
-            total = sum([ways * then[ap - cost if ap > cost else 0] for then, cost, ways in later]) >> twos
+            missing = sum([ways * then[ap - cost if ap > cost else 0] for then, cost, ways in later])
+            total = (hit[ap] + missing) >> twos
             row[ap] = total // odd if odd > 1 else total
     return Fraction(wins[start][most_ap], certain)
 
@@ -133,23 +137,39 @@ _Costs = tuple[tuple[int, int], ...]  # Each is a cost in AP and its number of w
 
 
 class _Falls(NamedTuple):
-    """The ways in which one split's dice can fall."""
+    """The ways in which one split's dice can fall.
+
+    Under a variant, either the weak d6s or the strong ones are mixed: some of their faces are slow and some
+    are not. `chance` adds their cost one die at a time, by Horner's rule, which is far less work than
+    listing every pair of a cost and a damage.
+    """
 
     hits: _Costs  # These are of the d4s alone.
-    d6s: list[tuple[int, int, int]]  # Each is a cost, the damage on a hit, and its number of ways.
+    mixed: tuple[int, int]  # A mixed d6 is slow in so many ways, and quick in so many.
+    d6s: list[tuple[int, int, int]]  # For none, one, two … unmixed d6s: their cost, the damage and the ways
     misses: _Costs  # These are of all the dice.
     free_misses: int
     ways: int
 
     @classmethod
     def of(cls, dice: wota.Split) -> "_Falls":
-        d4s, d6s, misses = dice.d4_ways(), dice.d6_ways(), Counter[int]()
-        for slow, hit, some in d4s:
-            for cost, _damage, others in () if hit else d6s:
-                misses[slow + cost] += some * others
-        hits = tuple((slow, ways) for slow, hit, ways in d4s if hit)
-        ways = sum(each[-1] for each in d4s) * sum(each[-1] for each in d6s)
-        return cls(hits, d6s, tuple(misses.items()), misses[0], ways)
+        variant, n, d4s, misses = dice.variant, dice.d6s, dice.d4_ways(), Counter[int]()
+        low, between, high = variant.d6_kinds
+        if variant.slow <= variant.weak_faces:
+            mixed, slow = (low, between), low
+            d6s = [(0, n + strong, comb(n, strong) * high**strong) for strong in range(n + 1)]
+        else:
+            mixed, slow = (between, high), low + between
+            d6s = [(weak, 2 * n - weak, comb(n, weak) * low**weak) for weak in range(n + 1)]
+        quick = low + between + high - slow
+        costs = [comb(n, cost) * slow**cost * quick ** (n - cost) for cost in range(n + 1)]
+        for slow_d4s, hit, some in d4s:
+            for cost, others in () if hit else enumerate(costs, slow_d4s):
+                misses[cost] += some * others
+        hits = tuple((slow_d4s, ways) for slow_d4s, hit, ways in d4s if hit)
+        return cls(
+            hits, mixed, d6s, tuple(misses.items()), misses[0], sum(each[-1] for each in d4s) * sum(costs)
+        )
 
 
 class _Move(NamedTuple):

@@ -13,6 +13,7 @@ from mechanics import combat, limits, wota
 from mechanics.ap import Pool, Rules
 from mechanics.errors import Refusal
 from mechanics.messages import _
+from mechanics.variants import STANDARD, Variant
 
 MOST_TURNS = 50  # A fight that lasts longer is a draw.
 
@@ -57,7 +58,7 @@ class Battle:
     fighters: Sequence[Fighter]  # The fighters are in the order in which they were made.
     rules: Rules
     order: Sequence[int] = ()  # This has every place in `fighters`. Without it, each fight is shuffled.
-    thresholds: wota.WotaThresholds = wota.STANDARD
+    variant: Variant = STANDARD
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,9 +104,9 @@ def forecast(battle: Battle, must_stop: Callable[[], bool] = lambda: False) -> F
     return Forecast(winners[True], winners[False], winners[None], lengths, knockouts, hurried)
 
 
-def most_harmful(art: int, rules: Rules, target: Pool, thresholds: wota.WotaThresholds) -> tuple[int, int]:
+def most_harmful(art: int, rules: Rules, target: Pool, variant: Variant) -> tuple[int, int]:
     """Return the lowest Rhythm that does most harm against the safest Evade, and that Evade."""
-    splits = (wota.split(art, rhythm, 0, thresholds) for rhythm in range(art + 1))
+    splits = (wota.split(art, rhythm, 0, variant) for rhythm in range(art + 1))
     answers = [combat.safest(wota.defences(split, rules, target)) for split in splits]
     rhythm = max(range(art + 1), key=lambda rhythm: answers[rhythm].harm)
     return rhythm, answers[rhythm].evade
@@ -173,10 +174,10 @@ class _Simulator:
     def _work_out_plan(self, art: int, ap: int, left: int) -> tuple[int, int]:
         rules = self._battle.rules
         self.work += (art + 1) * (art + 8) * (min(rules.evade_cap, art) + 1) // 4
-        return most_harmful(art, rules, Pool(ap, left), self._battle.thresholds)
+        return most_harmful(art, rules, Pool(ap, left), self._battle.variant)
 
     def _work_out_dice(self, art: int, rhythm: int) -> tuple[list[tuple[int, int]], list[float]]:
         """Return each (Duration, Intensity), and the chance of it or any before it."""
-        ways = wota.split(art, rhythm, 0, self._battle.thresholds).outcomes()
+        ways = wota.split(art, rhythm, 0, self._battle.variant).outcomes()
         total = ways.total()
         return list(ways), [so_far / total for so_far in accumulate(ways.values())]

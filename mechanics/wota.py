@@ -10,13 +10,14 @@ from itertools import product
 from math import comb, gcd
 from typing import Any, ClassVar
 
-from mechanics import combat, dice, limits
+from mechanics import combat, dice, limits, variants
 from mechanics.ap import Pool, Rules
 from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.game import Evadable, Faces, Hindered, Outcome, Sheet
 from mechanics.luck import Tally
 from mechanics.messages import _, listed, ngettext, pgettext
+from mechanics.variants import STANDARD, Variant
 
 __all__ = ["Odds", "Roll", "odds", "roll"]
 
@@ -24,58 +25,23 @@ _ART = pgettext("subject", "The Art")
 
 
 @dataclass(frozen=True, slots=True)
-class WotaThresholds:
-    """The faces that succeed, that score double and that take time. Nothing else about a face matters."""
-
-    hit: int  # A d4 of this or more succeeds. It is from 2 to 4.
-    strong: int  # A d6 of this or more scores 2, and any other scores 1. It is from 2 to 6.
-    slow: int  # A die of this or less adds to the Duration. It is from 1 to 5.
-
-    def hits(self, face: int) -> bool:
-        return face >= self.hit
-
-    def is_strong(self, face: int) -> bool:
-        return face >= self.strong
-
-    def is_slow(self, face: int) -> bool:
-        return face <= self.slow
-
-    # The odds count the faces of each kind.
-
-    @property
-    def missing_faces(self) -> int:
-        return self.hit - 1
-
-    @property
-    def weak_faces(self) -> int:
-        return self.strong - 1
-
-    def slow_among(self, lowest: int) -> int:
-        """Return how many of a die's lowest so many faces are slow."""
-        return min(self.slow, lowest)
-
-
-STANDARD = WotaThresholds(hit=4, strong=4, slow=3)
-
-
-@dataclass(frozen=True, slots=True)
 class Roll:
     rhythm_dice: tuple[int, ...]
     intensity_dice: tuple[int, ...]
-    thresholds: WotaThresholds = field(default=STANDARD, repr=False)
+    variant: Variant = field(default=STANDARD, repr=False)
 
     @property
     def split(self) -> "Split":
-        return Split(len(self.rhythm_dice), len(self.intensity_dice), self.thresholds)
+        return Split(len(self.rhythm_dice), len(self.intensity_dice), self.variant)
 
     @property
     def success(self) -> bool:
-        return any(map(self.thresholds.hits, self.rhythm_dice))
+        return any(map(self.variant.hits, self.rhythm_dice))
 
     @property
     def scores(self) -> tuple[int, ...]:
         """Return what each Intensity die is worth on a success."""
-        return tuple([2 if self.thresholds.is_strong(face) else 1 for face in self.intensity_dice])
+        return tuple([2 if self.variant.is_strong(face) else 1 for face in self.intensity_dice])
 
     @property
     def intensity(self) -> int:
@@ -83,7 +49,7 @@ class Roll:
 
     @property
     def duration_dice(self) -> tuple[int, ...]:
-        return tuple(filter(self.thresholds.is_slow, self.rhythm_dice + self.intensity_dice))
+        return tuple(filter(self.variant.is_slow, self.rhythm_dice + self.intensity_dice))
 
     @property
     def duration(self) -> int:
@@ -103,17 +69,17 @@ class Split:
 
     d4s: int
     d6s: int
-    thresholds: WotaThresholds = STANDARD
+    variant: Variant = STANDARD
 
     def __str__(self) -> str:
         return f"{self.d4s}d4 + {self.d6s}d6"
 
     def evaded(self, evade: int) -> "Split":
-        return Split(self.d4s - evade, self.d6s + evade, self.thresholds)
+        return Split(self.d4s - evade, self.d6s + evade, self.variant)
 
     @property
     def success(self) -> Fraction:
-        return Fraction(4**self.d4s - self.thresholds.missing_faces**self.d4s, 4**self.d4s)
+        return Fraction(4**self.d4s - self.variant.missing_faces**self.d4s, 4**self.d4s)
 
     @property
     def intensities(self) -> range:
@@ -122,7 +88,7 @@ class Split:
 
     @property
     def mean_intensity(self) -> Fraction:
-        return self.success * Fraction(self.d6s * (2 * 6 - self.thresholds.weak_faces), 6)
+        return self.success * Fraction(self.d6s * (2 * 6 - self.variant.weak_faces), 6)
 
     @property
     def mean_duration(self) -> Fraction:
@@ -130,7 +96,7 @@ class Split:
 
     @property
     def duration_on_failure(self) -> Fraction:
-        return self._mean_duration(self.thresholds.missing_faces)
+        return self._mean_duration(self.variant.missing_faces)
 
     @property
     def duration_on_success(self) -> Fraction | None:
@@ -156,13 +122,13 @@ class Split:
 
     def intensity_ways(self) -> dict[int, int]:
         """Count the equally likely ways to each Intensity on a success, lowest first."""
-        return dict(enumerate(_reduced_binomial(self.d6s, 6 - self.thresholds.weak_faces, 6), self.d6s))
+        return dict(enumerate(_reduced_binomial(self.d6s, 6 - self.variant.weak_faces, 6), self.d6s))
 
     def d4_ways(self) -> list[tuple[int, bool, int]]:
         """Return how the d4s can fall, as (slow dice, success, equally likely ways)."""
         every, failing = (
-            _binomial(self.d4s, self.thresholds.slow_among(faces), faces)
-            for faces in (4, self.thresholds.missing_faces)
+            _binomial(self.d4s, self.variant.slow_among(faces), faces)
+            for faces in (4, self.variant.missing_faces)
         )
         return [
             (slow, hit, ways)
@@ -173,10 +139,8 @@ class Split:
 
     def d6_ways(self) -> list[tuple[int, int, int]]:
         """Return how the d6s can fall, as (slow dice, Intensity on a success, equally likely ways)."""
-        # The low faces are slow and weak, and the high ones are neither. Any between are one of the two.
-        slow, weak = self.thresholds.slow, self.thresholds.weak_faces
-        unit = gcd(slow, weak, 6)
-        low, between, high = min(slow, weak) // unit, abs(slow - weak) // unit, (6 - max(slow, weak)) // unit
+        slow, weak = self.variant.slow, self.variant.weak_faces
+        low, between, high = self.variant.d6_kinds
         return [
             (
                 lows + (middling if slow > weak else 0),
@@ -189,7 +153,7 @@ class Split:
 
     def _mean_duration(self, faces: int) -> Fraction:
         """Return the mean Duration, given that each d4 shows one of its lowest so many faces."""
-        slow_among = self.thresholds.slow_among
+        slow_among = self.variant.slow_among
         return Fraction(self.d4s * slow_among(faces) * 6 + self.d6s * slow_among(6) * faces, 6 * faces)
 
 
@@ -205,7 +169,7 @@ def _reduced_binomial(dice: int, some: int, faces: int) -> tuple[int, ...]:
     return tuple(_binomial(dice, some // unit, faces // unit))
 
 
-def split(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = STANDARD) -> Split:
+def split(art: int, rhythm: int, evade: int = 0, variant: Variant = STANDARD) -> Split:
     limits.within(_ART, art, 1, limits.ART)
     if not 0 <= rhythm <= art:
         raise Refusal(
@@ -218,7 +182,7 @@ def split(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = ST
     if evade < 0:
         raise Refusal(_("Evade must be 0 or more, not {evade}.", evade=evade))
     d4s = max(rhythm - evade, 0)
-    return Split(d4s, art - d4s, thresholds)
+    return Split(d4s, art - d4s, variant)
 
 
 def art_of(sheet: Sheet, typed: str, rhythm: int = 0) -> Sum:
@@ -245,15 +209,16 @@ def roll(
     rhythm: int,
     evade: int = 0,
     roll_die: dice.RollDie = dice.roll_die,
-    thresholds: WotaThresholds = STANDARD,
+    *,
+    variant: Variant | str | None = None,
 ) -> Roll:
-    pool = split(art, rhythm, evade, thresholds)
+    pool = split(art, rhythm, evade, variant := variants.of(variant))
     d4s = tuple([roll_die(4) for _ in range(pool.d4s)])
-    return Roll(d4s, tuple([roll_die(6) for _ in range(pool.d6s)]), thresholds)
+    return Roll(d4s, tuple([roll_die(6) for _ in range(pool.d6s)]), variant)
 
 
-def odds(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = STANDARD) -> Odds:
-    pool = split(art, rhythm, evade, thresholds)
+def odds(art: int, rhythm: int, evade: int = 0, *, variant: Variant | str | None = None) -> Odds:
+    pool = split(art, rhythm, evade, variant := variants.of(variant))
     success = pool.success
     hits, misses = success.numerator, success.denominator - success.numerator
 
@@ -263,8 +228,8 @@ def odds(art: int, rhythm: int, evade: int = 0, thresholds: WotaThresholds = STA
         intensity[score] += hits * ways
 
     duration = [0] * (art + 1)
-    d4_ways = _reduced_binomial(pool.d4s, thresholds.slow_among(4), 4)
-    for slow_d6s, ways in enumerate(_reduced_binomial(pool.d6s, thresholds.slow_among(6), 6)):
+    d4_ways = _reduced_binomial(pool.d4s, variant.slow_among(4), 4)
+    for slow_d6s, ways in enumerate(_reduced_binomial(pool.d6s, variant.slow_among(6), 6)):
         for slow_dice, other_ways in enumerate(d4_ways, slow_d6s):
             duration[slow_dice] += ways * other_ways
 
@@ -298,6 +263,7 @@ class WotaGame(Evadable[Options, tuple[Sum, Split, Roll]]):
     id = "wota"
     options = Options
     spends_ap = True
+    variant_words = variants.WOTA_WORDS
     wording: ClassVar = {
         "Success": _("Success"),
         "Failure": _("Failure"),
@@ -305,17 +271,14 @@ class WotaGame(Evadable[Options, tuple[Sum, Split, Roll]]):
         "Duration": _("Duration"),
     }
 
-    def __init__(self, thresholds: WotaThresholds) -> None:
-        self.thresholds = thresholds
-
     def roll(
         self, options: Options, sheet: Sheet, roll_die: dice.RollDie
     ) -> Outcome[tuple[Sum, Split, Roll]]:
         art = art_of(sheet, options.art, options.rhythm)
-        rolled = roll(art.value, options.rhythm, options.evade or 0, roll_die, self.thresholds)
+        rolled = roll(art.value, options.rhythm, options.evade or 0, roll_die, variant=self.variant)
         intensity, duration = rolled.intensity, rolled.duration
         return Outcome(
-            (art, split(art.value, options.rhythm, 0, self.thresholds), rolled),
+            (art, split(art.value, options.rhythm, 0, self.variant), rolled),
             result="Success" if rolled.success else "Failure",
             numbers={"Intensity": intensity, "Duration": duration},
             attributes=art.attributes,
@@ -337,20 +300,20 @@ class WotaGame(Evadable[Options, tuple[Sum, Split, Roll]]):
     def defences(
         self, options: Options, sheet: Sheet, rules: Rules, defender: Pool | None
     ) -> list[combat.Defence]:
-        declared = split(art_of(sheet, options.art).value, options.rhythm, 0, self.thresholds)
+        declared = split(art_of(sheet, options.art).value, options.rhythm, 0, self.variant)
         return [*_recent_defences(declared, rules, defender)]
 
-    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[WotaThresholds, int, bool]:
+    def luck_of(self, faces: Faces, numbers: Mapping[str, int]) -> tuple[Variant, int, bool]:
         d4s = [face for sides, face in faces if sides == 4]
-        return self.thresholds, len(d4s), any(map(self.thresholds.hits, d4s))
+        return self.variant, len(d4s), any(map(self.variant.hits, d4s))
 
     def tallies(self, rolls: Counter[Any]) -> list[Tally]:
         hits, expected, count = 0, Fraction(0), rolls.total()
-        for (thresholds, d4s, hit), times in rolls.items():
+        for (variant, d4s, hit), times in rolls.items():
             hits += hit * times
-            expected += Split(d4s, 0, thresholds).success * times
+            expected += Split(d4s, 0, variant).success * times
         labels = [_("Hits"), _("Misses")]
         return [Tally(_("WotA hits"), labels, [hits, count - hits], [expected, count - expected])]
 
 
-GAME = WotaGame(STANDARD)
+GAME = WotaGame()

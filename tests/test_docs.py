@@ -10,7 +10,7 @@ from discord import app_commands
 
 from bot import cli
 from bot.core.records import Reason
-from bot.features.help.cog import TOPICS
+from bot.features.help.pages import TOPICS
 from bot.features.ownership import archive
 
 ROOT = Path(__file__).parents[1]
@@ -97,3 +97,18 @@ def test_the_worked_examples_work_as_they_are_written(tmp_path):
         [sys.executable, "-m", "pytest", *tests], cwd=tmp_path, capture_output=True, text=True
     )
     assert (run.returncode, len(tests)) == (0, 3), run.stdout
+
+
+async def test_the_designers_guide_can_be_typed_as_it_stands(arena, no_charts):
+    guide, said = page("docs/variants.md"), ""
+    for line in re.findall(r"^/.*", guide, re.M):
+        command, *typed = re.split(r" (\w+):", line[1:])
+        pairs = zip(typed[::2], typed[1::2], strict=True)
+        options = {
+            name: int(value) if name in ("ap", "target_ap", "rhythm") else value for name, value in pairs
+        }
+        await arena.gm(command, **options)
+        assert command == "odds fight" or not arena.gm.all[0].private, line
+        said += arena.gm.all[0].text
+    quoted = re.findall(r"^> (.*)", guide, re.M)
+    assert quoted and [line for line in quoted if line not in said] == []

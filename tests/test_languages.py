@@ -24,7 +24,7 @@ from tests.tour import TOUR, play
 BOT = Path(__file__).parents[1] / "bot"
 # These are typed in options, and so are the same in every language.
 OPTIONS = "hilo wota ko overspend ask npcs auto off session turn empty wounds forgive debt waiting turns"
-OPTIONS += " shown hidden pictures text campaign"
+OPTIONS += " shown hidden pictures text hit strong slow up down bands standard campaign"
 OPTIONS += " fight dice characters ap odds gm privacy"
 FILE_FORMATS = ("csv", "xlsx", "json", "markdown")
 TYPED = "Mara Ana Ben Cleo Kenji Sable Ogre Imp Dragon Pip Fighting Daring Smash Crypt Danger Zap Rope kh"

@@ -11,7 +11,7 @@ from math import cos, radians, sin
 from PIL import Image, ImageFont
 from PIL.ImageDraw import ImageDraw
 
-from mechanics import hilo, wota
+from bot.charts import faces
 
 SIZE = 128
 _SCALE = 4  # A face is drawn larger and then reduced, as Pillow does not smooth the edges of shapes.
@@ -28,34 +28,31 @@ _RAYS = [
 
 
 def draw_all() -> dict[str, bytes]:
-    """Return a PNG for each face, named by its die's letter and its value, as in `r4`."""
-    faces = {}
-    for letter, draw, sides in (("r", _rhythm, 4), ("i", _intensity, 6), ("h", _hilo, 6), ("d", _plain, 6)):
-        for value in range(1, sides + 1):
-            image, buffer = Image.new("RGBA", (SIZE * _SCALE,) * 2), io.BytesIO()
-            draw(ImageDraw(image), value)
-            image.reduce(_SCALE).save(buffer, "PNG")
-            faces[f"{letter}{value}"] = buffer.getvalue()
-    return faces
+    """Return a PNG for each face, by its key."""
+    drawn = {}
+    for key, (die, value, effect) in faces.EVERY.items():
+        image, buffer = Image.new("RGBA", (SIZE * _SCALE,) * 2), io.BytesIO()
+        {"r": _rhythm, "i": _intensity, "h": _hilo, "d": _plain}[die](ImageDraw(image), value, effect)
+        image.reduce(_SCALE).save(buffer, "PNG")
+        drawn[key] = buffer.getvalue()
+    return drawn
 
 
-def _rhythm(pen: ImageDraw, value: int) -> None:
-    if wota.STANDARD.hits(value):
+def _rhythm(pen: ImageDraw, value: int, hits: int) -> None:
+    if hits:
         _polygon(pen, _RAYS, _RED, rim=_RED)
-    _polygon(pen, _TRIANGLE, "#ffe93d" if wota.STANDARD.hits(value) else "#e9c846")
+    _polygon(pen, _TRIANGLE, "#ffe93d" if hits else "#e9c846")
     _numeral(pen, value, _INK, middle=84, size=72)
 
 
-def _intensity(pen: ImageDraw, value: int) -> None:
-    fill, rim, ink = (
-        ("#bfe2ff", _INK, _INK) if wota.STANDARD.is_strong(value) else ("#41485a", "#b9c1d1", _WHITE)
-    )
+def _intensity(pen: ImageDraw, value: int, is_strong: int) -> None:
+    fill, rim, ink = ("#bfe2ff", _INK, _INK) if is_strong else ("#41485a", "#b9c1d1", _WHITE)
     _polygon(pen, _SQUARE, fill, rim)
     _numeral(pen, value, ink)
 
 
-def _hilo(pen: ImageDraw, value: int) -> None:
-    if direction := hilo.STANDARD.direction(value):
+def _hilo(pen: ImageDraw, value: int, direction: int) -> None:
+    if direction:
         arrow, fill, middle = (_ARROW_UP, "#1f6fe0", 76) if direction > 0 else (_ARROW_DOWN, _RED, 54)
         _polygon(pen, arrow, fill)
         _numeral(pen, value, _WHITE, middle, size=88)
@@ -64,7 +61,7 @@ def _hilo(pen: ImageDraw, value: int) -> None:
         _numeral(pen, value, _INK)
 
 
-def _plain(pen: ImageDraw, value: int) -> None:
+def _plain(pen: ImageDraw, value: int, effect: int) -> None:
     _rounded_square(pen, _WHITE)
     pairs = [(28, -29), (28, 29), (28, 0)][: value // 2]
     radius = 17 if value == 1 else 12

@@ -67,8 +67,9 @@ class RulesChanged(TableEvent, frozen=True, tag="rules"):
 
     @property
     def changed(self) -> dict[str, tuple[Any, Any]]:
-        old, new = dataclasses.asdict(self.before), dataclasses.asdict(self.after)
-        return {rule: (old[rule], new[rule]) for rule in old if old[rule] != new[rule]}
+        rules = (field.name for field in dataclasses.fields(TableRules))
+        pairs = {rule: (getattr(self.before, rule), getattr(self.after, rule)) for rule in rules}
+        return {rule: (old, new) for rule, (old, new) in pairs.items() if old != new}
 
     def applied(self, rules: TableRules, forward: bool) -> TableRules:
         return dataclasses.replace(rules, **{rule: pair[forward] for rule, pair in self.changed.items()})
@@ -84,7 +85,10 @@ class RulesChanged(TableEvent, frozen=True, tag="rules"):
         tx.save_table(rules=self.applied(tx.table.rules, redo))
         settings = {rule: pair[redo] for rule, pair in self.changed.items()}
         return text.dotted(
-            *(_("`{rule}` is **{setting}** again", rule=rule, setting=settings[rule]) for rule in settings)
+            *(
+                _("`{rule}` is **{setting}** again", rule=rule, setting=str(settings[rule]))
+                for rule in settings
+            )
         )
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:

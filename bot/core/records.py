@@ -8,6 +8,7 @@ from msgspec import Meta, Struct
 
 from mechanics import ap, limits
 from mechanics.ap import Pool
+from mechanics.variants import STANDARD, Variant
 
 _T = TypeVar("_T")
 # A field without one of these two marks is shown to GMs alone.
@@ -41,6 +42,7 @@ class TableRules(ap.Rules):
     pings: PingsRule = "waiting"
     npc_ap: NpcApRule = "shown"
     dice: DiceRule = "pictures"
+    variant: Variant = STANDARD
 
 
 Readers = Literal["table", "author", "gms"]

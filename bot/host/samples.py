@@ -30,7 +30,8 @@ from bot.features.contests import rules as contests
 from bot.features.dice.throwing import Request
 from bot.features.fights import cog as fight_cog
 from bot.features.fights import rules as fights
-from bot.features.help.cog import TOPICS, help_card
+from bot.features.help.cog import help_card
+from bot.features.help.pages import TOPICS
 from bot.features.history import rules as history
 from bot.features.history.cog import page_card
 from bot.features.odds import answers
@@ -127,9 +128,9 @@ def _preparing(gm: _Seat, player: _Seat) -> _Drawn:
     yield "A request to be GM", table_cog.consent_card(asking, gm.person.user_id, gm.person.name)
     for number in range(limits.GMS - 1):
         gm(tables.name_gm, Gm(100 + number), Person(100 + number, _longest(f"GM {number}")))
-    rules = {"evade_cap": limits.EVADE_CAP}
+    gm(tables.set_rules, {"evade_cap": limits.EVADE_CAP, "variant": "hit 3, strong 5, up 5, bands 0 7 14 21"})
     gm(tables.name_gm, Gm(gm.person.user_id))
-    yield "A table's set-up", table_cog.setup_card(gm(tables.set_rules, rules), {}, _("Rules changed"))
+    yield "A table's set-up", table_cog.setup_card(gm(tables.show), {}, _("This table"))
     attributes = ", ".join(f"{art} {limits.ART}" for art in _SHEET)
     player(characters.create, characters.NewCharacter(_HERO, attributes, limits.AP))
     rats = [f"{_MOB} {number}" for number in range(1, limits.CHARACTERS - len(_LONERS))]

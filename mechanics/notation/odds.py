@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import accumulate
-from math import ceil, comb, log10, prod
+from math import ceil, comb, lcm, log10, prod
 
 import icepool  # type: ignore[import-untyped]
 
@@ -71,11 +71,27 @@ class _Distribution:
         return self.covered / sum(self.ways.values())
 
 
-def odds(text: str, attributes: Mapping[str, int], versus: str | None = None) -> Odds:
-    readings = [read(text, attributes)]
-    if versus is not None:
-        readings.append(read(versus, attributes))
-    counted = _count_all(readings)
+@dataclass(frozen=True, slots=True)
+class OtherGame:
+    """A roll of another game, whose chances are known already."""
+
+    notation: str
+    chances: Mapping[int, Fraction]
+    tested: str  # This is an expression whose test the roll takes. Its own dice only stand for the roll.
+
+    @property
+    def counted(self) -> _Distribution:
+        every = lcm(*(chance.denominator for chance in self.chances.values()))
+        return _Distribution(self.notation, {n: int(chance * every) for n, chance in self.chances.items()})
+
+
+def odds(text: str | OtherGame, attributes: Mapping[str, int], versus: str | OtherGame | None = None) -> Odds:
+    sides = [text] if versus is None else [text, versus]
+    readings = [read(side if isinstance(side, str) else side.tested, attributes) for side in sides]
+    counted = [
+        own if isinstance(side, str) else side.counted
+        for side, own in zip(sides, _count_all(readings), strict=True)
+    ]
     spreads = list(map(_spread, readings, counted))
     notes = tuple(dict.fromkeys(note for reading in readings for note in reading.expression.notes))
     if versus is None:
@@ -142,7 +158,7 @@ def _spread(reading: Reading, roll: _Distribution) -> Spread:
         notation=roll.notation,
         chances={total: count * each_way for total, count in sorted(roll.ways.items())},
         mean=Fraction(sum(total * count for total, count in roll.ways.items()), sum(roll.ways.values())),
-        test=str(test or ""),
+        test=str(test),
         passing=passing,
         chance=sum(roll.ways[total] for total in passing) * each_way if test else None,
         left_out=1 - roll.covered,

@@ -31,6 +31,7 @@ from mechanics.notation.tree import (
 )
 
 _SYMBOLS = {"PLUS": "+", "MINUS": "−", "TIMES": "×", "DIVIDE": "÷"}
+_TURNED = str.maketrans("<>", "><")
 _CONDITION_AS_TAG = re.compile(r"\[ ?(?:[<>=]|!=)[ =-]*\w")
 _D20 = re.compile(rf"(1 ?)?{words.DIE_LETTER} ?20", re.I)
 _SCOPES = ("start", "bracketed", "member")
@@ -103,24 +104,27 @@ class _ExpressionBuilder(Transformer[Token, Expression]):
         except VisitError as error:
             raise error.orig_exc from None
 
-    def start(self, repeats: Token | None, total: Node, comparison: Token | None, target: Node) -> Expression:
+    def start(self, repeats: Token | None, total: Node, *rest: Token | Node) -> Expression:
         count = int((repeats or "1").rstrip(" xX#"))
         limits.within(pgettext("subject", "The number of repeats"), count, 1, limits.REPEATS)
-        test = None
-        if comparison:
-            if has_dice(target):
-                raise Refusal(
-                    _(
-                        "A test compares with a number or an attribute, like 1d20+5>=15. "
-                        "To set two rolls against each other, subtract one: 2d6-1d12>0."
-                    )
+        signs = [part.replace(" ", "").replace("==", "=") for part in rest if isinstance(part, Token)]
+        targets = [part for part in rest if not isinstance(part, Token)]
+        if signs[1:] and ({sign[0] for sign in signs} not in ({"<"}, {">"}) or has_dice(total)):
+            raise Refusal(_("A range has the roll between its two ends, like 7<=2d6+1<=9."))
+        if signs[1:]:  # The first end stands before the roll, so its sign is turned round.
+            total, targets[0], signs[0] = targets[0], total, signs[0].translate(_TURNED)
+        if any(map(has_dice, targets)):
+            raise Refusal(
+                _(
+                    "A test compares with a number or an attribute, like 1d20+5>=15. "
+                    "To set two rolls against each other, subtract one: 2d6-1d12>0."
                 )
-            test = TotalTest(comparison.replace(" ", "").replace("==", "="), target)
-            is_one_die = isinstance(total, Dice) and not total.success and len(total.kept(total.count)) == 1
-            if is_one_die and test.comparison in ("<", ">"):
-                self.notes.append(_("A tie fails the test; >= and <= let it pass"))
+            )
+        is_one_die = isinstance(total, Dice) and not total.success and len(total.kept(total.count)) == 1
+        if is_one_die and {"<", ">"}.intersection(signs):
+            self.notes.append(_("A tie fails the test; >= and <= let it pass"))
         notes = filter(None, [*self.notes, *words.lookalike_notes(self.text)])
-        return Expression(count, total, test, tuple(dict.fromkeys(notes)))
+        return Expression(count, total, tuple(map(TotalTest, signs, targets)), tuple(dict.fromkeys(notes)))
 
     def operation(self, left: Node, symbol: Token, right: Node) -> Node:
         if symbol.type == "DIVIDE":

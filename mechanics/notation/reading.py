@@ -11,7 +11,7 @@ from mechanics.errors import Refusal
 from mechanics.messages import _, pgettext
 from mechanics.notation import bounds, words
 from mechanics.notation.parsing import parse
-from mechanics.notation.tree import Attribute, Criterion, Expression, TypedName, has_dice
+from mechanics.notation.tree import Attribute, Criterion, Expression, Test, TypedName, has_dice
 from mechanics.notation.words import split_comment
 
 _COMPARISONS = str.maketrans({"≥": ">=", "≤": "<=", "⩾": ">=", "⩽": "<=", "≧": ">=", "≦": "<="})
@@ -23,7 +23,7 @@ _BEFORE_POWER = re.compile(r"(?<=\d)(?=[¹²³⁰⁴-⁹])")
 class Reading:
     expression: Expression
     found: bounds.Found
-    test: Criterion | None
+    test: Test
     comment: str
 
 
@@ -133,13 +133,12 @@ def _names(expression: Expression) -> list[str]:
     return list(dict.fromkeys(leaf.typed for leaf in expression.leaves() if isinstance(leaf, TypedName)))
 
 
-def _checked(expression: Expression, found: bounds.Found) -> Criterion | None:
+def _checked(expression: Expression, found: bounds.Found) -> Test:
     """Check the dice and the size of both sides, and work out the test where its attributes are known."""
     bounds.check_dice(expression, found)
     bounds.span(expression.total, found)
-    if expression.test and (target := bounds.span(expression.test.target, found)):
-        return Criterion(expression.test.comparison, target[0])
-    return None
+    targets = ((test, bounds.span(test.target, found)) for test in expression.tests)
+    return Test(Criterion(test.comparison, target[0]) for test, target in targets if target)
 
 
 # Saved rolls that are named inside another roll
@@ -264,14 +263,14 @@ class _SavedRollWriter:
                     name=names.quoted(name),
                 )
             )
-        if expression.test and not whole:
+        if expression.tests and not whole:
             raise Refusal(
                 _(
                     "{name} has a test of its own. Save it without one to use it here.",
                     name=names.quoted(name),
                 )
             )
-        return roll if repeated or expression.test or not (before or after) else f"({roll})"
+        return roll if repeated or expression.tests or not (before or after) else f"({roll})"
 
 
 def _fitting(text: str) -> str:

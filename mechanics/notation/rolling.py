@@ -56,7 +56,7 @@ class _Roller:
     def total(self) -> Total:
         value, pieces = self._evaluate(self._reading.expression.total)
         test = self._reading.test
-        return Total(pieces, value, str(test or ""), test.holds(value) if test else None)
+        return Total(pieces, value, str(test), test.holds(value) if test else None)
 
     def _evaluate(self, node: Node) -> tuple[int, tuple[Piece, ...]]:
         match node:

@@ -47,6 +47,16 @@ class Criterion:
         return f"{self.comparison.replace('>=', '≥').replace('<=', '≤')} {signed(self.number)}"
 
 
+class Test(tuple[Criterion, ...]):
+    """What a total must meet in order to pass. It is empty if the roll has no test."""
+
+    def holds(self, total: int) -> bool:
+        return all(criterion.holds(total) for criterion in self)
+
+    def __str__(self) -> str:
+        return " & ".join(map(str, self))
+
+
 @dataclass(frozen=True, slots=True)
 class Selection:
     kind: str  # The kind is kh, kl, dh or dl.
@@ -187,13 +197,13 @@ class TotalTest:
 class Expression:
     repeats: int
     total: Node
-    test: TotalTest | None
+    tests: tuple[TotalTest, ...]  # A range, such as 7<=2d6<=9, has two.
     notes: tuple[Message, ...]
 
     def leaves(self) -> Iterator[int | TypedName | Dice]:
         yield from leaves(self.total)
-        if self.test:
-            yield from leaves(self.test.target)
+        for test in self.tests:
+            yield from leaves(test.target)
 
 
 def leaves(node: Node) -> Iterator[int | TypedName | Dice]:

@@ -24,7 +24,8 @@ def share_that_differs(first, second):
 
 def test_every_face_is_an_emoji_with_a_clear_background(faces):
     sides = {"r": 4, "i": 6, "h": 6, "d": 6}
-    assert set(faces) == {f"{die}{value + 1}" for die, count in sides.items() for value in range(count)}
+    standard = {f"{die}{value + 1}" for die, count in sides.items() for value in range(count)}
+    assert standard <= set(faces) and len(faces) == len(standard) + 12
     for face in faces.values():
         assert (face.format, face.size, face.mode) == ("PNG", (128, 128), "RGBA")
         assert (face.getpixel((0, 0))[3], face.getpixel((64, 64))[3]) == (0, 255)
@@ -35,10 +36,17 @@ def test_every_face_is_an_emoji_with_a_clear_background(faces):
 def test_no_two_faces_of_a_game_look_alike_when_small_and_grey(faces, game, background):
     seen = {name: as_seen(face, background) for name, face in faces.items() if name[0] in game}
     for first, second in combinations(seen, 2):
-        assert share_that_differs(seen[first], seen[second]) > 0.015, (first, second)
+        # No card has both drawings of one face.
+        assert first[:2] == second[:2] or share_that_differs(seen[first], seen[second]) > 0.015, (
+            first,
+            second,
+        )
 
 
-@pytest.mark.parametrize(("special", "plain"), [("r4", "r3"), ("h1", "h2"), ("h6", "h5"), ("h1", "h6")])
+@pytest.mark.parametrize(
+    ("special", "plain"),
+    [("r4", "r3"), ("r3v", "r3"), ("h5v", "h5"), ("h1", "h1v"), ("h1", "h2"), ("h6", "h5"), ("h1", "h6")],
+)
 def test_special_faces_have_their_own_outline(faces, special, plain):
     assert share_that_differs(faces[special].getchannel("A"), faces[plain].getchannel("A")) > 0.1
 

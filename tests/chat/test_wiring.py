@@ -22,10 +22,12 @@ async def test_every_command_and_option(server, no_charts):
     await does(gm, "table gm", PUBLIC, "GM: Mara, Ben", who=ben.member)
     assert "Ben" not in await does(gm, "table gm", PUBLIC, "removed", who=ben.member, remove=True)
     rules = {"evade_cap": 2, "evade_cost": 1, "damage": "npcs", "wounds": "turn", "ko": "wounds"}
-    rules |= {"overspend": "debt", "pings": "off", "npc_ap": "shown", "dice": "text"}
+    rules |= {"overspend": "debt", "pings": "off", "npc_ap": "hidden", "dice": "text", "variant": "down 2"}
     await does(
         gm, "table rules", PUBLIC, *(f"`{rule}` **{value}**" for rule, value in rules.items()), **rules
     )
+    await does(gm, "table rules", PUBLIC, "Rules changed", npc_ap="shown", variant="standard")
+    await does(gm, "table rules", PUBLIC, "already", npc_ap="shown")
     await does(ana, "table show", PUBLIC, "`pings` **off**")
 
     await does(ana, "char create", PUBLIC, "Art 8", "AP 40/40", name="Ken", attributes="Art 8, Luck 1", ap=40)

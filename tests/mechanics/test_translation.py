@@ -8,7 +8,20 @@ from pathlib import Path
 import pytest
 from babel.messages.extract import extract_from_dir
 
-from mechanics import Refusal, ap, attributes, games, hilo, luck, names, ordinary, race, simulation, wota
+from mechanics import (
+    Refusal,
+    ap,
+    attributes,
+    games,
+    hilo,
+    luck,
+    names,
+    ordinary,
+    race,
+    simulation,
+    variants,
+    wota,
+)
 from mechanics.ap import Pool, Rules
 from mechanics.game import Sheet
 from mechanics.messages import Message
@@ -28,8 +41,11 @@ ROLLS = r"""
     600d6!>5; d6rr<7; d1!; d6/0; d6/dF; d6*9999999999999; 3+1 # 2d6; 1+Loop; 1+Leap; 1+Stats; 1+Save
     Long+Long; (Slot 0)d6; 4d6k3; 4d6d1; 2d6r1; 2d6ro<5; d6e6; d6!4; d66; 4d6kh3kl2; 4d6kh3ro1; d6ro1!; d6!!
     d20>5; d6//Daring; d6 // hit; d6+W12; d6[2]; +d20; -d20; 2d6++1; 2d6--1; 2d6-H; 3 d6
+    1<d6>2
 """
 TOO_LONG = ["(" * 21 + "1", "1" * 301, "1+" + "ﷺ" * 20, "d6 # " + "!" * 201, "1+" + "Q" * 51]
+VARIANTS = ["zz", "up 1", "hit 2 hit 3", "bands 1", "z" * 201]
+VARIANT_WORDS = "hit strong slow up down off bands standard"
 LISTS = """
     Wits; Wits*=2; Wits 1/2; Wits 1, Wits 2; Wits 10000; -Wits 3; AP 1, AP 2; AP +2/3; AP +0; AP 10000
     AP 9/8; AP 1/2, Max AP 3
@@ -53,7 +69,9 @@ def endless_fight():
 
 
 def wording():
-    found = [*hilo.SPANS.values()]
+    found = [*hilo.SPANS.values(), hilo.span(hilo.Band.FAILURE, variants.read("bands 1 2 3 4"))]
+    for typed in ("hit 3 strong 5 slow 2 up 5 down 2 bands 1 2 3 4", "up off down off"):
+        found += [variants.meaning(*change) for change in variants.read(typed).changes.items()]
     tallies = [luck.faces(20, Counter())]
     for game in GAMES:
         found += [*game.wording.values(), *(offer.label for offer in game.follow_ups.values())]
@@ -79,6 +97,7 @@ CASES = [
         "Od",
         partial(wota.art_of, Sheet({}, modifiers=[attributes.Modifier(n, -1) for n in ("Od", "")]), "3", 3),
     ),
+    *((f"{text} {VARIANT_WORDS}", partial(variants.read, text)) for text in VARIANTS),
     ("zz", partial(names.whole_number, "zz")),
     ("", endless_fight),
     ("", wording),

@@ -88,7 +88,7 @@ def declaration_card(view: EntryView, declared: Declaration) -> Card:
             text.safe(declared.label),
             _("{defender}, will {name} Evade?", defender=defender, name=name),
             *choices(view, declared, defences),
-            f"-# #{entry.number}",
+            text.small(text.dotted(f"#{entry.number}", declared.variant_note)),
         ),
         Colour.MIXED,
         rows=[

@@ -127,7 +127,9 @@ def _card(call: Call, view: EntryView, faces: FaceEmoji) -> Card:
         buttons = [_roll_button(view), *buttons, rest, close]
     elif view.waiting(entry) and call.everyone:  # Somebody with no character may still roll.
         buttons += [_roll_button(view, ButtonStyle.secondary), close]
-    footer = text.dotted(f"#{entry.number}", call.blind and roll_cards.BLIND, call.closed and _("closed"))
+    footer = text.dotted(
+        f"#{entry.number}", call.variant_note, call.blind and roll_cards.BLIND, call.closed and _("closed")
+    )
     return Card(
         text.lines(
             text.dotted(text.bold(asked), text.safe(call.label)),

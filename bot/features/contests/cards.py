@@ -89,7 +89,9 @@ def _challenge_card(view: EntryView, contest: Contest) -> Card:
             ),
             text.safe(contest.label),
             _("{opponent}, oppose this for {name}.", opponent=opponent, name=name),
-            text.small(_("#{number} · both rolls are shown together", number=entry.number)),
+            text.small(
+                text.dotted(f"#{entry.number}", contest.variant_note, _("both rolls are shown together"))
+            ),
         ),
         Colour.MIXED,
         [_oppose_button(view), Cancel.on(view, entry).button(_("Cancel"))],
@@ -112,7 +114,7 @@ def _result_card(
         for entry, roll in rolled
     ]
     tie = not margin and _("a tie goes to the one who opposes")
-    footer = text.small(text.dotted(f"#{rolled[0][0].number}", tie))
+    footer = text.small(text.dotted(f"#{rolled[0][0].number}", contest.variant_note, tie))
     body = text.lines(heading, text.safe(contest.label), *sides, footer)
     return Card(body, news=entry_cards.late_news(view, heading))
 

@@ -93,6 +93,7 @@ def oppose(tx: Transaction, ref: EntryRef, trait: str | int) -> EntryView:
     envelope = {"user_id": entry.user_id, "parent": entry.number, "audience": entry.audience}
     first = throwing.throw(tx, plan, who, 0, None, actor.sheet, **envelope)
     opposing = throwing.plan_of(tx, Line(hilo.GAME, hilo.Options(trait)), Request())
+    opposing = dataclasses.replace(opposing, game=plan.game)  # Both sides roll under the same variant.
     second = throwing.throw(tx, opposing, target, parent=first.number, audience=entry.audience)
     assert isinstance(first.event, Roll) and isinstance(second.event, Roll)
     wins = first.event.result.numbers["Total"] > second.event.result.numbers["Total"]

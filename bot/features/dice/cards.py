@@ -8,6 +8,7 @@ from typing import Any
 import discord
 
 from bot import text
+from bot.charts import faces as face_keys
 from bot.charts.jobs import draw_faces
 from bot.chat import requests
 from bot.chat.base import BaseBot
@@ -21,16 +22,13 @@ from mechanics import hilo, notation, ordinary, wota
 from mechanics.attributes import Sum, Term
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _, layout, ngettext, signed
+from mechanics.variants import Variant
 
 log = logging.getLogger(__name__)
 
 # Raise the number when the drawings change. Old emoji stay, because posted cards still show them.
 FACE_PREFIX = "die1_"
-FACE_KEYS = [
-    f"{kind}{face}"
-    for kind, sides in (("r", 4), ("i", 6), ("h", 6), ("d", 6))
-    for face in range(1, sides + 1)
-]
+FACE_KEYS = list(face_keys.EVERY)
 
 _COLOURS = dict(zip(hilo.Band, (Colour.BAD, Colour.BAD, Colour.MIXED, Colour.GOOD, Colour.GOOD), strict=True))
 _KEY = {
@@ -46,9 +44,12 @@ _KEY = {
 class Look:
     faces: FaceEmoji
     result: str  # This is the id of the roll's result, after any follow-up.
+    variant: Variant
 
     def die(self, kind: str, face: int, stressed: bool = False) -> str:
-        return self.faces.get(f"{kind}{face}") or (f"**{face}**" if stressed else str(face))
+        return self.faces.get(face_keys.key(kind, face, self.variant)) or (
+            f"**{face}**" if stressed else str(face)
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +75,7 @@ def draw(view: EntryView, entry: Entry, roll: Roll, faces: FaceEmoji) -> Drawing
     if (outcome := facts(view).outcomes.get(entry.number)) is None:
         dice = " ".join(str(face) for _, face in roll.result.faces)
         return Drawing(text.bold(roll.summary()), _("Dice: {dice}", dice=dice))
-    return DRAW[roll.game](outcome.working, Look(faces, roll.result.id))
+    return DRAW[roll.game](outcome.working, Look(faces, roll.result.id, roll.variant))
 
 
 def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
@@ -101,7 +102,7 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
         Colour.BAD if look.result == hilo.DECLINED else _COLOURS[roll.band],
         notes=[
             text.sentences(*explosions),
-            _("{band} is {totals}", band=wording[roll.band], totals=roll.thresholds.span(roll.band)),
+            _("{band} is {totals}", band=wording[roll.band], totals=hilo.span(roll.band, roll.variant)),
         ],
         line=text.dotted(exploded and _("dice {first} and {second}", first=first, second=second), total),
     )
@@ -109,10 +110,10 @@ def draw_hilo(working: tuple[Sum, hilo.Roll], look: Look) -> Drawing:
 
 def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing:
     art, declared, roll = working
-    d4s: Text = " ".join(look.die("r", face, roll.thresholds.hits(face)) for face in roll.rhythm_dice)
+    d4s: Text = " ".join(look.die("r", face, roll.variant.hits(face)) for face in roll.rhythm_dice)
     d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
     if d4s and not roll.success:
-        d4s = _("{dice}, and no {hit}", dice=d4s, hit=roll.thresholds.hit)
+        d4s = _("{dice}, and no {hit}", dice=d4s, hit=text.span(roll.variant.hit, 4))
     split, rolled = str(declared), str(roll.split)
     low_dice, scores = " ".join(map(str, roll.duration_dice)), " + ".join(map(str, roll.scores))
     success = _("**Success · Intensity {intensity}**", intensity=roll.intensity)

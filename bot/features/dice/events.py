@@ -36,6 +36,7 @@ from mechanics.attributes import Modifier
 from mechanics.game import AnyGame, FollowUp, Outcome, Sheet
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, applied, ngettext, signed
+from mechanics.variants import STANDARD, Variant
 
 Effect = Literal["damage", "heal", "none"]
 Face = Annotated[int, Meta(ge=1, le=limits.SIDES)]
@@ -73,6 +74,7 @@ class Rolling(Event, frozen=True):
     again_of: Public[Count | None] = None
     repeated: Public[bool] = False  # Roll again has been used on it.
     used_up: list[Count] = []  # These are the numbers of the `once` conditions that ended with it.
+    variant: Public[Variant] = STANDARD  # It holds only what bends this game.
 
     reverses_sheets = False  # An NPC that has been seen in action stays in view after an undo.
     rolled_by_others: ClassVar[bool] = False
@@ -84,10 +86,19 @@ class Rolling(Event, frozen=True):
     def aimed(self, who: Text, target: Text, count: int = 1) -> Text:
         return aimed(self.effect, who, target, count)
 
+    @property
+    def played(self) -> AnyGame:
+        """The game as it stood when this was asked for. One that this Clatter lacks counts as plain dice."""
+        return GAMES.get(self.game, ordinary.GAME).under(self.variant)
+
+    @property
+    def variant_note(self) -> Text:
+        return variant_note(self.variant)
+
     def asked(self) -> tuple[AnyGame, Any] | None:
         """Return the game and its options, or None if they were erased or this Clatter lacks the game."""
         try:
-            return (game := GAMES[self.game]), msgspec.convert(self.inputs, game.options)
+            return self.played, msgspec.convert(self.inputs, GAMES[self.game].options)
         except (KeyError, msgspec.ValidationError):
             return None
 
@@ -231,11 +242,12 @@ class Roll(Rolling, frozen=True, tag="roll", kw_only=True):
 
     def details(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
         """Return the dice, the AP that was paid, whether damage still waits, and who may see the roll."""
-        dice = GAMES.get(self.game, ordinary.GAME).dice_line(self.result.faces)
+        dice = self.played.dice_line(self.result.faces)
         return text.dotted(
             dice and _("dice {dice}", dice=dice if in_full else text.clipped(dice, _LONGEST_PART)),
             *_charges(view, entry),
             self.due and view.waiting(entry) and _("not yet applied"),
+            self.variant_note,
             _secrecy(entry.audience),
         )
 
@@ -332,6 +344,10 @@ def aimed(effect: Effect, who: Text, target: Text, count: int = 1) -> Text:
     )
 
 
+def variant_note(variant: Variant) -> Text:
+    return "" if variant == STANDARD else _("variant: {words}", words=str(variant))
+
+
 def rollers(view: EntryView) -> Text:
     return applied(text.several, tuple(text.unmarked(view.who(entry)) for entry in view.entries))
 
@@ -342,7 +358,7 @@ def pressed_roll(tx: Transaction, ref: EntryRef) -> tuple[Entry, Rolling]:
 
 
 def replayed(roll: Roll) -> Outcome[Any] | None:
-    """Return a roll's working from its stored faces, or None if today's rules would give other numbers."""
+    """Return a roll's working from its stored faces, or None if this Clatter would get other numbers."""
     faces = iter(roll.result.faces)
 
     def stored(sides: int) -> int:

@@ -77,6 +77,7 @@ class Plan:
             "typed_evade": self.typed_evade,
             "effect": self.effect,
             "again_of": self.again_of,
+            "variant": self.game.variant,
         }
 
     def audience(self, tx: Transaction) -> Audience:
@@ -133,7 +134,7 @@ def plan_of(tx: Transaction, line: Line, request: Request) -> Plan:
     }
 
     return Plan(
-        line.game,
+        line.game.under(tx.table.rules.variant),
         dataclasses.replace(line.options, **tidied),
         _joined_label(_checked_label(request.label), _checked_label(line.comment)),
         _readers(tx, line.game, request),

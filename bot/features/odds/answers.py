@@ -1,16 +1,18 @@
 """Answers about chance. Each is a few lines that stand alone, a chart of the same figures, and the tables."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import zip_longest
+from typing import NamedTuple
 
 from bot import charts, text
 from bot.core import wording
 from bot.features.odds.luck import LuckReport
 from bot.features.odds.rules import LineUp, WotaQuestion, with_reasons
 from mechanics import hilo, limits, luck, wota
-from mechanics.advice import Comparison, Prospect, Survey
+from mechanics.advice import Comparison, PoolSize, Prospect, Survey
 from mechanics.ap import Rules
 from mechanics.attributes import Sum
 from mechanics.messages import (
@@ -28,6 +30,7 @@ from mechanics.messages import (
 )
 from mechanics.race import Matchup
 from mechanics.simulation import MOST_TURNS, Forecast
+from mechanics.variants import STANDARD, Variant
 
 PHONE_WIDTH = 26  # A phone shows this many characters of a code block.
 _NEARBY_TRAITS = 3  # The details list this many on each side of the trait.
@@ -72,21 +75,54 @@ _TACTICS_IN_FULL = text.sentences(
 )
 
 
+class Figure(NamedTuple):
+    """One of the few numbers by which two answers to a question are told apart."""
+
+    name: Text
+    value: Fraction | int
+    written: Text
+
+
+class Column(NamedTuple):
+    """One measure of a table that is drawn as bars."""
+
+    name: Text
+    values: Mapping[Text, Fraction]  # by row
+    write: Callable[[Fraction], Text] = percent
+    tone: charts.Tone = "plain"
+    best: Text = ""  # This row gets a star.
+
+
 @dataclass(frozen=True, slots=True)
 class Answer:
     text: Text  # Its first line answers the question.
     details: Text = ""
     chart: charts.Chart | None = None
+    # These serve to set it beside the answer under another variant.
+    subject: Text = ""
+    figures: Sequence[Figure] = ()
+    columns: Sequence[Column] = ()
 
     @property
     def alt_text(self) -> Text:
         return _("A chart of these figures. {figures}.", figures=applied(_as_prose, self.text))
 
 
-def for_hilo(trait: int) -> Answer:
-    odds = hilo.odds(trait)
+def chance_figure(name: Text, chance: Fraction) -> Figure:
+    return Figure(name, chance, percent(chance))
+
+
+def mean_figure(name: Text, mean: Fraction) -> Figure:
+    return Figure(name, mean, decimal(mean))
+
+
+def for_hilo(trait: int, variant: Variant = STANDARD) -> Answer:
+    odds, title = hilo.odds(trait, variant=variant), _("Hilo, trait {trait}", trait=signed(trait))
     chances = list(odds.bands.values())
-    nearby = {signed(t): list(map(percent, hilo.odds(t).bands.values())) for t in _nearby_traits(trait)}
+    nearby = {
+        signed(t): list(map(percent, hilo.odds(t, variant=variant).bands.values()))
+        for t in _nearby_traits(trait)
+    }
     # Translators: Short for Extraordinary.
     extraordinary = pgettext("column", "Extra.")
     # Translators: Short for Success.
@@ -113,17 +149,25 @@ def for_hilo(trait: int) -> Answer:
                 "Extra. is an Extraordinary Success, or an Extraordinary Failure."
             ),
         ),
-        charts.BandChart(
-            _("Hilo, trait {trait}", trait=signed(trait)), [_band_area(odds, band) for band in hilo.Band]
-        ),
+        charts.BandChart(title, [_band_area(odds, band, variant) for band in hilo.Band]),
+        title,
+        [
+            chance_figure(_("Succeeds outright"), chances[3] + chances[4]),
+            chance_figure(_("Succeeds at a cost"), chances[2]),
+            chance_figure(_("Fails"), chances[0] + chances[1]),
+        ],
+        [Column(_("Chance"), {hilo.GAME.wording[band]: chance for band, chance in odds.bands.items()})],
     )
 
 
-def for_opposed_hilo(trait: int, versus: int) -> Answer:
+def for_opposed_hilo(trait: int, versus: int, variant: Variant = STANDARD) -> Answer:
     ours, theirs = signed(trait), signed(versus)
-    nearby = {signed(t): list(map(percent, hilo.win_tie_loss(t, versus))) for t in _nearby_traits(trait)}
+    nearby = {
+        signed(t): list(map(percent, hilo.win_tie_loss(t, versus, variant))) for t in _nearby_traits(trait)
+    }
     win, tie, loss = nearby[ours]
-    margins = hilo.margins(trait, versus)
+    margins = hilo.margins(trait, versus, variant)
+    title = _("Hilo, trait {trait} against {versus}", trait=ours, versus=theirs)
     winning = frozenset(margin for margin in margins if margin > 0)
     panel = distribution(
         _("Margin"), margins, Fraction(trait - versus), winning, _("Win {chance}", chance=win), "good"
@@ -144,10 +188,14 @@ def for_opposed_hilo(trait: int, versus: int) -> Answer:
             _("**Hilo against trait {versus}**", versus=theirs),
             table(headings, ([other, *row] for other, row in nearby.items())),
         ),
-        charts.DistributionChart(
-            _("Hilo, trait {trait} against {versus}", trait=ours, versus=theirs), [panel]
-        ),
+        charts.DistributionChart(title, [panel]),
+        title,
+        contest_figures(*hilo.win_tie_loss(trait, versus, variant)),
     )
+
+
+def contest_figures(win: Fraction, tie: Fraction, loss: Fraction) -> list[Figure]:
+    return [chance_figure(_("Wins"), win), chance_figure(_("Ties"), tie), chance_figure(_("Loses"), loss)]
 
 
 def for_splits(comparison: Comparison) -> Answer:
@@ -162,26 +210,32 @@ def for_splits(comparison: Comparison) -> Answer:
         verdict = _("**Rhythm {rhythm}** is best for Art {art}.", rhythm=rhythm, art=art)
         heading, title = _("**The splits of Art {art}**", art=art), _("Splitting Art {art}", art=art)
     best, shown = comparison.prospects[rhythm], _splits_to_show(comparison, _MOST_SPLITS_CHARTED)
-    starred = shown.index(best)
+    every: dict[Text, Prospect] = {str(p.rhythm): p for p in comparison.prospects}
     if comparison.by_race:
-        deciding = _measure(_("K.O. before spent"), [p.race or Fraction(0) for p in shown], percent, starred)
+        deciding = Column(_("K.O. before spent"), {row: p.race or Fraction(0) for row, p in every.items()})
     else:
-        deciding = _measure(
-            _("Intensity per AP"), [p.rolled.intensity_per_ap for p in shown], decimal, starred
-        )
-    hits = [p.rolled.success for p in shown]
-    measures = [deciding, _measure(_("Chance to hit"), hits, percent)]
+        per_ap = {row: p.rolled.intensity_per_ap for row, p in every.items()}
+        deciding = Column(_("Intensity per AP"), per_ap, decimal)
+    hits = Column(_("Chance to hit"), {row: p.rolled.success for row, p in every.items()})
+    columns = [deciding._replace(best=str(rhythm)), hits]
     return Answer(
         text.lines(verdict, _why_best(comparison), _assumptions(comparison, best)),
         text.lines(heading, _split_tables(comparison)),
-        charts.TableChart(title, _("Rhythm"), [str(p.rhythm) for p in shown], measures),
+        table_chart(title, _("Rhythm"), [str(p.rhythm) for p in shown], columns),
+        _("The best split of Art {art}", art=art),
+        [_best_figure(comparison), *_attack_figures(comparison, best)],
+        columns,
     )
 
 
 def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
     matchup, prospect = comparison.matchup, comparison.prospects[rhythm]
-    declared, rolled, attacker = wota.split(matchup.art, rhythm), prospect.rolled, matchup.attacker
-    odds, success = wota.odds(matchup.art, rolled.d4s), percent(rolled.success)
+    declared, rolled, attacker = (
+        wota.split(matchup.art, rhythm, 0, matchup.variant),
+        prospect.rolled,
+        matchup.attacker,
+    )
+    odds, success = wota.odds(matchup.art, rolled.d4s, variant=matchup.variant), percent(rolled.success)
     too_long = frozenset(cost for cost in odds.duration if attacker and cost > attacker.ap)
     overspending = percent(sum((odds.duration[cost] for cost in too_long), Fraction(0)))
     fells = _("K.O. {chance}", chance=percent(prospect.one_hit)) if prospect.felling else ""
@@ -220,9 +274,11 @@ def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
             _("-# Int. is Intensity, and a failure counts as 0. Dur. is Duration."),
             on_success is not None and _("Mean Duration on a success: {mean}", mean=decimal(on_success)),
             _("Mean Duration on a failure: {mean}", mean=decimal(rolled.duration_on_failure)),
-            rhythm and _evades_table(matchup.art, rhythm),
+            rhythm and _evades_table(declared),
         ),
         charts.DistributionChart(_("{dice}: hits {chance}", dice=str(rolled), chance=success), panels),
+        str(declared),
+        [*_attack_figures(comparison, prospect), _best_figure(comparison)],
     )
 
 
@@ -243,12 +299,17 @@ def for_pool_sizes(survey: Survey) -> Answer:
         ]
         for size in sizes
     ]
-    one_hit, deadliest = [size.one_hit for size in sizes], [size.deadliest for size in sizes]
-    measures = [
-        _measure(_("Actions a turn"), [size.actions for size in sizes], decimal),
-        _measure(_("One-hit K.O., Rhythm {rhythm}", rhythm=rhythm), one_hit, percent, tone="bad"),
-        _measure(_("One-hit K.O., deadliest split"), deadliest, percent, tone="bad"),
+    by_ap: dict[Text, PoolSize] = {str(size.ap): size for size in sizes}
+    one_hit = {row: size.one_hit for row, size in by_ap.items()}
+    columns = [
+        Column(_("Actions a turn"), {row: size.actions for row, size in by_ap.items()}, decimal),
+        Column(_("One-hit K.O., Rhythm {rhythm}", rhythm=rhythm), one_hit, tone="bad"),
+        Column(
+            _("One-hit K.O., deadliest split"), {row: s.deadliest for row, s in by_ap.items()}, tone="bad"
+        ),
     ]
+    # A pool as small as the Art is what WotA's designer worries about.
+    few = min(sizes, key=lambda size: abs(size.ap - art))
     title = _("AP and Art {art}", art=art)
     rules = text.dotted(_("-# Nobody Evades"), _as_options(survey.rules))
     return Answer(
@@ -277,7 +338,15 @@ def for_pool_sizes(survey: Survey) -> Answer:
             and _("-# Acts is the mean over many turns, with each debt repaid."),
             rules,
         ),
-        charts.TableChart(title, _("AP"), [str(size.ap) for size in sizes], measures),
+        table_chart(title, _("AP"), [*by_ap], columns),
+        _("Art {art} at Rhythm {rhythm}", art=art, rhythm=rhythm),
+        [
+            chance_figure(_("One-hit K.O. at {ap} AP:", ap=few.ap), few.one_hit),
+            mean_figure(_("Actions a turn at {ap} AP:", ap=few.ap), few.actions),
+            chance_figure(_("K.O. by the deadliest split:"), few.deadliest),
+            chance_figure(_("K.O. once spent:"), survey.once_spent),
+        ],
+        [columns[1], columns[0]],
     )
 
 
@@ -317,7 +386,8 @@ def for_fight(line_up: LineUp, forecast: Forecast) -> Answer:
         *([charts.Share(_("Draw {chance}", chance=percent(draw)), float(draw), "plain")] if draw else []),
         charts.Share(_("Foes {chance}", chance=percent(loss)), float(loss), "bad"),
     ]
-    chances = [Fraction(forecast.knockouts[place], fights) for place in named]
+    chances: dict[Text, Fraction] = {line_up.names[n]: Fraction(forecast.knockouts[n], fights) for n in named}
+    column = Column(_("Chance of a K.O."), chances, tone="bad")
     return Answer(
         text.lines(
             _("The party wins **{chance}** of the time.", chance=percent(win)),
@@ -344,13 +414,10 @@ def for_fight(line_up: LineUp, forecast: Forecast) -> Answer:
             simulated,
             unnamed and knockouts(party + foes),
         ),
-        charts.TableChart(
-            _("Who wins"),
-            "",
-            [line_up.names[place] for place in named],
-            [_measure(_("Chance of a K.O."), chances, percent, tone="bad")],
-            shares,
-        ),
+        dataclasses.replace(table_chart(_("Who wins"), "", [*chances], [column]), shares=shares),
+        _("This fight"),
+        [chance_figure(_("The party wins"), win), mean_figure(_("Turns on average"), mean_turns)],
+        [column],
     )
 
 
@@ -413,6 +480,26 @@ def table(headings: Sequence[Text], rows: Iterable[Sequence[Text]], names_first:
     return applied(_aligned, tuple(map(tuple, (headings, *rows))), names_first)
 
 
+def table_chart(
+    title: Text, heading: Text, rows: Sequence[Text], columns: Sequence[Column]
+) -> charts.TableChart:
+    """Return these rows as bars. Chances are drawn against 100%, and other figures against the largest."""
+    largest = max(
+        (each.values[row] for each in columns for row in rows if each.write is not percent), default=1
+    )
+    measures = [
+        charts.Measure(
+            name,
+            [float(values[row] / (1 if write is percent else largest or 1)) for row in rows],
+            [write(values[row]) for row in rows],
+            rows.index(best) if best else None,
+            tone,
+        )
+        for name, values, write, tone, best in columns
+    ]
+    return charts.TableChart(title, heading, rows, measures)
+
+
 def distribution(
     name: Text,
     chances: Mapping[int, Fraction],
@@ -446,19 +533,6 @@ def _floats(chances: Mapping[int, Fraction]) -> dict[int, float]:
     return {value: float(chance) for value, chance in chances.items()}
 
 
-def _measure(
-    name: Text,
-    values: Sequence[Fraction],
-    write: Callable[[Fraction], Text],
-    best: int | None = None,
-    tone: charts.Tone = "plain",
-) -> charts.Measure:
-    """Return a column of a chart. Chances are drawn against 100%, and other figures against the largest."""
-    full = 1 if write is percent else max(values) or 1
-    lengths = [float(value / full) for value in values]
-    return charts.Measure(name, lengths, list(map(write, values)), best, tone)
-
-
 def _as_options(rules: Rules) -> str:
     """Return the rules as one would type them, which is the same in every language."""
     return f"ko:{rules.ko} · overspend:{rules.overspend}"
@@ -468,8 +542,8 @@ def _nearby_traits(trait: int) -> range:
     return range(max(trait - _NEARBY_TRAITS, -limits.TRAIT), min(trait + _NEARBY_TRAITS, limits.TRAIT) + 1)
 
 
-def _band_area(odds: hilo.Odds, band: hilo.Band) -> charts.BandArea:
-    totals = {total: chance for total, chance in odds.totals.items() if hilo.band_of(total) is band}
+def _band_area(odds: hilo.Odds, band: hilo.Band, variant: Variant) -> charts.BandArea:
+    totals = {total: chance for total, chance in odds.totals.items() if hilo.band_of(total, variant) is band}
     return charts.BandArea(hilo.GAME.wording[band], percent(odds.bands[band]), _floats(totals))
 
 
@@ -480,6 +554,23 @@ def _splits_to_show(comparison: Comparison, most: int) -> Sequence[Prospect]:
     spread = [round(art * part / parts) for parts in (4, 8, art) for part in range(1, parts + 1)]
     wanted = dict.fromkeys(r for r in (*near, 1, *spread) if r == best or 1 <= r <= art)
     return [comparison.prospects[rhythm] for rhythm in sorted(list(wanted)[:most])]
+
+
+def _best_figure(comparison: Comparison) -> Figure:
+    return Figure(_("Best Rhythm"), comparison.best, str(comparison.best))
+
+
+def _attack_figures(comparison: Comparison, prospect: Prospect) -> list[Figure]:
+    figures = [
+        chance_figure(_("Hits"), prospect.rolled.success),
+        mean_figure(_("Mean Intensity"), prospect.rolled.mean_intensity),
+        mean_figure(_("Mean Duration"), prospect.rolled.mean_duration),
+    ]
+    if comparison.matchup.target:
+        figures.append(chance_figure(_("K.O. in one hit"), prospect.one_hit))
+    if prospect.race is not None:
+        figures.append(chance_figure(_("K.O. before spent"), prospect.race))
+    return figures
 
 
 def _why_best(comparison: Comparison) -> Text:
@@ -613,13 +704,13 @@ def _values_table(odds: wota.Odds) -> Text:
     )
 
 
-def _evades_table(art: int, rhythm: int) -> Text:
+def _evades_table(declared: wota.Split) -> Text:
     rows: list[list[Text]] = []
-    for evade in sorted({*range(min(rhythm, _MOST_EVADES_LISTED) + 1), rhythm}):
-        split = wota.split(art, rhythm, evade)
+    for evade in sorted({*range(min(declared.d4s, _MOST_EVADES_LISTED) + 1), declared.d4s}):
+        split = declared.evaded(evade)
         means = map(decimal, (split.mean_intensity, split.mean_duration))
         rows.append([str(evade), percent(split.success), *means])
-    heading = _("**{dice}, by Evade**", dice=str(wota.split(art, rhythm)))
+    heading = _("**{dice}, by Evade**", dice=str(declared))
     return text.lines(heading, table([_EVADE, _HIT, _INTENSITY, _DURATION], rows))
 
 

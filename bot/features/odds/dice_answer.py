@@ -5,18 +5,31 @@ from fractions import Fraction
 from itertools import accumulate
 
 from bot import charts, text
-from bot.features.odds.answers import Answer, distribution, table
+from bot.features.odds import spreadsheet
+from bot.features.odds.answers import (
+    Answer,
+    Figure,
+    chance_figure,
+    contest_figures,
+    distribution,
+    mean_figure,
+    table,
+)
+from mechanics import games, hilo, wota
 from mechanics.messages import Text, _, decimal, layout, ngettext, percent, pgettext, signed
 from mechanics.notation import Odds, Spread
-from mechanics.notation.odds import odds
+from mechanics.notation.odds import OtherGame, odds
+from mechanics.variants import STANDARD, Variant
 
 _MOST_ROWS = 21
 _LONGEST_DENOMINATOR = 10**7
 _RAREST = 10**15  # A chance of under one in this many is not written out.
 
 
-def answer(dice: str, attributes: Mapping[str, int], versus: str | None) -> Answer:
-    found = odds(dice, attributes, versus)
+def answer(
+    dice: str, attributes: Mapping[str, int], versus: str | None, variant: Variant = STANDARD
+) -> Answer:
+    found = _odds(dice, attributes, versus, variant)
     spreads = [spread for spread in (found.first, found.second) if spread]
     rolls = [f"{spread.notation} {spread.test}".strip() for spread in spreads]
     title = _("{first} against {second}", first=rolls[0], second=rolls[1]) if found.second else rolls[0]
@@ -27,7 +40,43 @@ def answer(dice: str, attributes: Mapping[str, int], versus: str | None) -> Answ
         ),
         text.lines(*map(_totals_table, spreads)),
         charts.DistributionChart(title, panels, same_axis=True),
+        title,
+        _key_figures(found, spreads),
     )
+
+
+def as_csv(dice: str, attributes: Mapping[str, int], versus: str | None, variant: Variant) -> bytes:
+    found = _odds(dice, attributes, versus, variant)
+    return spreadsheet.written(
+        [(each.notation, each.chances) for each in (found.first, found.second) if each]
+    )
+
+
+def _odds(dice: str, attributes: Mapping[str, int], versus: str | None, variant: Variant) -> Odds:
+    return odds(_side(dice, variant), attributes, versus and _side(versus, variant))
+
+
+def _side(typed: str, variant: Variant) -> str | OtherGame:
+    """Return a roll to count. One of Hilo stands for its total, and one of WotA for its Intensity."""
+    if not (parted := games.without_test(typed, games.is_short_form)):
+        return typed
+    match games.read(parted[0]).options:
+        case hilo.Options(trait):
+            chances = hilo.odds(int(trait), variant=variant).totals
+        case wota.Options(art, rhythm):
+            chances = wota.odds(int(art), rhythm, variant=variant).intensity
+    return OtherGame(parted[0], chances, parted[1])
+
+
+def _key_figures(found: Odds, spreads: list[Spread]) -> list[Figure]:
+    figures = []
+    if found.win is not None and found.tie is not None and found.loss is not None:
+        figures += contest_figures(found.win, found.tie, found.loss)
+    for spread in spreads:
+        if spread.chance is not None:
+            figures.append(chance_figure(text.safe(f"{spread.notation} {spread.test}:"), spread.chance))
+        figures.append(mean_figure(_("{dice} averages", dice=text.safe(spread.notation)), spread.mean))
+    return figures
 
 
 def _contest(found: Odds) -> Text:

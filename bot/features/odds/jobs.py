@@ -10,6 +10,7 @@ from mechanics.advice import Comparison, Survey
 from mechanics.ap import Rules
 from mechanics.race import Matchup
 from mechanics.simulation import Battle, Forecast
+from mechanics.variants import Variant
 
 QUICK = Lane(niceness=5, most_jobs=256, idle_seconds=86_400)  # Its jobs take a few milliseconds.
 FIGHTS = Lane(niceness=5, most_jobs=256, idle_seconds=600)
@@ -24,8 +25,8 @@ def compare_splits() -> Callable[[Matchup], Comparison]:
 
 
 @job(FIGURES, deadline=10, cached=True)
-def pool_sizes() -> Callable[[int, int, Rules], Survey]:
-    """Survey the sizes of pool for an Art, a Rhythm and the rules."""
+def pool_sizes() -> Callable[[int, int, Rules, Variant], Survey]:
+    """Survey the sizes of pool for an Art, a Rhythm, the rules and a variant."""
     from mechanics.advice import survey
 
     return survey
@@ -44,11 +45,21 @@ def forecast() -> Callable[[Battle], Forecast]:
 
 
 @job(FIGURES, deadline=4, cached=True)
-def dice_odds() -> Callable[[str, Mapping[str, int], str | None], Answer]:
-    """Answer for some dice, the roller's attributes and any opposing dice."""
+def dice_odds() -> Callable[[str, Mapping[str, int], str | None, Variant], Answer]:
+    """Answer for some dice, the roller's attributes, any opposing dice and a variant."""
     from bot.features.odds.dice_answer import answer
 
     return answer
 
 
 small_dice_odds = replace(dice_odds, lane=QUICK)
+
+
+@job(FIGURES, deadline=10)
+def dice_csv() -> Callable[[str, Mapping[str, int], str | None, Variant], bytes]:
+    from bot.features.odds.dice_answer import as_csv
+
+    return as_csv
+
+
+small_dice_csv = replace(dice_csv, lane=QUICK)

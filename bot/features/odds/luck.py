@@ -10,7 +10,7 @@ from bot.core.visibility import Viewer
 from bot.features.dice.events import Roll
 from bot.features.history import rules as history
 from bot.features.sessions import rules as sessions
-from mechanics import luck, ordinary
+from mechanics import luck
 from mechanics.errors import Refusal
 from mechanics.games import GAMES
 from mechanics.messages import Text, _, joined
@@ -68,7 +68,7 @@ def luck_of(tx: Transaction, character: str | None, session: str | None) -> Luck
         if isinstance(roll, Roll) and not entry.undone_by and scope.character in (None, entry.character):
             for sides, face in roll.result.faces:
                 faces[sides][face] += 1
-            game = GAMES.get(roll.game, ordinary.GAME)
+            game = roll.played
             by_game[game.id][game.luck_of(roll.result.faces, roll.result.numbers)] += 1
     rolls = sum(counts.total() for counts in by_game.values())
     whose = joined(", ", who.name if who else _("This table"), session and sessions.find(tx, session).name)

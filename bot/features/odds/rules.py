@@ -13,16 +13,20 @@ from bot.features.conditions.holding import Condition
 from bot.features.dice import throwing
 from bot.features.dice.events import Roll, replayed
 from bot.features.saved import rules as saved
+from bot.features.tables import variants
 from bot.features.turns import rules as turns
-from mechanics import ap, hilo, limits, names, notation, ordinary, wota
+from mechanics import ap, games, hilo, limits, names, notation, ordinary, wota
 from mechanics.ap import KoRule, OverspendRule, Pool, Rules
 from mechanics.attributes import Sum
 from mechanics.errors import Refusal
+from mechanics.game import Sheet
+from mechanics.games import Line
 from mechanics.messages import Text, _, joined, layout, pgettext
 from mechanics.notation import bounds, reading
 from mechanics.notation.tree import Dice
 from mechanics.race import Matchup
 from mechanics.simulation import MOST_TURNS, Battle, Fighter, Handicap
+from mechanics.variants import STANDARD, Variant
 
 # A roll within both of these takes a few milliseconds.
 _FEW_DICE = 12
@@ -148,28 +152,30 @@ def roll_question(
     tx: Transaction, typed: str, versus: str | None, character: str | None, secret: bool = False
 ) -> DiceQuestion | HiloQuestion | WotaQuestion:
     """Return the question for anything that `/roll` reads, in whichever game it is."""
-    lines = [saved.expand(tx, text, character)[1] for text in (typed, versus) if text is not None]
-    first, second = lines[0].options, None if versus is None else lines[1].options
-    games = {line.game.id for line in lines}
-    if games == {hilo.GAME.id}:
-        return hilo_question(tx, first.trait, second and second.trait, character, secret)
-    if games == {wota.GAME.id} and second is None:
-        return wota_question(
-            tx, WotaOptions(first.art, first.rhythm, first.evade, character=character), secret
-        )
-    if games == {ordinary.GAME.id}:
-        return _dice_question(tx, [line.options.dice for line in lines], character, secret)
-    raise Refusal(
-        _(
-            "I can count ordinary dice, alone or against ordinary dice; Hilo, alone or against Hilo; "
-            "and WotA alone. For WotA against someone, use /odds wota with a target."
-        )
-    )
+    sides = [_side(tx, text, character) for text in (typed, versus) if text is not None]
+    match [(line.options, test) for line, test in sides]:
+        case [(hilo.Options(trait), games.STAND_IN)]:
+            return hilo_question(tx, trait, None, character, secret)
+        case [(hilo.Options(trait), games.STAND_IN), (hilo.Options(other), games.STAND_IN)]:
+            return hilo_question(tx, trait, other, character, secret)
+        case [(wota.Options(art, rhythm), games.STAND_IN)]:
+            return wota_question(tx, WotaOptions(art, rhythm, character=character), secret)
+    actor = rights.actor(tx, character)
+    sheet = throwing.sheet_now(tx, actor, secret=secret)
+    (first, used), *second = (_settled(line, test, sheet) for line, test in sides)
+    used |= second[0][1] if second else {}
+    return DiceQuestion(first, second[0][0] if second else None, used, _confidential(actor, bool(used)))
+
+
+def trial(tx: Transaction, typed: str | None) -> tuple[Variant, Variant | None]:
+    """Return the table's variant, and the one that is tried in its place."""
+    return tx.table.rules.variant, None if typed is None else variants.read(tx, typed)
 
 
 def is_small(dice: str, attributes: dict[str, int]) -> bool:
     """Return whether a roll's odds are certain to be quick."""
-    read = reading.read(dice, attributes)
+    parted = games.without_test(dice, games.is_short_form)
+    read = reading.read(parted[1] if parted else dice, attributes)
     pools = [bounds.sized(leaf, read.found) for leaf in read.expression.leaves() if isinstance(leaf, Dice)]
     low, high = bounds.span(read.expression.total, read.found) or (0, 0)
     few_faces = all(len(pool.faces) <= _FEW_TOTALS and not pool.explosions for pool in pools if pool)
@@ -212,7 +218,9 @@ def sides(tx: Transaction, party: str | None, foes: str | None, tried: Tried) ->
     return Sides(tx.table.id, able[0], able[1], left_out, tried.at(tx))
 
 
-def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], tried: Tried) -> LineUp:
+def line_up(
+    tx: Transaction, party: Collection[int], foes: Collection[int], tried: Tried, variant: Variant = STANDARD
+) -> LineUp:
     """Return the fighters with these numbers, as they stand now."""
     _require_gm(tx)
     known = sorted(rights.known(tx), key=lambda who: who.number)
@@ -227,7 +235,7 @@ def line_up(tx: Transaction, party: Collection[int], foes: Collection[int], trie
     if len(fighters) < len(party) + len(foes):
         raise Refusal(_("Someone has dropped out of that fight since. Ask again with /odds fight."))
     return LineUp(
-        Battle(fighters, tried.at(tx), _order(tx, cast)),
+        Battle(fighters, tried.at(tx), _order(tx, cast), variant),
         [who.name for who in cast],
         [
             Art(arts[who.number].name, fighter.dice()) if viewer.sees_sheet(who) else None
@@ -245,13 +253,35 @@ def _require_gm(tx: Transaction) -> None:
     (rights.require_gm if tx.table.rules.npc_ap == "hidden" else rights.require_gm_if_named)(tx, _NOT_A_GM)
 
 
-def _dice_question(tx: Transaction, typed: list[str], character: str | None, secret: bool) -> DiceQuestion:
-    actor = rights.actor(tx, character)
-    sheet = throwing.sheet_now(tx, actor, secret=secret)
-    known = {text: ordinary.values_for(text, sheet) for text in typed}
-    used = {name: n for text in typed for name, n in notation.attributes_used(text, known[text]).items()}
-    first, *second = (notation.split_comment(text, known[text])[0].strip() for text in typed)
-    return DiceQuestion(first, second[0] if second else None, used, _confidential(actor, bool(used)))
+def _side(tx: Transaction, typed: str, character: str | None) -> tuple[Line, str]:
+    """Return a roll. With one of another game comes its test, as ordinary dice that stand in for it."""
+    own = saved.listing(tx)
+
+    def is_game(part: str) -> bool:
+        named = (roll for name, roll in own.items() if names.fold(name) == names.fold(part))
+        return games.is_short_form(next(named, part))
+
+    roll, test = games.without_test(typed, is_game) or (typed, games.STAND_IN)
+    return saved.expand(tx, roll, character)[1], test
+
+
+def _settled(line: Line, test: str, sheet: Sheet) -> tuple[str, dict[str, int]]:
+    """Return a roll as the worker takes it, with numbers in a game's own part, and the attributes used."""
+    match line.options:
+        case hilo.Options(trait):
+            total = hilo.trait_of(sheet, trait)
+            roll = hilo.GAME.write(hilo.Options(str(total.value)))
+        case wota.Options(art, rhythm):
+            total = wota.art_of(sheet, art, rhythm)
+            roll = wota.GAME.write(wota.Options(str(total.value), rhythm))
+        case ordinary.Options(dice):
+            total, roll, test = Sum(()), games.STAND_IN, dice
+        case _:
+            raise Refusal(_("I can count Hilo, WotA and ordinary dice, but not this game."))
+    line.game.check(line.options, sheet)
+    known = ordinary.values_for(test, sheet)
+    written = notation.split_comment(test, known)[0].strip().replace(games.STAND_IN, roll, 1)
+    return written, {**total.attributes, **notation.attributes_used(test, known)}
 
 
 def _pool(tx: Transaction, who: Character | None, typed_ap: int | None) -> Pool | None:

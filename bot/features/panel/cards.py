@@ -51,7 +51,7 @@ def menu_label(who: Character) -> Text:
 def hilo_chances(now: Panel) -> Text:
     if now.trait is None:
         return ""
-    bands = hilo.odds(now.trait.value).bands
+    bands = hilo.odds(now.trait.value, variant=now.rules.variant).bands
     return _(
         "{trait} succeeds **{outright}** of the time, and at a cost another **{at_a_cost}**.",
         trait=text.terms(now.trait),

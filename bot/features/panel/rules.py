@@ -39,13 +39,13 @@ from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.games import Line
 from mechanics.messages import Text, _
+from mechanics.variants import Variant
 
 NO_TARGET = -1  # "No target" was picked on purpose.
 _PARTY = -2
 SIDES = {_PARTY: groups.PARTY, -3: groups.FOES}  # A group may aim at one of these.
-Race = tuple[int, Pool, Pool, TableRules, Stance]
+Race = tuple[int, Pool, Pool, TableRules, Stance, Variant]
 
-_NO_EVADE = Rules(evade_cap=0)
 # A double tap presses one drawing of the panel twice, so the interaction that drew it is claimed.
 _DOUBLE_TAP = _("That was a double tap: the first has been rolled, and this one has not.")
 
@@ -120,7 +120,7 @@ class Panel:
     def outlooks(self) -> tuple[Outlook, ...]:
         target, effect = self.first_target, self.choices.effect
         if target is None or effect == "heal":
-            return splits.outlooks(self.art, _NO_EVADE, None, 0, False)
+            return splits.outlooks(self.art, dataclasses.replace(self.rules, evade_cap=0), None, 0, False)
         return splits.outlooks(self.art, self.rules, for_odds(target.pool), target.stance, effect == "damage")
 
     @property
@@ -138,7 +138,7 @@ class Panel:
             return None
         if isinstance(target.pool, VaguePool) or not (self.working and self.working.is_repeatable):
             return None
-        return self.art, actor.pool, target.pool, self.rules, target.stance
+        return self.art, actor.pool, target.pool, self.rules, target.stance, self.rules.variant
 
 
 def open_for(tx: Transaction, character: rights.Which | None = None) -> Panel:
@@ -235,8 +235,8 @@ def fill_in(tx: Transaction, character: int, name: str, sheet: str, pool: str) -
 
 # The search counts its own work, and stops long before the deadline on any but a very busy machine.
 @job(FIGURES, deadline=10, cached=True)
-def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int], int]:
-    """Find the best Rhythm from an Art, the attacker's and the target's pools, the rules and a stance."""
+def recommended() -> Callable[[int, Pool | None, Pool | None, Rules, str | int, Variant], int]:
+    """Find the best Rhythm from an Art, both sides' pools, the rules, a stance and a variant."""
     from mechanics.advice import recommended
 
     return recommended

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
 
-from bot.core.records import Stance
+from bot.core.records import Stance, TableRules
 from mechanics import combat, wota
-from mechanics.ap import Pool, Rules
+from mechanics.ap import Pool
 
 _MOST_OFFERED = 3  # With All splits, their buttons fill two rows of a phone.
 # A Rhythm is worth offering for this share of the greatest mean Intensity, or for this chance of a K.O.
@@ -27,11 +27,13 @@ class Outlook:
 
 
 @lru_cache(maxsize=256)
-def outlooks(art: int, rules: Rules, pool: Pool | None, stance: Stance, harms: bool) -> tuple[Outlook, ...]:
+def outlooks(
+    art: int, rules: TableRules, pool: Pool | None, stance: Stance, harms: bool
+) -> tuple[Outlook, ...]:
     """Return every Rhythm from 1 up, against a target with this pool and stance."""
     found = []
     for rhythm in range(1, art + 1):
-        defences = wota.defences(declared := wota.split(art, rhythm), rules, pool)
+        defences = wota.defences(declared := wota.split(art, rhythm, 0, rules.variant), rules, pool)
         met = combat.chosen(defences if harms else [combat.harmless(each) for each in defences], stance)
         rolled = declared.evaded(met.evade)
         found.append(Outlook(rhythm, rolled, met.hit, met.ko, rolled.mean_intensity, rolled.mean_duration))
@@ -56,5 +58,5 @@ def worth_taking(every: Sequence[Outlook], best: int | None) -> list[Outlook]:
 
 @lru_cache(maxsize=1024)
 def chance_to_be_spent(rolled: wota.Split, ap: int) -> Fraction:
-    ways = rolled.outcomes()
-    return Fraction(sum(count for (cost, _), count in ways.items() if cost >= ap), ways.total())
+    costs = wota.odds(rolled.d4s + rolled.d6s, rolled.d4s, variant=rolled.variant).duration
+    return sum((chance for cost, chance in costs.items() if cost >= ap), Fraction(0))

@@ -360,7 +360,7 @@ def _cost_of(view: EntryView, entry: Entry) -> str:
 def _footer(entry: Entry, event: Rolling) -> Text:
     secrecy = BLIND if entry.audience.blind else entry.audience.secret and _SECRET
     again = event.again_of and _("again after #{number}", number=event.again_of)
-    return text.small(text.dotted(f"#{entry.number}", again, secrecy))
+    return text.small(text.dotted(f"#{entry.number}", event.variant_note, again, secrecy))
 
 
 def _again_buttons(view: EntryView, entry: Entry, event: Rolling) -> list[Button]:

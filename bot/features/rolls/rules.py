@@ -34,7 +34,7 @@ from bot.text import unmarked
 from mechanics import limits, names
 from mechanics.errors import Refusal
 from mechanics.game import Evadable
-from mechanics.games import GAMES, Line
+from mechanics.games import Line
 from mechanics.messages import Text, _, layout, pgettext
 
 _NOT_BLIND = _("This roll is secret, because a blind one would have shown the table a hidden NPC.")
@@ -86,7 +86,7 @@ def again(tx: Transaction, ref: EntryRef, secret: bool) -> tuple[EntryView, Entr
     targets = [here[number] for number in aimed_at if number in here and not here[number].away]
     if not cast or (aimed_at and not targets):
         raise Refusal(_("Somebody in that roll is no longer at the table. Make a new one."))
-    game, options = asked
+    game, options = asked[0].under(tx.table.rules.variant), asked[1]
     if isinstance(game, Evadable):
         options = game.evaded(options, 0)  # The defender chooses afresh.
     evade = old.typed_evade if all(map(tx.may_act_for, targets)) else None
@@ -102,7 +102,7 @@ def take_follow_up(tx: Transaction, ref: EntryRef, place: int) -> EntryView:
     """Take the follow-up at that place in the game's list."""
     entry, roll = _meant(tx, ref, lambda roll: bool(roll.result.offers), _("Whose choice is it?"))
     rights.require_roller(tx, entry)
-    game, outcome = GAMES[roll.game], replayed(roll)
+    game, outcome = roll.played, replayed(roll)
     choice = list(game.follow_ups)[place]
     if choice not in roll.result.offers or outcome is None:
         decided = game.wording.get(roll.result.id, roll.result.id)

@@ -21,6 +21,7 @@ from bot.core.records import DamageRule, DiceRule, Gm, NpcApRule, PingsRule
 from bot.core.rights import NeedsConsent
 from bot.features.sessions import cog as session_cog
 from bot.features.tables import rules as tables
+from bot.features.tables import variants
 from bot.features.tables.rules import Setup
 from mechanics import limits
 from mechanics.ap import KoRule, OverspendRule, WoundsRule
@@ -104,6 +105,11 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
         npc_ap=o.rule(NpcApRule, _("hidden: players see only how hurt an NPC is. shown: they see its AP"))
     )
     @options(dice=o.rule(DiceRule, _("pictures: draw the faces. text: write them, for screen readers")))
+    @options(
+        variant=o.Option(
+            _("Bend the dice, like: hit 3, slow 2. standard is the designers' game"), variants.suggest
+        )
+    )
     async def rules(
         self,
         interaction: Interaction,
@@ -116,14 +122,18 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
         pings: PingsRule | None = None,
         npc_ap: NpcApRule | None = None,
         dice: DiceRule | None = None,
+        variant: str | None = None,
     ) -> None:
         typed: dict[str, object] = {"evade_cap": evade_cap, "evade_cost": evade_cost, "damage": damage}
         typed |= {"wounds": wounds, "ko": ko, "overspend": overspend, "pings": pings, "npc_ap": npc_ap}
-        typed |= {"dice": dice}
+        typed |= {"dice": dice, "variant": variant}
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:
-                await _show(reply, await reply.write(tables.set_rules, wanted), _("Rules changed"))
+                setup = await reply.write(tables.set_rules, wanted)
+                await _show(
+                    reply, setup, _("Rules changed") if setup.changed else _("Those are the rules already")
+                )
             else:
                 await _show(reply, await reply.read(tables.show))
 
@@ -175,25 +185,41 @@ class ConfirmGm(Action, frozen=True):
         await reply.replace(Card(text.lines(agreed, *advice), Colour.GOOD))
 
 
+class AdoptVariant(Action, frozen=True):
+    verb = "adopt"
+    variant: str
+
+    async def run(self, reply: Responder) -> None:
+        await _show(reply, await reply.write(tables.adopt, self.variant), _("Rules changed"))
+
+
 def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: Text) -> Card:
     rules = table.rules
     gms = ", ".join(map(mark, table.gms)) or _("none named yet")
     session = text.safe(table.session.name) if table.session else _("No open session")
     characters = ngettext("{count:,} character", "{count:,} characters", table.characters)
+    settings: dict[str, Text] = {
+        "evade_cap": f"`evade_cap` **{rules.evade_cap}**",
+        "evade_cost": _("`evade_cost` **{ap}** AP a die", ap=rules.evade_cost),
+        **{
+            rule: layout("`{0}` **{1}**: {2}", rule, value := getattr(rules, rule), meanings[value])
+            for rule, meanings in _MEANINGS.items()
+        },
+        "variant": layout("`variant` **{0}**: {1}", str(rules.variant), variants.described(rules.variant)),
+    }
+    warning = rules.pings != "off" and role_warning(table.gms, roles)
+    if table.changed:
+        rest = text.small(_("/table show has the other rules."))
+        return Card(text.lines(text.bold(heading), *map(settings.get, table.changed), warning, rest))
     return Card(
         text.lines(
-            text.dotted(text.bold(heading), ", ".join(f"`{rule}`" for rule in table.changed)),
+            text.bold(heading),
             table.home_channel and _("Plays at the table of <#{channel}>", channel=table.home_channel),
             _("GM: {gms} (and anyone with Manage Channels)", gms=gms),
-            rules.pings != "off" and role_warning(table.gms, roles),
+            warning,
             text.dotted(session, _("Turn {number}", number=table.turn), characters),
             session_cog.fullness_warning(table.fullness),
-            f"`evade_cap` **{rules.evade_cap}**",
-            _("`evade_cost` **{ap}** AP a die", ap=rules.evade_cost),
-            *(
-                layout("`{0}` **{1}**: {2}", rule, value := getattr(rules, rule), meanings[value])
-                for rule, meanings in _MEANINGS.items()
-            ),
+            *settings.values(),
         )
     )
 

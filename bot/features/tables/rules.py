@@ -12,6 +12,7 @@ from bot.core.rights import NotAllowed
 from bot.core.transaction import Place, Transaction, settle_table
 from bot.features.sessions import rules as sessions
 from bot.features.sessions.rules import Session
+from bot.features.tables import variants
 from mechanics import limits
 from mechanics.errors import Refusal
 from mechanics.messages import _
@@ -44,11 +45,20 @@ def show(tx: Transaction) -> Setup:
 
 def set_rules(tx: Transaction, wanted: Mapping[str, Any]) -> Setup:
     rights.require_or_become_gm(tx, _("Only a GM can change the table's rules."))
+    if "variant" in wanted:
+        wanted = {**wanted, "variant": variants.read(tx, wanted["variant"])}
     change = RulesChanged(tx.table.rules, dataclasses.replace(tx.table.rules, **wanted))
     if change.changed:
         tx.save_table(rules=change.after)
         log.record(tx, change, audience=Audience())
     return dataclasses.replace(show(tx), changed=list(change.changed))
+
+
+def adopt(tx: Transaction, variant: str) -> Setup:
+    """Answer the button on a question about a variant."""
+    if not (setup := set_rules(tx, {"variant": variant})).changed:
+        raise Refusal(_("This table plays by {variant} already.", variant=variant))
+    return setup
 
 
 def name_gm(tx: Transaction, gm: Gm, person: Person | None = None) -> Setup:

@@ -26,10 +26,6 @@ class Game:
     quick: bool
 
 
-def is_empty(tx: Transaction) -> bool:
-    return not tx.table.last_entry
-
-
 def is_on_offer(tx: Transaction) -> bool:
     return rights.is_gm_if_named(tx) and not sessions.running(tx)
 

@@ -33,7 +33,6 @@ async def test_hilo(server):
     opposed = await ana("odds hilo", trait="4", versus="3")
     assert "**53.0%** of the time.\nTie **5.7%** · Loss **41.3%**" in opposed
     assert (await ana("odds roll", dice="hilo 4", versus="hilo 3")).text == opposed.text
-    assert "Hilo, alone or against Hilo" in await ana.refused("odds roll", dice="hilo 4", versus="2d6")
     assert "-99 to 99" in await ana.refused("odds hilo", versus="100")
     assert (await ana("odds hilo", trait="99", secret=True)).private
     await server.restart()
@@ -134,7 +133,7 @@ async def test_a_fight_on_a_busy_host_owns_up_to_its_wider_margin(arena, no_char
 async def test_only_small_dice_take_the_quick_lane(server, no_charts):
     for dice, job in {"4d6kh3": odds_jobs.small_dice_odds, "3d6!": odds_jobs.dice_odds}.items():
         await server.ana("odds roll", dice=dice)
-        assert server.bot.worker.known(job, dice, {}, None)
+        assert server.bot.worker.known(job, dice, {}, None, STANDARD)
 
 
 async def test_ordinary_dice(arena):

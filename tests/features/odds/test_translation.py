@@ -9,7 +9,8 @@ import pytest
 
 from bot import charts
 from bot.charts.draw import lay_out
-from bot.features.help.cog import TOPICS, help_card
+from bot.features.help.cog import help_card
+from bot.features.help.pages import TOPICS
 from bot.features.odds import answers, dice_answer
 from bot.features.odds.luck import LuckReport
 from bot.features.odds.rules import Art, LineUp

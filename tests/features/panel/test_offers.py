@@ -5,6 +5,7 @@ from fractions import Fraction
 
 import pytest
 
+from bot.core.records import TableRules
 from bot.features.panel import splits
 from mechanics import advice, wota
 from mechanics.ap import Pool, Rules
@@ -25,7 +26,7 @@ async def aimed(seat, target):
 def test_the_few_rhythms_can_all_hit_and_harm_and_hold_the_one_that_odds_recommends(stance):
     for art in range(3, 31):
         for target in (Pool(17, 17), Pool(3, 9, 6)):
-            every = splits.outlooks(art, Rules(), target, stance, True)
+            every = splits.outlooks(art, TableRules(), target, stance, True)
             best = advice.recommended(art, None, target, Rules(), stance)
             offered = splits.worth_taking(every, best)
             assert best == splits.thriftiest(every) and best in [each.rhythm for each in offered]
