@@ -19,6 +19,7 @@ NOT_TRIED = {
     "_attributes_card",
     "_export",
     "_move_card",
+    "_rout_card",
     "closed_card",
     "live_board",
     "export_card",
@@ -115,7 +116,7 @@ async def test_missing_emoji_and_a_missing_permission_are_named_with_what_they_s
     del rig.discord.application.emojis[:3]
     channel.bot_permissions &= ~ATTACH_FILES
     emoji, permission = await faults(rig, channel.id)
-    assert "3 of the 22 dice emoji are missing" in emoji and "lacks Attach Files" in permission
+    assert "3 of the 34 dice emoji are missing" in emoji and "lacks Attach Files" in permission
     assert rig.discord.requests["send_message"] == 2
     assert standing(rig) == []
 

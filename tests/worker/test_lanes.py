@@ -35,7 +35,7 @@ def blocking(worker, like, marker):
 async def test_figures_wait_for_neither_files_nor_pictures_and_pictures_not_for_files(worker, tmp_path):
     held = [blocking(worker, ownership_cards.export_table, tmp_path / "go")]
     assert (await worker.run(draw_chart, LuckChart("Luck", []))).startswith(b"\x89PNG")
-    assert len(await worker.run(draw_faces)) == 22
+    assert len(await worker.run(draw_faces)) == 34
     held.append(blocking(worker, draw_chart, tmp_path / "go"))
     await asyncio.sleep(0)
     assert (await worker.run(odds_jobs.compare_splits, Matchup(8))).best == 3

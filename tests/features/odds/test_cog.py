@@ -6,6 +6,7 @@ from bot.chat import base
 from bot.chat.responder import Responder
 from bot.features.odds import jobs as odds_jobs
 from bot.worker.declaring import WorkerFailed
+from mechanics.variants import STANDARD
 
 
 async def has_chart(card):
