@@ -115,7 +115,7 @@ class Clatter(Bot):
     async def verify_boards(self, seats: Sequence[Seat]) -> None:
         pools = [(seat.board, self.ledger.pools[seat.channel.id]) for seat in seats if seat.board]
         if pools:
-            await eventually(lambda: all(f"**{ap}/" in board.text for board, ap in pools), PATIENCE)
+            await eventually(lambda: all(f" {ap}/" in board.text for board, ap in pools), PATIENCE)
             await asyncio.sleep(upkeep.INTERVAL + 0.1)
 
     async def wait_for_faces(self) -> None:

@@ -138,6 +138,8 @@ def extend_page(preview: simcord.Preview) -> None:
         response = await serve_file(request)
         if name := _ADDITIONS.get(request.path):
             response.text += resources.files(__package__).joinpath(name).read_text(encoding="utf-8")
+        elif request.path == "/commands.js":  # It lists each option with dots in place of its description.
+            response.text = response.text.replace('-ellipsis", "…")', '-ellipsis", value.description)')
         return response
 
     preview._server._static = with_addition  # type: ignore[method-assign]

@@ -1,4 +1,4 @@
-"""What a turn asks of the GM. This file also runs in a checkout of 0605377, which gave the figures below."""
+"""What a turn asks of the GM. The same script, run at 0605377, gave the figures below."""
 
 import pytest
 

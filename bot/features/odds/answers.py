@@ -1,15 +1,24 @@
 """Answers about chance. Each is a few lines that stand alone, a chart of the same figures, and the tables."""
 
 import dataclasses
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from itertools import zip_longest
-from typing import NamedTuple
 
 from bot import charts, text
 from bot.core import wording
 from bot.features.odds.luck import LuckReport
+from bot.features.odds.parts import (
+    Answer,
+    Column,
+    Figure,
+    chance_figure,
+    distribution,
+    floats,
+    mean_figure,
+    table,
+    table_chart,
+)
 from bot.features.odds.rules import LineUp, WotaQuestion, with_reasons
 from mechanics import hilo, limits, luck, wota
 from mechanics.advice import Comparison, PoolSize, Prospect, Survey
@@ -18,7 +27,6 @@ from mechanics.attributes import Sum
 from mechanics.messages import (
     Text,
     _,
-    applied,
     decimal,
     joined,
     layout,
@@ -32,7 +40,6 @@ from mechanics.race import Matchup
 from mechanics.simulation import MOST_TURNS, Forecast
 from mechanics.variants import STANDARD, Variant
 
-PHONE_WIDTH = 26  # A phone shows this many characters of a code block.
 _NEARBY_TRAITS = 3  # The details list this many on each side of the trait.
 _MOST_FIGHTERS_NAMED = 12  # This limits the card and its chart. The details have everyone.
 _MOST_LEFT_OUT_NAMED = 6
@@ -73,47 +80,6 @@ _TACTICS_IN_FULL = text.sentences(
     ),
     _("An Art is the one last used in an attack, or else the highest attribute."),
 )
-
-
-class Figure(NamedTuple):
-    """One of the few numbers by which two answers to a question are told apart."""
-
-    name: Text
-    value: Fraction | int
-    written: Text
-
-
-class Column(NamedTuple):
-    """One measure of a table that is drawn as bars."""
-
-    name: Text
-    values: Mapping[Text, Fraction]  # by row
-    write: Callable[[Fraction], Text] = percent
-    tone: charts.Tone = "plain"
-    best: Text = ""  # This row gets a star.
-
-
-@dataclass(frozen=True, slots=True)
-class Answer:
-    text: Text  # Its first line answers the question.
-    details: Text = ""
-    chart: charts.Chart | None = None
-    # These serve to set it beside the answer under another variant.
-    subject: Text = ""
-    figures: Sequence[Figure] = ()
-    columns: Sequence[Column] = ()
-
-    @property
-    def alt_text(self) -> Text:
-        return _("A chart of these figures. {figures}.", figures=applied(_as_prose, self.text))
-
-
-def chance_figure(name: Text, chance: Fraction) -> Figure:
-    return Figure(name, chance, percent(chance))
-
-
-def mean_figure(name: Text, mean: Fraction) -> Figure:
-    return Figure(name, mean, decimal(mean))
 
 
 def for_hilo(trait: int, variant: Variant = STANDARD) -> Answer:
@@ -475,62 +441,9 @@ def about_left_out(reasons: Mapping[str, Text]) -> Text:
     return names and _("Left out: {names}", names=names)
 
 
-def table(headings: Sequence[Text], rows: Iterable[Sequence[Text]], names_first: bool = False) -> Text:
-    """Return columns in fixed width, aligned once they are translated. Keep them within PHONE_WIDTH."""
-    return applied(_aligned, tuple(map(tuple, (headings, *rows))), names_first)
-
-
-def table_chart(
-    title: Text, heading: Text, rows: Sequence[Text], columns: Sequence[Column]
-) -> charts.TableChart:
-    """Return these rows as bars. Chances are drawn against 100%, and other figures against the largest."""
-    largest = max(
-        (each.values[row] for each in columns for row in rows if each.write is not percent), default=1
-    )
-    measures = [
-        charts.Measure(
-            name,
-            [float(values[row] / (1 if write is percent else largest or 1)) for row in rows],
-            [write(values[row]) for row in rows],
-            rows.index(best) if best else None,
-            tone,
-        )
-        for name, values, write, tone, best in columns
-    ]
-    return charts.TableChart(title, heading, rows, measures)
-
-
-def distribution(
-    name: Text,
-    chances: Mapping[int, Fraction],
-    mean: Fraction,
-    marked: frozenset[int],
-    marked_as: Text,
-    tone: charts.Tone,
-) -> charts.Distribution:
-    """Return one panel of a chart, with its mean written beside its name."""
-    note = _("mean {mean}", mean=decimal(mean))
-    return charts.Distribution(name, _floats(chances), float(mean), note, marked, marked_as, tone)
-
-
 def _for(*sources: Text) -> Text:
     named = listed(filter(None, sources))
     return named and _("These odds are for {sources}.", sources=named)
-
-
-def _as_prose(card_text: str) -> str:
-    return ". ".join(line.rstrip(".:") for line in text.unmarked(card_text).splitlines())
-
-
-def _aligned(rows: Sequence[Sequence[str]], names_first: bool) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    if names_first:
-        rows = [[row[0].ljust(widths[0]), *row[1:]] for row in rows]
-    return text.fixed_width("\n".join(" ".join(map(str.rjust, row, widths)).rstrip() for row in rows))
-
-
-def _floats(chances: Mapping[int, Fraction]) -> dict[int, float]:
-    return {value: float(chance) for value, chance in chances.items()}
 
 
 def _as_options(rules: Rules) -> str:
@@ -544,7 +457,7 @@ def _nearby_traits(trait: int) -> range:
 
 def _band_area(odds: hilo.Odds, band: hilo.Band, variant: Variant) -> charts.BandArea:
     totals = {total: chance for total, chance in odds.totals.items() if hilo.band_of(total, variant) is band}
-    return charts.BandArea(hilo.GAME.wording[band], percent(odds.bands[band]), _floats(totals))
+    return charts.BandArea(hilo.GAME.wording[band], percent(odds.bands[band]), floats(totals))
 
 
 def _splits_to_show(comparison: Comparison, most: int) -> Sequence[Prospect]:

@@ -22,7 +22,7 @@ from bot.chat.responder import Responder
 from bot.features.dice.events import variant_note
 from bot.features.odds import answers, comparing, jobs, luck, spreadsheet
 from bot.features.odds import rules as odds
-from bot.features.odds.answers import Answer
+from bot.features.odds.parts import Answer
 from bot.features.tables.cog import AdoptVariant
 from bot.worker.declaring import WorkerFailed
 from mechanics import advice, games, hilo, race, variants

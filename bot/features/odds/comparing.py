@@ -4,7 +4,7 @@ import dataclasses
 
 from bot import charts, text
 from bot.features.dice.events import variant_note
-from bot.features.odds.answers import Answer, Figure, table_chart
+from bot.features.odds.parts import Answer, Figure, table_chart
 from mechanics.messages import Text, _, applied
 from mechanics.variants import Variant
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
-from bot.features.odds.answers import Answer
+from bot.features.odds.parts import Answer
 from bot.worker.declaring import FIGURES, Lane, job
 from mechanics.advice import Comparison, Survey
 from mechanics.ap import Rules

@@ -17,7 +17,7 @@ from bot.features.board import cog as board_cog
 from bot.features.panel.cog import FillIn
 from bot.features.sessions import cog as session_cog
 from bot.features.welcome import rules as welcome
-from bot.features.welcome.rules import Game
+from bot.features.welcome.rules import NewGame
 from mechanics import limits
 from mechanics.messages import _
 
@@ -86,7 +86,7 @@ def welcome_card(private: bool = False) -> Card:
     )
 
 
-def game_card(game: Game) -> Card:
+def game_card(game: NewGame) -> Card:
     return session_cog.start_card(
         game.started,
         _("Foes: {names}", names=text.several(game.foes)) if game.foes else "",

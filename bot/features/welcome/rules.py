@@ -20,7 +20,7 @@ _COUNTED = re.compile(r"(?:(\d+) ?[x×]? )?(.+?)(?: [x×] ?(\d+)|×(\d+))?", re.
 
 
 @dataclass(frozen=True, slots=True)
-class Game:
+class NewGame:
     started: Started
     foes: list[str]
     quick: bool
@@ -42,7 +42,7 @@ def require_may_set_up(tx: Transaction) -> None:
         )
 
 
-def set_up(tx: Transaction, session: str, foes: str, quick: bool) -> Game:
+def set_up(tx: Transaction, session: str, foes: str, quick: bool) -> NewGame:
     """Apply the form of Run a game. `quick` NPCs take the safest Evade, and their damage at once."""
     require_may_set_up(tx)
     try:
@@ -53,7 +53,7 @@ def set_up(tx: Transaction, session: str, foes: str, quick: bool) -> Game:
     except Refusal as refusal:  # A form closes for good, so what was typed is handed back.
         advice = _("Nothing was set up. Press Run a game again.")
         raise Refusal(text.sentences(refusal.message, advice), foes.strip()) from None
-    return Game(started, made, quick and bool(made) and tx.table.rules.damage != "off")
+    return NewGame(started, made, quick and bool(made) and tx.table.rules.damage != "off")
 
 
 def _add(tx: Transaction, line: str, quick: bool) -> list[str]:

@@ -5,7 +5,7 @@ import pytest
 
 from bot import charts, text
 from bot.features.odds import answers
-from bot.features.odds.answers import PHONE_WIDTH
+from bot.features.odds.parts import PHONE_WIDTH
 from mechanics import advice
 from mechanics.advice import survey
 from mechanics.ap import Pool, Rules
