@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from mechanics import hilo, limits, names, notation, ordinary, wota
+from mechanics.errors import Refusal
 from mechanics.game import AnyGame, Sheet
-from mechanics.messages import pgettext
+from mechanics.messages import _, pgettext
 
 _ALL: list[AnyGame] = [hilo.GAME, wota.GAME, ordinary.GAME]
 GAMES = {game.id: game for game in _ALL}
@@ -15,7 +16,7 @@ STAND_IN = "2d1"
 
 _IDS = "|".join(game.id for game in _ALL if game is not ordinary.GAME)
 _DICE = re.compile(r"(?<![^\W\d])[dwк][\d%f]", re.IGNORECASE)
-_COMPARISON = re.compile(r"([<>=≥≤⩾⩽≧≦＜＞＝]+)")
+_COMPARISON = re.compile(r"([<>=≥≤⩾⩽≧≦＜＞＝]+)(?![^\[]*\])")  # One in a [tag] is only text.
 _SHORT_FORM = re.compile(rf"/?({_IDS})(?![^\W\d])\s*(.*)", re.IGNORECASE)
 
 
@@ -31,6 +32,8 @@ class Line:
 def read(text: str) -> Line:
     text = names.checked(pgettext("subject", "A dice expression"), text, limits.EXPRESSION)
     body, comment = notation.split_comment(text)
+    if (parted := without_test(text, is_short_form)) and parted[1] != STAND_IN:
+        raise Refusal(_("Hilo and WotA rolls take no test. /odds roll gives the chance of one."))
     if short := _SHORT_FORM.fullmatch(names.plain(body)):
         game = GAMES[short[1].casefold()]
         return Line(game, game.read(short[2]), comment)
@@ -68,7 +71,10 @@ def without_test(text: str, is_game: Callable[[str], bool]) -> tuple[str, str] |
     parts = _COMPARISON.split(notation.split_comment(text)[0])
     for place, part in enumerate(parts):
         if place % 2 == 0 and is_game(part.strip()):
-            return part.strip(), "".join([*parts[:place], STAND_IN, *parts[place + 1 :]])
+            if not _DICE.search(test := "".join([*parts[:place], "{}", *parts[place + 1 :]])):
+                return part.strip(), test.replace("{}", STAND_IN, 1)
+            if place == 0:
+                raise Refusal(_("To set this against another roll, use /odds roll and give that as versus."))
     return None
 
 

@@ -128,7 +128,7 @@ STANDARD = Variant()
 
 
 def of(variant: Variant | str | None) -> Variant:
-    return read(variant) if isinstance(variant, str) else variant or STANDARD
+    return STANDARD if variant is None else variant if isinstance(variant, Variant) else read(str(variant))
 
 
 @lru_cache(maxsize=256)

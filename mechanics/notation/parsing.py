@@ -111,7 +111,8 @@ class _ExpressionBuilder(Transformer[Token, Expression]):
         targets = [part for part in rest if not isinstance(part, Token)]
         if signs[1:] and ({sign[0] for sign in signs} not in ({"<"}, {">"}) or has_dice(total)):
             raise Refusal(_("A range has the roll between its two ends, like 7<=2d6+1<=9."))
-        if signs[1:]:  # The first end stands before the roll, so its sign is turned round.
+        if signs and not has_dice(total) and (signs[1:] or has_dice(targets[0])):
+            # The first end stands before the roll, so its sign is turned round.
             total, targets[0], signs[0] = targets[0], total, signs[0].translate(_TURNED)
         if any(map(has_dice, targets)):
             raise Refusal(

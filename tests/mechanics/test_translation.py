@@ -41,7 +41,7 @@ ROLLS = r"""
     600d6!>5; d6rr<7; d1!; d6/0; d6/dF; d6*9999999999999; 3+1 # 2d6; 1+Loop; 1+Leap; 1+Stats; 1+Save
     Long+Long; (Slot 0)d6; 4d6k3; 4d6d1; 2d6r1; 2d6ro<5; d6e6; d6!4; d66; 4d6kh3kl2; 4d6kh3ro1; d6ro1!; d6!!
     d20>5; d6//Daring; d6 // hit; d6+W12; d6[2]; +d20; -d20; 2d6++1; 2d6--1; 2d6-H; 3 d6
-    1<d6>2
+    1<d6>2; hilo 3>7; hilo 3>d6
 """
 TOO_LONG = ["(" * 21 + "1", "1" * 301, "1+" + "ﷺ" * 20, "d6 # " + "!" * 201, "1+" + "Q" * 51]
 VARIANTS = ["zz", "up 1", "hit 2 hit 3", "bands 1", "z" * 201]

@@ -78,7 +78,7 @@ def test_case_order_and_separators_do_not_matter(typed):
     ("typed", "cause"),
     [
         ("hti 3", {"typed": "“hti”"}),
-        ("3", {"typed": "“3”"}),
+        (3, {"typed": "“3”"}),
         ("slow <3", {"typed": "“<”"}),
         ("standard, hit 3", {"typed": "“standard”"}),
         ("hit 3, hit 2", {"word": "hit"}),

@@ -53,7 +53,7 @@ async def test_a_newcomers_first_minute(tmp_path):
         await expect(phone.suggestions).to_contain_text(["Fighting"])
         await keys.type("\n3")
         await phone.touch(page.locator(".command-ghost"))
-        await expect(page.get_by_role("option", name="target")).to_contain_text("Whom it is aimed at")
+        await expect(page.locator('[data-value="target"]')).to_contain_text("Whom it is aimed at")
         await phone.touch(phone.suggestions.filter(has_text="target"))
         await phone.touch(phone.suggestions.filter(has_text="Goblin 2"))
         await phone.touch(page.locator("#send-message"))

@@ -121,6 +121,8 @@ def for_hilo(trait: int, variant: Variant = STANDARD) -> Answer:
             chance_figure(_("Succeeds outright"), chances[3] + chances[4]),
             chance_figure(_("Succeeds at a cost"), chances[2]),
             chance_figure(_("Fails"), chances[0] + chances[1]),
+            chance_figure(hilo.GAME.wording[hilo.Band.EXTRAORDINARY_SUCCESS], chances[4]),
+            chance_figure(hilo.GAME.wording[hilo.Band.EXTRAORDINARY_FAILURE], chances[0]),
         ],
         [Column(_("Chance"), {hilo.GAME.wording[band]: chance for band, chance in odds.bands.items()})],
     )
@@ -188,7 +190,7 @@ def for_splits(comparison: Comparison) -> Answer:
         text.lines(verdict, _why_best(comparison), _assumptions(comparison, best)),
         text.lines(heading, _split_tables(comparison)),
         table_chart(title, _("Rhythm"), [str(p.rhythm) for p in shown], columns),
-        _("The best split of Art {art}", art=art),
+        _with_evade(_("The best split of Art {art}", art=art), comparison.matchup),
         [_best_figure(comparison), *_attack_figures(comparison, best)],
         columns,
     )
@@ -243,7 +245,7 @@ def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
             rhythm and _evades_table(declared),
         ),
         charts.DistributionChart(_("{dice}: hits {chance}", dice=str(rolled), chance=success), panels),
-        str(declared),
+        _with_evade(str(declared), matchup),
         [*_attack_figures(comparison, prospect), _best_figure(comparison)],
     )
 
@@ -382,7 +384,10 @@ def for_fight(line_up: LineUp, forecast: Forecast) -> Answer:
         ),
         dataclasses.replace(table_chart(_("Who wins"), "", [*chances], [column]), shares=shares),
         _("This fight"),
-        [chance_figure(_("The party wins"), win), mean_figure(_("Turns on average"), mean_turns)],
+        [
+            Figure(_("The party wins"), win, percent(win), forecast.margin),
+            mean_figure(_("Turns on average"), mean_turns),
+        ],
         [column],
     )
 
@@ -469,6 +474,10 @@ def _splits_to_show(comparison: Comparison, most: int) -> Sequence[Prospect]:
     return [comparison.prospects[rhythm] for rhythm in sorted(list(wanted)[:most])]
 
 
+def _with_evade(subject: Text, matchup: Matchup) -> Text:
+    return joined(", ", subject, matchup.typed_evade and _("Evade {evade}", evade=matchup.typed_evade))
+
+
 def _best_figure(comparison: Comparison) -> Figure:
     return Figure(_("Best Rhythm"), comparison.best, str(comparison.best))
 
@@ -479,6 +488,8 @@ def _attack_figures(comparison: Comparison, prospect: Prospect) -> list[Figure]:
         mean_figure(_("Mean Intensity"), prospect.rolled.mean_intensity),
         mean_figure(_("Mean Duration"), prospect.rolled.mean_duration),
     ]
+    if comparison.matchup.rules.evade_cap:
+        figures.insert(1, Figure(_("The target Evades"), prospect.evade, str(prospect.evade)))
     if comparison.matchup.target:
         figures.append(chance_figure(_("K.O. in one hit"), prospect.one_hit))
     if prospect.race is not None:

@@ -95,7 +95,8 @@ class Question(Action, frozen=True):
 
     async def files(self, reply: Responder) -> list[Attachment]:
         content = await self.as_csv(reply)
-        return [Attachment("distribution.csv", content)] if content else []
+        name = re.sub(r",? ", "_", f"distribution {self.bent}")
+        return [Attachment(f"{name}.csv", content)] if content else []
 
     async def answer_in_turn(self, reply: Responder, private: bool) -> Answer:
         """Answer a table's questions one at a time, so that other tables' rolls and odds get in between."""

@@ -128,7 +128,11 @@ def _totals_table(spread: Spread) -> Text:
         totals = sorted({int(chance * 10): total for total, chance in reversed(below.items())}.values())
     headings = [pgettext("column", "Total"), pgettext("column", "Exactly"), pgettext("column", "At least")]
     rows = [(signed(t), percent(spread.chances[t]), percent(1 - below[t])) for t in totals]
-    return text.lines(text.bold(text.safe(spread.notation)), table(headings, rows))
+    return text.lines(
+        text.bold(text.safe(spread.notation)),
+        table(headings, rows),
+        len(rows) < len(spread.chances) and _("-# The file has the totals in between."),
+    )
 
 
 def _panel(spread: Spread, name: Text) -> charts.Distribution:

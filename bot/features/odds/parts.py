@@ -23,6 +23,7 @@ class Figure(NamedTuple):
     name: Text
     value: Fraction | int
     written: Text
+    margin: float = 0  # A simulated figure may be this far from the truth.
 
 
 class Column(NamedTuple):

@@ -27,6 +27,7 @@ from mechanics import limits
 from mechanics.ap import KoRule, OverspendRule, WoundsRule
 from mechanics.errors import Refusal
 from mechanics.messages import Text, _, layout, ngettext
+from mechanics.variants import STANDARD
 
 _NOT_TABLES = (ChannelType.category, ChannelType.forum, ChannelType.media)
 _THIS_TABLE = _("This table")
@@ -209,7 +210,9 @@ def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: Text) -> 
     }
     warning = rules.pings != "off" and role_warning(table.gms, roles)
     if table.changed:
-        rest = text.small(_("/table show has the other rules."))
+        old = table.changed.get("variant", [STANDARD])[0]
+        lost = old != STANDARD and _("This replaces the whole of `{variant}`.", variant=str(old))
+        rest = text.small(text.sentences(lost, _("/table show has the other rules.")))
         return Card(text.lines(text.bold(heading), *map(settings.get, table.changed), warning, rest))
     return Card(
         text.lines(

@@ -1,8 +1,8 @@
 """A table's set-up: its rules, its GMs, and where it is played."""
 
 import dataclasses
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from bot.core import log, posts, rights, tables
@@ -27,7 +27,7 @@ class Setup:
     characters: int
     home_channel: int | None  # This is None when the table belongs to the caller's channel.
     fullness: int  # percent of the quota
-    changed: Collection[str] = ()  # These rules have just been changed.
+    changed: Mapping[str, tuple[Any, Any]] = field(default_factory=dict)  # old and new, by rule
 
 
 def show(tx: Transaction) -> Setup:
@@ -51,7 +51,7 @@ def set_rules(tx: Transaction, wanted: Mapping[str, Any]) -> Setup:
     if change.changed:
         tx.save_table(rules=change.after)
         log.record(tx, change, audience=Audience())
-    return dataclasses.replace(show(tx), changed=list(change.changed))
+    return dataclasses.replace(show(tx), changed=change.changed)
 
 
 def adopt(tx: Transaction, variant: str) -> Setup:

@@ -2,6 +2,7 @@
 
 import csv
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -9,6 +10,7 @@ import pytest
 from bot import charts
 from bot.charts import draw
 from bot.features.odds import answers, comparing, dice_answer
+from bot.features.odds.parts import Figure
 from mechanics import advice, hilo, variants, wota
 from mechanics.ap import Rules
 from mechanics.messages import ENGLISH
@@ -26,6 +28,7 @@ pytestmark = pytest.mark.usefixtures("no_charts")
         ("wota", {"art": "8", "variant": "hit 3"}, "Best Rhythm **2**, down from 3"),
         ("hilo", {"variant": "up 5"}, "Succeeds outright **30.7%**, up from 19.6%"),
         ("hilo", {"versus": "2", "variant": "up 5, down off"}, "Wins **53.3%**, up from 53.0%"),
+        ("hilo", {"variant": "bands 0 6 15 22"}, "Extraordinary Success **1.6%**, down from 2.0%"),
         ("ap", {"art": "8", "variant": "strong 5"}, "One-hit K.O. at 8 AP: **12.1%**, down from 28.9%"),
         ("roll", {"dice": "wota 8 3>=8", "variant": "hit 3"}, "wota 8 3 ≥ 8: **43.8%**, up from 28.9%"),
         ("roll", {"dice": "hilo 3", "variant": "down off"}, "Succeeds outright **21.3%**, up from 19.6%"),
@@ -88,6 +91,7 @@ def test_the_chart_has_what_changes_under_both_rules(ask):
         ("hilo 3>=7", None, [77.31]),
         ("hilo Daring ≥ 7 # Leap", None, [77.31]),
         ("leap>=Daring+4", None, [77.31]),
+        ("7<=hilo 3[a>b]", None, [77.31]),
         ("6<=hilo 3<15", None, [60.80]),
         ("hilo 3", "2d6+3", [46.24, 7.52, 46.24]),
         ("2d6+Daring", "leap", [46.24, 7.52, 46.24]),
@@ -155,3 +159,28 @@ async def test_details_has_the_whole_distribution_as_a_csv(arena):
 async def test_the_csv_of_the_largest_roll_fits_an_upload_and_loses_no_rare_total(arena):
     (rows,) = (await distributions(arena.ana, await arena.ana("odds roll", dice="1000d6"))).values()
     assert len(rows) == 5001 and rows[6000]["chance"].endswith("E-779")
+
+
+async def test_a_comparison_names_the_evade_that_its_figures_count(arena):
+    typed = await arena.ana("odds wota", art="8", rhythm=3, evade=1, variant="hit 2")
+    assert "3d4 + 5d6, Evade 1, with" in typed
+    await arena.gm("char stance", evade="safest", character="Ogre")
+    chosen = await arena.ana("odds wota", art="8", rhythm=3, target="Ogre", variant="hit 3")
+    assert "The target Evades **0**, down from 1" in chosen
+
+
+@pytest.mark.parametrize(
+    ("new", "margin", "said"), [(11, 0.015, "too near"), (15, 0.015, "up"), (11, 0, "up")]
+)
+def test_a_simulated_gap_within_the_margin_has_no_direction(new, margin, said):
+    now, tried = (
+        replace(answers.for_hilo(3), figures=[Figure("Wins", Fraction(n, 100), f"{n}%", margin)])
+        for n in (10, new)
+    )
+    assert str(comparing.beside(now, tried, STANDARD, STANDARD).text).startswith(f"Wins **{new}%**, {said}")
+
+
+@pytest.mark.parametrize("roll", ["hilo 3>=7", "6<=hilo 3<=14", "wota 8 3>=5"])
+async def test_a_games_roll_with_a_test_is_neither_rolled_nor_saved(arena, roll):
+    assert "/odds roll" in await arena.ana.refused("roll", dice=roll)
+    assert "/odds roll" in await arena.ana.refused("saved add", name="Try", roll=roll)

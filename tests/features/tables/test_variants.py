@@ -116,7 +116,7 @@ async def test_the_variant_of_the_table_and_of_each_roll_move_with_an_export_and
     await gm("table rules", variant="up off")
     arena.dice.load(6, 6)
     await arena.ana("hilo", trait="0")
-    await gm("table rules", variant="hit 3")
+    assert "replaces the whole of `up off`" in await gm("table rules", variant="hit 3")
     elsewhere = gm.at(arena.guild.create_text_channel("elsewhere"))
     await elsewhere("table import", file=await (await gm("table export")).file())
     assert "`variant` **hit 3**" in await elsewhere("table show")
