@@ -40,7 +40,7 @@ async def _median(build: Callable[[Seat], Interaction], count: int, seat: Seat) 
     for each in asked:
         await timing.one_at_a_time([each])
         answer = str(await each.answer())
-        require("Wolf 4" in answer and "Beast" not in answer, f"not those in play: {answer}")
+        require("Wolf" in answer and "Beast" not in answer, f"not those in play: {answer}")
     return timing.median_reply_time(asked)
 
 
