@@ -121,7 +121,7 @@ def pools_cards(found: Pools, about_one: bool) -> list[Card]:
         fallen = [who for who in cast if who.ko]
         return gauges.lines([who for who in cast if not who.ko]) + gauges.section(text.KO, fallen)
 
-    body = text.lines(*listed(found.shown), *([] if about_one else found.board.lines))
+    body = text.paragraphs(text.lines(*listed(found.shown)), not about_one and text.lines(*found.board.lines))
     shown = Card(text.lines(_heading(found.board), body or _NO_POOLS))
     if not found.hidden and not found.hidden_lines:
         return [shown]

@@ -27,7 +27,7 @@ pick a target, and press a *Rhythm*; *All splits* has the rest. To heal, pick *H
 Press *Done*, or type `/turn done`, when you have finished. The GM presses *Next turn*.
 
 When you are attacked, each Evade shows the chance of a hit and of a K.O. ★ marks the safest, which does \
- the least harm on average.
+the least harm on average.
 `/char stance evade:safest` answers for you from then on, even while you are away.
 
 `/turn order by:d20+Wits` sets an order of play, and `/turn free` ends it.

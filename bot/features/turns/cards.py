@@ -118,4 +118,6 @@ def _order_card(order: Order, view: EntryView, faces: FaceEmoji) -> Card:
 
 
 def _call(turn: Turn) -> Text:
+    if turn.to_act and not turn.up:
+        return text.lines(_("**The players have finished**, {gm}", gm=whose([None])), status(turn))
     return joined(", ", status(turn), whose([turn.up.owner_id if turn.up else None]))
