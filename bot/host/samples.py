@@ -34,7 +34,7 @@ from bot.features.help.cog import help_card
 from bot.features.help.pages import TOPICS
 from bot.features.history import rules as history
 from bot.features.history.cog import page_card
-from bot.features.odds import answers
+from bot.features.odds import wota_answer
 from bot.features.ownership import cards as ownership_cards
 from bot.features.ownership import cog as ownership_cog
 from bot.features.panel import rules as panel
@@ -200,7 +200,7 @@ def _looking_back(gm: _Seat, player: _Seat) -> _Drawn:
     yield "The list of sessions", session_cog.list_card(gm(sessions.listing))
     recap = player(recap_of, None)
     yield "A recap", session_cog.recap_card(recap), session_cog.recap_charts(recap)
-    odds = answers.for_splits(advice.compare(race.Matchup(limits.ART), racing=False))
+    odds = wota_answer.for_splits(advice.compare(race.Matchup(limits.ART), racing=False))
     yield "Odds", Card(odds.text), [(odds.chart, odds.alt_text)] if odds.chart else []
     yield "The details of odds", Card(odds.details)
     # With the container, the text and the rows that hold them, these make Discord's 40 components.

@@ -29,7 +29,7 @@ from bot.charts.canvas import TONES
 from bot.charts.draw import MOST_BARS, UNSEEN, bins_for, draw, lay_out, staircase
 from bot.charts.jobs import draw_chart
 from bot.chat.card import Colour
-from bot.features.odds import answers
+from bot.features.odds import ap_answer
 from bot.worker.queues import Worker
 from mechanics import hilo, wota
 from mechanics.advice import survey
@@ -162,7 +162,7 @@ CHARTS = {
     "most splits": lambda: splits(50, [1, 2, 3, 4, 6, 8, 9, 10, 12, 20, 30, 40, 50]),
     "fight": lambda: fight([*AWKWARD_NAMES, "W" * 50] + ["Goblin 1"] * 5, 0.6, 0.1),
     "walkover": lambda: fight(["Kenji", "Rat"], 1, 0),
-    "pool sizes": lambda: answers.for_pool_sizes(survey(50, 9, Rules())).chart,
+    "pool sizes": lambda: ap_answer.for_pool_sizes(survey(50, 9, Rules())).chart,
     "luck": lambda: luck(1),
     "one tally": lambda: LuckChart(AWKWARD_NAMES[2], luck(1).tallies[:1]),
     "long luck": lambda: luck(9_000),

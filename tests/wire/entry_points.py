@@ -42,10 +42,10 @@ def listing_imports():
 def few_samples():
     """With two cards for `doctor --channel` to try, one of them with a chart."""
     from bot.chat.card import Card
-    from bot.features.odds import answers
+    from bot.features.odds import hilo_answer
     from bot.host import samples
 
-    odds = answers.for_hilo(3)
+    odds = hilo_answer.for_hilo(3)
     few = [
         samples.Sample("Words", Card("Words")),
         samples.Sample("Odds", Card("Odds"), [(odds.chart, "Odds")]),

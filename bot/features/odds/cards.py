@@ -20,7 +20,17 @@ from bot.chat.card import Attachment, Card
 from bot.chat.pictures import send_with_charts
 from bot.chat.responder import Responder
 from bot.features.dice.events import variant_note
-from bot.features.odds import answers, comparing, jobs, luck, spreadsheet
+from bot.features.odds import (
+    ap_answer,
+    comparing,
+    fight_answer,
+    hilo_answer,
+    jobs,
+    luck,
+    luck_answer,
+    spreadsheet,
+    wota_answer,
+)
 from bot.features.odds import rules as odds
 from bot.features.odds.parts import Answer
 from bot.features.tables.cog import AdoptVariant
@@ -115,7 +125,7 @@ class HiloOdds(Question, frozen=True):
     variant: str = ""
 
     async def answer(self, reply: Responder) -> Answer:
-        return answers.for_hilo(self.trait, self.bent)
+        return hilo_answer.for_hilo(self.trait, self.bent)
 
     async def as_csv(self, reply: Responder) -> bytes:
         return spreadsheet.written([(f"hilo {self.trait}", hilo.odds(self.trait, variant=self.bent).totals)])
@@ -129,7 +139,7 @@ class OpposedOdds(Question, frozen=True):
     variant: str = ""
 
     async def answer(self, reply: Responder) -> Answer:
-        return answers.for_opposed_hilo(self.trait, self.versus, self.bent)
+        return hilo_answer.for_opposed_hilo(self.trait, self.versus, self.bent)
 
     async def as_csv(self, reply: Responder) -> bytes:
         margins = hilo.margins(self.trait, self.versus, self.bent)
@@ -197,9 +207,9 @@ class WotaOdds(Question, frozen=True):
                 log.info("A K.O. race was left out: %s", error)
                 comparison = await asyncio.to_thread(advice.compare, self.matchup, racing=False)
         return (
-            answers.for_splits(comparison)
+            wota_answer.for_splits(comparison)
             if self.rhythm == _NONE
-            else answers.for_one_split(comparison, self.rhythm)
+            else wota_answer.for_one_split(comparison, self.rhythm)
         )
 
     async def as_csv(self, reply: Responder) -> bytes:
@@ -223,8 +233,8 @@ class PoolSizes(Question, frozen=True):
     async def answer(self, reply: Responder) -> Answer:
         asked = self.art, self.rhythm, Rules(ko=self.ko, overspend=self.overspend), self.bent
         if await self.is_heavy(reply):
-            return answers.for_pool_sizes(await reply.bot.worker.run(jobs.pool_sizes, *asked))
-        return answers.for_pool_sizes(await asyncio.to_thread(advice.survey, *asked))
+            return ap_answer.for_pool_sizes(await reply.bot.worker.run(jobs.pool_sizes, *asked))
+        return ap_answer.for_pool_sizes(await asyncio.to_thread(advice.survey, *asked))
 
 
 class DiceOdds(Question, frozen=True):
@@ -288,7 +298,7 @@ class FightOdds(Question, frozen=True):
         line_up = await reply.read(
             odds.line_up, _from_runs(self.party), _from_runs(self.foes), tried, self.bent
         )
-        return answers.for_fight(line_up, await reply.bot.worker.run(jobs.forecast, line_up.battle))
+        return fight_answer.for_fight(line_up, await reply.bot.worker.run(jobs.forecast, line_up.battle))
 
 
 class LuckOdds(Question, frozen=True):
@@ -301,7 +311,7 @@ class LuckOdds(Question, frozen=True):
         return await reply.read(luck.log_is_long)
 
     async def answer(self, reply: Responder) -> Answer:
-        return answers.for_luck(await reply.scan(luck.report, self.character, self.session))
+        return luck_answer.for_luck(await reply.scan(luck.report, self.character, self.session))
 
 
 def _escaped(words: str) -> str:

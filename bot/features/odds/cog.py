@@ -10,7 +10,7 @@ from bot.core import suggestions
 from bot.features.dice import cog as dice_cog
 from bot.features.dice.cog import DiceCount
 from bot.features.history import cog as history_cog
-from bot.features.odds import answers, luck
+from bot.features.odds import footnotes, luck
 from bot.features.odds import rules as odds
 from bot.features.odds.cards import (
     DiceOdds,
@@ -110,7 +110,7 @@ class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chance
             dice, rules = asked.art.value, asked.matchup.rules
             rhythm = advice.by_intensity_per_ap(dice, reply.table.rules.variant) if rhythm is None else rhythm
             question = PoolSizes(0, dice, rhythm, rules.ko, rules.overspend)
-            await question.send(reply, secret or asked.private, answers.about_sums(asked.art), variant)
+            await question.send(reply, secret or asked.private, footnotes.about_sums(asked.art), variant)
 
     @command(_("GM: how a fight is likely to end, by playing it out many times"))
     @options(party=_PARTY, foes=_FOES, ko=_KO, overspend=_OVERSPEND, variant=_VARIANT)
@@ -125,7 +125,7 @@ class OddsCog(commands.GroupCog, name="odds", description=translatable(_("Chance
     ) -> None:
         async with Responder(interaction, private=True) as reply:
             sides = await reply.read(odds.sides, party, foes, odds.Tried(ko, overspend))
-            await FightOdds.of(sides).send(reply, True, answers.about_left_out(sides.left_out), variant)
+            await FightOdds.of(sides).send(reply, True, footnotes.about_left_out(sides.left_out), variant)
 
     @command(_("The distribution of any dice, a test, or one roll against another"))
     @options(
@@ -176,11 +176,11 @@ async def _send_answer(
     question: Question
     match asked:
         case odds.HiloQuestion(trait, versus) if versus:
-            question, about = OpposedOdds(0, trait.value, versus.value), answers.about_sums(trait, versus)
+            question, about = OpposedOdds(0, trait.value, versus.value), footnotes.about_sums(trait, versus)
         case odds.HiloQuestion(trait):
-            question, about = HiloOdds(0, trait.value), answers.about_sums(trait)
+            question, about = HiloOdds(0, trait.value), footnotes.about_sums(trait)
         case odds.WotaQuestion():
-            question, about = WotaOdds.of(asked.matchup, asked.rhythm), answers.about_attack(asked)
+            question, about = WotaOdds.of(asked.matchup, asked.rhythm), footnotes.about_attack(asked)
         case odds.DiceQuestion():
-            question, about = DiceOdds.of(asked), answers.about_attributes(asked.attributes)
+            question, about = DiceOdds.of(asked), footnotes.about_attributes(asked.attributes)
     await question.send(reply, secret or asked.private, about, variant)

@@ -6,8 +6,15 @@ from itertools import accumulate
 
 from bot import charts, text
 from bot.features.odds import spreadsheet
-from bot.features.odds.answers import contest_figures
-from bot.features.odds.parts import Answer, Figure, chance_figure, distribution, mean_figure, table
+from bot.features.odds.parts import (
+    Answer,
+    Figure,
+    chance_figure,
+    contest_figures,
+    distribution,
+    mean_figure,
+    table,
+)
 from mechanics import games, hilo, wota
 from mechanics.messages import Text, _, decimal, layout, ngettext, percent, pgettext, signed
 from mechanics.notation import Odds, Spread

@@ -6,15 +6,12 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from bot import charts, text
-from mechanics.messages import (
-    Text,
-    _,
-    applied,
-    decimal,
-    percent,
-)
+from mechanics.ap import Rules
+from mechanics.messages import Text, _, applied, decimal, percent, pgettext
 
 PHONE_WIDTH = 26  # A phone shows this many characters of a code block.
+# Translators: Short for Rhythm. A whole table should fit in 26 characters.
+RHYTHM_HEADING = pgettext("column", "R")
 
 
 class Figure(NamedTuple):
@@ -38,6 +35,8 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Answer:
+    """A few lines that stand alone, a chart of the same figures, and the tables."""
+
     text: Text  # Its first line answers the question.
     details: Text = ""
     chart: charts.Chart | None = None
@@ -57,6 +56,15 @@ def chance_figure(name: Text, chance: Fraction) -> Figure:
 
 def mean_figure(name: Text, mean: Fraction) -> Figure:
     return Figure(name, mean, decimal(mean))
+
+
+def contest_figures(win: Fraction, tie: Fraction, loss: Fraction) -> list[Figure]:
+    return [chance_figure(_("Wins"), win), chance_figure(_("Ties"), tie), chance_figure(_("Loses"), loss)]
+
+
+def as_options(rules: Rules) -> str:
+    """Return the rules as one would type them, which is the same in every language."""
+    return f"ko:{rules.ko} · overspend:{rules.overspend}"
 
 
 def table(headings: Sequence[Text], rows: Iterable[Sequence[Text]], names_first: bool = False) -> Text:

@@ -11,7 +11,16 @@ from bot import charts
 from bot.charts.draw import lay_out
 from bot.features.help.cog import help_card
 from bot.features.help.pages import TOPICS
-from bot.features.odds import answers, dice_answer
+from bot.features.odds import (
+    ap_answer,
+    dice_answer,
+    fight_answer,
+    footnotes,
+    hilo_answer,
+    luck_answer,
+    parts,
+    wota_answer,
+)
 from bot.features.odds.luck import LuckReport
 from bot.features.odds.rules import Art, LineUp
 from mechanics import advice, hilo, luck
@@ -38,23 +47,23 @@ def fight(size, hurried):
     battle = Battle(fighters, Rules(), range(size) if hurried else ())
     arts = [Art("Stab", 4), Art("", 4), *[None] * (size - 2)]
     forecast = Forecast(600, 300, 100, {1: 400, 2: 600}, [500] * size, hurried)
-    return answers.for_fight(LineUp(battle, ["Kenji"] * size, arts), forecast)
+    return fight_answer.for_fight(LineUp(battle, ["Kenji"] * size, arts), forecast)
 
 
 def lucks():
     bands = hilo.GAME.tallies(Counter({(hilo.STANDARD, 3, hilo.Band.SUCCESS): 2}))
     fair, loaded = (luck.faces(6, Counter([*range(1, 7), *extra] * 1000)) for extra in ([], [6]))
     for tallies in ([*bands, loaded], [fair], bands, []):
-        yield answers.for_luck(LuckReport(_("This table"), 1200, tallies, False))
+        yield luck_answer.for_luck(LuckReport(_("This table"), 1200, tallies, False))
 
 
 DICE = [("2d6", "1d12"), ("2x 1d6>=3", None), ("3d6!", None), ("1d2!", None), ("3d6>10", None)]
 ANSWERS = {
-    "hilo": lambda: [answers.for_hilo(3)],
-    "opposed": lambda: [answers.for_opposed_hilo(4, 3)],
-    "splits": lambda: map(answers.for_splits, splits()),
-    "one split": lambda: (answers.for_one_split(each, r) for each in splits() for r in (each.best, 0, 1)),
-    "pool sizes": lambda: (answers.for_pool_sizes(advice.survey(8, 5, rules)) for rules in RULES),
+    "hilo": lambda: [hilo_answer.for_hilo(3)],
+    "opposed": lambda: [hilo_answer.for_opposed_hilo(4, 3)],
+    "splits": lambda: map(wota_answer.for_splits, splits()),
+    "one split": lambda: (wota_answer.for_one_split(each, r) for each in splits() for r in (each.best, 0, 1)),
+    "pool sizes": lambda: (ap_answer.for_pool_sizes(advice.survey(8, 5, rules)) for rules in RULES),
     "fight": lambda: [fight(2, hurried=False), fight(14, hurried=True)],
     "luck": lucks,
     "dice": lambda: (dice_answer.answer(dice, {}, versus) for dice, versus in DICE),
@@ -64,7 +73,7 @@ OTHER_CHARTS = {
     "no rolls": charts.LuckChart("", []),
     "a die not rolled": charts.LuckChart("", [charts.LuckBars("", ["1"], [n], [1]) for n in (1, 0)]),
     "grouped and cut": charts.DistributionChart(
-        "", [answers.distribution("", BELL, Fraction(0), frozenset(), "", "good")]
+        "", [parts.distribution("", BELL, Fraction(0), frozenset(), "", "good")]
     ),
     "no pools": charts.PoolChart("", [], {}, 0),
     "pools": charts.PoolChart("", session(["Kenji"] * 9, 200, 100).lines, {0: 1, 100: 2}, 200),
@@ -100,7 +109,7 @@ def test_the_words_that_drawing_adds(name):
 
 @pytest.mark.parametrize("count", [1, 7])
 def test_who_is_left_out_of_a_fight(count):
-    check_text(answers.about_left_out({f"Kenji {number}": _("no Art") for number in range(count)}))
+    check_text(footnotes.about_left_out({f"Kenji {number}": _("no Art") for number in range(count)}))
 
 
 @pytest.mark.parametrize("topic", [None, *TOPICS])

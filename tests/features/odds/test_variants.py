@@ -9,7 +9,7 @@ import pytest
 
 from bot import charts
 from bot.charts import draw
-from bot.features.odds import answers, comparing, dice_answer
+from bot.features.odds import ap_answer, comparing, dice_answer, hilo_answer, wota_answer
 from bot.features.odds.parts import Figure
 from mechanics import advice, hilo, variants, wota
 from mechanics.ap import Rules
@@ -67,10 +67,10 @@ async def test_a_gm_adopts_it_once_and_questions_then_follow_the_table_while_old
 @pytest.mark.parametrize(
     "ask",
     [
-        lambda variant: answers.for_hilo(3, variant),
-        lambda variant: answers.for_splits(advice.compare(Matchup(50, variant=variant))),
-        lambda variant: answers.for_one_split(advice.compare(Matchup(8, variant=variant)), 3),
-        lambda variant: answers.for_pool_sizes(advice.survey(8, 3, Rules(), variant)),
+        lambda variant: hilo_answer.for_hilo(3, variant),
+        lambda variant: wota_answer.for_splits(advice.compare(Matchup(50, variant=variant))),
+        lambda variant: wota_answer.for_one_split(advice.compare(Matchup(8, variant=variant)), 3),
+        lambda variant: ap_answer.for_pool_sizes(advice.survey(8, 3, Rules(), variant)),
         lambda variant: dice_answer.answer("2d6", {}, "hilo 3", variant),
     ],
 )
@@ -174,7 +174,7 @@ async def test_a_comparison_names_the_evade_that_its_figures_count(arena):
 )
 def test_a_simulated_gap_within_the_margin_has_no_direction(new, margin, said):
     now, tried = (
-        replace(answers.for_hilo(3), figures=[Figure("Wins", Fraction(n, 100), f"{n}%", margin)])
+        replace(hilo_answer.for_hilo(3), figures=[Figure("Wins", Fraction(n, 100), f"{n}%", margin)])
         for n in (10, new)
     )
     assert str(comparing.beside(now, tried, STANDARD, STANDARD).text).startswith(f"Wins **{new}%**, {said}")
