@@ -33,6 +33,7 @@ from bot.features.odds import (
 )
 from bot.features.odds import rules as odds
 from bot.features.odds.parts import Answer
+from bot.features.tables import variants as typed_variants
 from bot.features.tables.cog import AdoptVariant
 from bot.worker.declaring import WorkerFailed
 from mechanics import advice, games, hilo, race, variants
@@ -77,7 +78,8 @@ class Question(Action, frozen=True):
         self, reply: Responder, private: bool, about: Text = "", variant: str | None = None
     ) -> None:
         """Post the card. `about` says whose numbers these are, and `variant` is one to try."""
-        present, tried = await reply.read(odds.trial, variant)
+        present = reply.table.rules.variant
+        tried = None if variant is None else await reply.read(typed_variants.read, variant)
         asked, as_now = self.under(tried or present), self.under(present)
         answer = await asked.answer_in_turn(reply, private)
         if tried and asked != as_now:

@@ -68,9 +68,8 @@ def for_hilo(trait: int, variant: Variant = STANDARD) -> Answer:
 
 def for_opposed_hilo(trait: int, versus: int, variant: Variant = STANDARD) -> Answer:
     ours, theirs = signed(trait), signed(versus)
-    nearby = {
-        signed(t): list(map(percent, hilo.win_tie_loss(t, versus, variant))) for t in _nearby_traits(trait)
-    }
+    chances = {other: hilo.win_tie_loss(other, versus, variant) for other in _nearby_traits(trait)}
+    nearby = {signed(other): list(map(percent, row)) for other, row in chances.items()}
     win, tie, loss = nearby[ours]
     margins = hilo.margins(trait, versus, variant)
     title = _("Hilo, trait {trait} against {versus}", trait=ours, versus=theirs)
@@ -96,7 +95,7 @@ def for_opposed_hilo(trait: int, versus: int, variant: Variant = STANDARD) -> An
         ),
         charts.DistributionChart(title, [panel]),
         title,
-        contest_figures(*hilo.win_tie_loss(trait, versus, variant)),
+        contest_figures(*chances[trait]),
     )
 
 

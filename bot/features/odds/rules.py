@@ -13,7 +13,6 @@ from bot.features.conditions.holding import Condition
 from bot.features.dice import throwing
 from bot.features.dice.events import Roll, replayed
 from bot.features.saved import rules as saved
-from bot.features.tables import variants
 from bot.features.turns import rules as turns
 from mechanics import ap, games, hilo, limits, names, notation, ordinary, wota
 from mechanics.ap import KoRule, OverspendRule, Pool, Rules
@@ -165,11 +164,6 @@ def roll_question(
     (first, used), *second = (_settled(line, test, sheet) for line, test in sides)
     used |= second[0][1] if second else {}
     return DiceQuestion(first, second[0][0] if second else None, used, _confidential(actor, bool(used)))
-
-
-def trial(tx: Transaction, typed: str | None) -> tuple[Variant, Variant | None]:
-    """Return the table's variant, and the one that is tried in its place."""
-    return tx.table.rules.variant, None if typed is None else variants.read(tx, typed)
 
 
 def is_small(dice: str, attributes: dict[str, int]) -> bool:
