@@ -123,6 +123,10 @@ def gauge(pool: Pool | None, name: Text = "") -> Text:
     )
 
 
+def evade(dice: int) -> Text:
+    return _("Evade {evade}", evade=dice) if dice else _("No evade")
+
+
 def several(cast: Iterable[str], briefly: bool = False) -> str:
     """Return names in few words: `Kenji, Goblin 1–3, 5 & 7`, or `briefly`, `Kenji, Goblin ×5`."""
     stems: dict[str | int, tuple[str, list[str]]] = {}
@@ -133,6 +137,12 @@ def several(cast: Iterable[str], briefly: bool = False) -> str:
         else:
             stems[place] = name, []
     return ", ".join(f"{safe(stem)} {_numbers(found, briefly)}".strip() for stem, found in stems.values())
+
+
+def runs(numbers: Iterable[str]) -> list[list[str]]:
+    """Return written numbers in rising order, with those that follow one another together."""
+    together = groupby(enumerate(sorted(numbers, key=int)), lambda pair: int(pair[1]) - pair[0])
+    return [[number for _place, number in run] for _key, run in together]
 
 
 @lru_cache(maxsize=1024)  # The same names come up on every card.
@@ -146,8 +156,7 @@ def _inert(text: str) -> str:
 
 def _numbers(numbers: list[str], briefly: bool) -> str:
     pieces = []
-    for _key, unbroken in groupby(enumerate(sorted(numbers, key=int)), lambda pair: int(pair[1]) - pair[0]):
-        run = [number for _place, number in unbroken]
+    for run in runs(numbers):
         pieces += [f"{run[0]}–{run[-1]}"] if len(run) > (1 if briefly else 2) else run
     if briefly and pieces[1:]:
         return f"×{len(numbers)}"

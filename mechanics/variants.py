@@ -59,7 +59,7 @@ class Variant:
 
     def __str__(self) -> str:
         """Return it as it is typed, which is the same in every language."""
-        return ", ".join(written(word, value) for word, value in self.changes.items()) or NO_VARIANT
+        return all_written(self.changes)
 
     @property
     def changes(self) -> dict[str, Any]:
@@ -172,6 +172,10 @@ def only(variant: Variant, words: tuple[str, ...]) -> Variant:
 def written(word: str, value: Any) -> str:
     values = value if word == "bands" else [OFF if value is None else value]
     return " ".join(map(str, (word, *values)))
+
+
+def all_written(words: Mapping[str, Any]) -> str:
+    return ", ".join(written(word, value) for word, value in words.items()) or NO_VARIANT
 
 
 def meaning(word: str, value: Any) -> Text:

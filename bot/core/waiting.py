@@ -46,9 +46,14 @@ def in_public(tx: Transaction) -> list[Waiting]:
     return _in_order(found[:MOST_IN_PUBLIC]) + found[MOST_IN_PUBLIC:]
 
 
+def answers_for(tx: Transaction) -> set[int | None]:
+    """Return the owners whose questions are the caller's own. None stands for the GMs."""
+    return {tx.caller.user_id, *([None] if tx.is_gm else [])}
+
+
 def for_caller(tx: Transaction) -> list[tuple[Waiting, EntryView]]:
     """Return what waits for the caller, with the card of each. A GM also gets what holds up others."""
-    viewer, own = Viewer(tx), {tx.caller.user_id, *([None] if tx.is_gm else [])}
+    viewer, own = Viewer(tx), answers_for(tx)
 
     def may_be_own(kind: Wait, question: OpenQuestion) -> bool:
         if kind.about is None:

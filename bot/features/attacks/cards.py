@@ -133,7 +133,7 @@ def choices(view: EntryView, declared: Declaration, defences: Sequence[Defence])
         cost = _("costs {price} AP", price=price)
         if len(declared.actors) > 1:
             cost = _("{price} AP each time", price=price)
-        title = layout("**{0}** ({1})", _label(defence), defence.dice)
+        title = layout("**{0}** ({1})", text.evade(defence.evade), defence.dice)
         damage = declared.effect == "damage" and _("damage {span}", span=text.span(*defence.damage))
         hit = _("Hit {chance}", chance=percent(defence.hit))
         ko = harms and _("K.O. {chance}", chance=percent(defence.ko))
@@ -157,10 +157,10 @@ def answers(view: EntryView, defences: Sequence[Defence]) -> list[Button]:
     safest = _safest(view)
     return [
         Evade.on(view, view.entry, each.evade).button(
-            _label(each), ButtonStyle.primary if each is safest else ButtonStyle.secondary
+            text.evade(each.evade), ButtonStyle.primary if each is safest else ButtonStyle.secondary
         )
         for each in defences
-    ] or [Evade.on(view, view.entry, 0).button(_("No evade"))]
+    ] or [Evade.on(view, view.entry, 0).button(text.evade(0))]
 
 
 @entry_cards.answers.register
@@ -179,7 +179,3 @@ def _safest(view: EntryView) -> Defence | None:
     """Return the safest Evade. It follows from the defender's pool, so it is secret if that is."""
     every, pool = facts(view).defences, view.cast[view.entry.event.named[0]].pool
     return combat.safest(every) if every and not isinstance(pool, VaguePool) else None
-
-
-def _label(defence: Defence) -> Text:
-    return _("Evade {evade}", evade=defence.evade) if defence.evade else _("No evade")

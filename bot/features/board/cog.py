@@ -99,7 +99,7 @@ def board_card(now: Board, live: bool) -> Card:
         cast = gauges.lines(turn.cast, turn.done, _("Still to act"))
         buttons += [
             FinishTurn(*on, turn.up.number if turn.up else 0).button(_("Done")),
-            NextTurn(*on).button(_("Next turn"), ButtonStyle.primary if finished else ButtonStyle.secondary),
+            turn_cards.next_turn_button(NextTurn(*on), finished),
         ]
     else:
         status = _("Press **Act** to roll.") if turn.cast else _("Press **Act** to join.")

@@ -8,7 +8,6 @@ import contextlib
 import logging
 import re
 from abc import abstractmethod
-from itertools import groupby
 from typing import ClassVar, Self
 from urllib.parse import quote, unquote
 
@@ -321,9 +320,7 @@ def _escaped(words: str) -> str:
 
 
 def _as_runs(numbers: list[int]) -> str:
-    together = groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0])
-    runs = [[number for _, number in run] for _, run in together]
-    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return ",".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else run[0] for run in text.runs(map(str, numbers)))
 
 
 def _from_runs(runs: str) -> set[int]:

@@ -208,10 +208,7 @@ def _assumptions(comparison: Comparison, prospect: Prospect) -> Text:
 
 
 def _assumed_evade(matchup: Matchup, prospect: Prospect) -> Text:
-    def named(evade: int) -> Text:
-        return _("Evade {evade}", evade=evade) if evade else _("No evade")
-
-    answer, safest = named(prospect.evade), matchup.evade(prospect.declared)
+    answer, safest = text.evade(prospect.evade), matchup.evade(prospect.declared)
     if not matchup.target and not isinstance(matchup.stance, int):
         return _("The target's AP are not known, so the chances guess at “{answer}”.", answer=answer)
     if matchup.stance != "ask":
@@ -222,7 +219,7 @@ def _assumed_evade(matchup: Matchup, prospect: Prospect) -> Text:
         "The chances assume the worst for you, “{answer}” every time. Against one attack alone, the target's "
         "safest is “{safest}”.",
         answer=answer,
-        safest=named(safest),
+        safest=text.evade(safest),
     )
 
 

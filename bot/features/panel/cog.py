@@ -31,7 +31,7 @@ from bot.features.panel import cards, splits
 from bot.features.panel import rules as panel
 from bot.features.panel.rules import NO_TARGET, Choices, Panel
 from bot.features.panel.splits import Outlook
-from bot.features.turns.cards import BeginTurn
+from bot.features.turns.cards import BeginTurn, next_turn_button
 from mechanics import limits
 from mechanics.messages import Text, _, joined, signed
 
@@ -324,7 +324,7 @@ def _gm_buttons(now: Panel) -> list[Button]:
     table, foes = now.table_id, AddFoes(now.table_id).button(_("Add foes"))
     buttons = [OpenCall(table).button(_("Call for a roll")), foes]
     if now.has_pools or now.turn.matters:
-        next_turn = BeginTurn(table, now.era, now.turn.number).offer(now.turn.finished)
+        next_turn = next_turn_button(BeginTurn(table, now.era, now.turn.number), now.turn.finished)
         buttons = [next_turn, foes, EndFight(table, now.era).button(_("End fight"))]
     return away(buttons, ORIGIN) if now.is_gm else []
 

@@ -89,7 +89,7 @@ class Panel:
     conditions: list[Text]  # These are the conditions of the cast and of the target.
     era: int
     turn: Turn
-    user_id: int
+    answers_for: set[int | None]
     is_gm: bool
     runs_table: bool  # The caller is a GM, and the table has been set up to have one.
     has_pools: bool  # Without any, the table has no use for WotA.
@@ -109,8 +109,7 @@ class Panel:
     @property
     def own(self) -> list[tuple[Waiting, EntryView]]:
         """The questions that are the reader's own. A GM's others are those of players."""
-        own = {self.user_id, *([None] if self.is_gm else [])}
-        return [(each, view) for each, view in self.waiting if own.intersection(each.owners)]
+        return [(each, view) for each, view in self.waiting if self.answers_for.intersection(each.owners)]
 
     def holds_up_play(self, after: int = 0) -> bool:
         """Return whether others wait for the reader to answer a question that is later than entry `after`."""
@@ -322,8 +321,8 @@ def _controls(tx: Transaction, choices: Choices) -> Panel:
         [*(clocks.status(clock) for clock in ticking if not clock.hidden), *remarks],
         by_character([c for c in held if not (c.hidden or tx.character(c.character).hidden)], tx.character),
         tx.table.era,
-        dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast]),
-        tx.caller.user_id,
+        turns.as_seen(turn, viewer),
+        waiting.answers_for(tx),
         tx.is_gm,
         tx.is_gm and bool(tx.gms),
         has_pools,

@@ -39,8 +39,8 @@ def suggest(tx: Transaction, typed: str) -> Suggestions:
     offers += _with_one_more(whole, "") if whole else []
     if not head and NO_VARIANT.startswith(tail):
         offers.append({})
-    labels = {_written(words): text.dotted(_written(words), _meaning(words)) for words in offers}
-    return dict(list(labels.items())[: suggestions.MOST])
+    meanings = {variants.all_written(words): _meaning(words) for words in offers}
+    return {words: text.dotted(words, meanings[words]) for words in list(meanings)[: suggestions.MOST]}
 
 
 def described(variant: Variant) -> Text:
@@ -71,10 +71,6 @@ def _with_one_more(words: dict[str, Any], begun: str) -> list[dict[str, Any]]:
         if word not in words and variants.written(word, value).replace(" ", "").startswith(start)
         if value != getattr(STANDARD, word) and _valid(variants.written(word, value))
     ]
-
-
-def _written(words: dict[str, Any]) -> str:
-    return ", ".join(variants.written(*each) for each in words.items()) or NO_VARIANT
 
 
 def _meaning(words: dict[str, Any]) -> Text:

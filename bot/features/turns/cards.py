@@ -45,8 +45,9 @@ class BeginTurn(Action, frozen=True):
     async def catch_up(self, reply: Responder) -> None:
         await reply.disarm()
 
-    def offer(self, is_due: bool) -> Button:
-        return self.button(_("Next turn"), ButtonStyle.primary if is_due else ButtonStyle.secondary)
+
+def next_turn_button(action: Action, is_due: bool) -> Button:
+    return action.button(_("Next turn"), ButtonStyle.primary if is_due else ButtonStyle.secondary)
 
 
 @entry_cards.news_card.register
@@ -55,7 +56,9 @@ def _move_card(move: Move) -> Card:
     line = status(turn) if move.is_callers or table.rules.pings == "off" else _call(turn)
     if turn.to_act:
         return Card(line, moves=[act_button(table.id, style=ButtonStyle.primary)])
-    return Card(line, buttons=[BeginTurn(table.id, table.era, turn.number).offer(True)], news=line)
+    return Card(
+        line, buttons=[next_turn_button(BeginTurn(table.id, table.era, turn.number), True)], news=line
+    )
 
 
 def status(turn: Turn) -> Text:

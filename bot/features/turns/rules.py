@@ -188,7 +188,10 @@ def current(tx: Transaction) -> Turn:
 
 def in_public(tx: Transaction) -> Turn:
     """Return the turn with only what everyone may know of its characters."""
-    viewer, turn = Viewer(tx, public=True), current(tx)
+    return as_seen(current(tx), Viewer(tx, public=True))
+
+
+def as_seen(turn: Turn, viewer: Viewer) -> Turn:
     return dataclasses.replace(turn, cast=[viewer.character(who.number) for who in turn.cast])
 
 
