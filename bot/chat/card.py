@@ -291,7 +291,8 @@ def _with_moves(card: Card) -> list[Button]:
     """Return a card's last buttons. A move is left out if the card has a button with its verb already."""
     buttons = list(card.buttons)
     for move in card.moves:
-        buttons += [] if any(each.verb == move.verb for each in buttons) else [move]
+        if all(each.verb != move.verb for each in buttons):
+            buttons.append(move)
     return buttons
 
 

@@ -84,7 +84,16 @@ class Rolling(Event, frozen=True):
         return () if self.target is None else (self.target,)
 
     def aimed(self, who: Text, target: Text, count: int = 1) -> Text:
-        return aimed(self.effect, who, target, count)
+        """Return who acts on whom, in words that hold whether or not they succeed. They number `count`."""
+        if self.effect == "heal":
+            return ngettext(
+                "{who} tries to heal {target}", "{who} try to heal {target}", count, who=who, target=target
+            )
+        if self.effect == "damage":
+            return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
+        return ngettext(
+            "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
+        )
 
     @property
     def played(self) -> AnyGame:
@@ -329,19 +338,6 @@ class ChoiceDue(Wait):
 
 
 CHOICE = ChoiceDue()
-
-
-def aimed(effect: Effect, who: Text, target: Text, count: int = 1) -> Text:
-    """Return who acts, and on whom, in words that hold whether or not they succeed. They number `count`."""
-    if effect == "heal":
-        return ngettext(
-            "{who} tries to heal {target}", "{who} try to heal {target}", count, who=who, target=target
-        )
-    if effect == "damage":
-        return ngettext("{who} attacks {target}", "{who} attack {target}", count, who=who, target=target)
-    return ngettext(
-        "{who} acts against {target}", "{who} act against {target}", count, who=who, target=target
-    )
 
 
 def variant_note(variant: Variant) -> Text:

@@ -173,10 +173,11 @@ def _of_declaration(event: Declaration, view: EntryView, faces: FaceEmoji) -> Ca
 def _of_shared_attack(event: SharedAttack, view: EntryView, faces: FaceEmoji) -> Card:
     """Draw what has been rolled as text, and under it each share that waits, with its own buttons."""
     shares = [(share, share.standing(Declaration)[0][1]) for share in spreading.shares(view)]
-    if view.entry.number < view.era and not any(isinstance(each.event, Roll) for each in view.entries):
+    has_rolls = any(isinstance(each.event, Roll) for each in view.entries)
+    if view.entry.number < view.era and not has_rolls:
         return attack_cards.closed_card(view)
     if not shares:
-        was_rolled = view.entry.undone_by and any(isinstance(each.event, Roll) for each in view.entries)
+        was_rolled = view.entry.undone_by and has_rolls
         return Card(view.words(view.entry)) if was_rolled else attack_cards.closed_card(view)
     asking = [share for share, _declared in shares if share.waiting(share.entry)]
     defenders = whose(share.cast[share.entry.event.named[0]].owner_id for share in asking)
