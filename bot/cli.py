@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from bot import __version__, config
+from bot import __version__, config, locales
 from bot.core.schema import DatabaseError
 from bot.host import NEEDS_A_PERSON, CannotRun
 from mechanics.messages import Text
@@ -37,6 +37,9 @@ def _parser() -> argparse.ArgumentParser:
     practice = commands.add_parser("try", help="open a practice table: no token, no network")
     practice.add_argument("database", nargs="?", type=Path, help="keep the table in this file")
     practice.add_argument("--terminal", action="store_true", help="play at a prompt, not in the browser")
+    practice.add_argument(
+        "--language", choices=locales.CODES, help="the table's language, and everyone's own"
+    )
     doctor = commands.add_parser(
         "doctor", help="check the settings, the database and the Discord application"
     )
@@ -83,7 +86,7 @@ def _channel_id(typed: str) -> int:
 def _run(arguments: argparse.Namespace) -> int:
     match arguments.command:
         case "try":
-            return _practise(arguments.database, arguments.terminal)
+            return _practise(arguments.database, arguments.terminal, arguments.language)
         case "doctor":
             from bot.host import doctor
 
@@ -115,11 +118,11 @@ def _manage_tables(database: Path, arguments: argparse.Namespace) -> Text:
     return tables.show(database)
 
 
-def _practise(database: Path | None, terminal: bool) -> int:
+def _practise(database: Path | None, terminal: bool, language: str | None) -> int:
     try:
         from bot.practice import start
     except ModuleNotFoundError as error:
         raise CannotRun(
             f'The practice table needs {error.name}: install it with pip install ".[try]" in the clone.'
         ) from None
-    return start.run(database, terminal)
+    return start.run(database, terminal, language)

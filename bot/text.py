@@ -82,6 +82,10 @@ def sentences(*parts: object) -> Text:
     return joined(" ", *parts)
 
 
+def captioned(caption: Text, text: Text) -> Text:
+    return _("{caption}: {text}", caption=caption, text=text)
+
+
 def span(least: int, most: int) -> str:
     return str(most) if least == most else f"{least}–{most}"
 

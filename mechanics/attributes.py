@@ -2,7 +2,7 @@
 
 import re
 from collections import ChainMap, Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
@@ -13,7 +13,7 @@ from mechanics.messages import Text, _, joined, pgettext
 
 _SEPARATORS = r",;、。،؛/\\|&・·•"
 _BEFORE_FIRST = re.compile(rf"(?:[\s{_SEPARATORS}]|[-*.](?=\s|$))*")
-_BETWEEN = re.compile(rf"{_BEFORE_FIRST.pattern}(?:and\s(?=[^\W\d]))?")
+_BETWEEN = re.compile(rf"{_BEFORE_FIRST.pattern}(?:(?:and|und|et|y|e)\s(?=[^\W\d]))?")
 _ANOTHER_NUMBER = r"\s+[+-]?\d+\b"
 _PAIR = re.compile(
     rf"""(?P<name>[^,;、=:]+?) \s* (?: (?P<step>[-+*/×÷])\s?= | (?P<mark>[=:]) )? \s* (?P<bracket>\()?
@@ -41,6 +41,8 @@ _BETWEEN_WORDS = re.compile(r"[()\[\]/&.']")
 _SIGN_OUTSIDE_LABEL = re.compile(r"([+-])(?![^\[\]]*\])")
 _LABELLED = re.compile(r"(.+?) ?\[([^\[\]]*)\]")
 _NOT_IN_NAMES = "+,;=:、"
+# Translators: List what your cards call Action Points, in short and in full.
+POOL_WORDS = pgettext("typed", "AP, Action Points")
 _LIST_EXAMPLE = _("Type each name and a whole number, like: Daring 3, Art of Fighting 8")
 
 
@@ -195,12 +197,18 @@ def _in_words(key: str) -> str:
     return f" {_BETWEEN_WORDS.sub(' ', key)} "
 
 
-def pool_part(name: str) -> Literal["ap", "maximum"] | None:
-    """Return what a name such as `Action Points` or `Max AP` says of a pool, if anything."""
-    found = _POOL_NAME.fullmatch(_bare(name))
+def pool_part(name: str, pool_words: Collection[str] = ()) -> Literal["ap", "maximum"] | None:
+    """Return what a name such as `Max AP` says of a pool, if anything. `pool_words` may stand for AP."""
+    readings = (_bare(name).replace(_bare(word), "ap", 1) for word in ("ap", *pool_words))
+    found = next(filter(None, map(_POOL_NAME.fullmatch, readings)), None)
     if not found:
         return None
     return "maximum" if any(found.groups()) else "ap"
+
+
+def free_pool_words(pool_words: Collection[str], listed: Iterable[str]) -> Collection[str]:
+    """Return the words that may stand for AP among these names. Beside `AP` itself, `PA` is an attribute."""
+    return () if any(map(pool_part, listed)) else pool_words
 
 
 def sounds_like_a_pool(name: str) -> bool:
@@ -239,10 +247,12 @@ def checked_pool(given: tuple[int, int | None] | None, maximum: int | None) -> t
     return left, most
 
 
-def read_sheet(text: str, is_new: bool = False) -> Listed:
+def read_sheet(text: str, is_new: bool = False, pool_words: Collection[str] = ()) -> Listed:
     """Read `Daring 3, Wits+=1, AP 8/12`. A new sheet has nothing to add to, so there `AP +2` is 2."""
     listed, pool = Listed(), []
-    for name, pair in _pairs(text):
+    pairs = list(_pairs(text))
+    pool_words = free_pool_words(pool_words, (name for name, _pair in pairs))
+    for name, pair in pairs:
         value = int(pair["value"].replace(" ", "")) * (-1 if pair["step"] == "-" else 1)
         most = int(pair["most"]) if pair["most"] else None
         if pair["step"] and is_new:
@@ -258,7 +268,7 @@ def read_sheet(text: str, is_new: bool = False) -> Listed:
             )
         if pair["remark"]:
             listed.remarks.append(pair["remark"].strip())
-        if part := pool_part(name):
+        if part := pool_part(name, pool_words):
             is_step = not is_new and bool(pair["step"] or pair["sign"])
             pool.append((part if most is None else "both", value, most, is_step))
             continue

@@ -16,7 +16,7 @@ from mechanics.attributes import Sum
 from mechanics.errors import Refusal
 from mechanics.game import Evadable, Faces, Hindered, Outcome, Sheet
 from mechanics.luck import Tally
-from mechanics.messages import _, listed, ngettext, pgettext
+from mechanics.messages import Text, _, listed, ngettext, pgettext
 from mechanics.variants import STANDARD, Variant
 
 __all__ = ["Odds", "Roll", "odds", "roll"]
@@ -72,7 +72,12 @@ class Split:
     variant: Variant = STANDARD
 
     def __str__(self) -> str:
-        return f"{self.d4s}d4 + {self.d6s}d6"
+        return str(self.words)
+
+    @property
+    def words(self) -> Text:
+        # Translators: Dice can be typed with d or with W, so use either.
+        return _("{d4s}d4 + {d6s}d6", d4s=self.d4s, d6s=self.d6s)
 
     def evaded(self, evade: int) -> "Split":
         return Split(self.d4s - evade, self.d6s + evade, self.variant)

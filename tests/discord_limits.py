@@ -224,7 +224,8 @@ def _file_faults(payload, components, files):
 def _choice_faults(where, choices):
     yield from _count(f"{where} choices", choices, 0, 25)
     for choice in choices:
-        yield from _length(f"{where} choice name", choice.get("name"), 1, 100)
+        for name in _in_any_language(choice, "name"):
+            yield from _length(f"{where} choice name", name, 1, 100)
         value = choice.get("value")
         if isinstance(value, str):
             yield from _length(f"{where} choice value", value, 0, 100)
@@ -237,7 +238,8 @@ def _option_faults(path, node, nestable):
     name = node.get("name") or ""
     if not re.fullmatch(r"[-_'\w\u0900-\u097f\u0e00-\u0e7f]{1,32}", name) or name != name.lower():
         yield f"{path}: the name is not 1 to 32 lower-case characters without spaces"
-    yield from _length(f"{path} description", node.get("description"), 1, 100)
+    for description in _in_any_language(node, "description"):
+        yield from _length(f"{path} description", description, 1, 100)
     yield from _choice_faults(path, node.get("choices") or ())
     if node.get("choices") and node.get("autocomplete"):
         yield f"{path} has both choices and autocomplete"
@@ -267,7 +269,14 @@ def _option_faults(path, node, nestable):
         yield from _option_faults(f"{path} {option.get('name')}", option, below)
 
 
+def _in_any_language(node, key):
+    return [node.get(key), *(node.get(f"{key}_localizations") or {}).values()]
+
+
 def _command_size(node):
-    own = sum(_units(str(node.get(key, ""))) for key in ("name", "description", "value"))
+    own = sum(
+        max(_units(str(each or "")) for each in _in_any_language(node, key))
+        for key in ("name", "description", "value")
+    )
     children = [*(node.get("options") or ()), *(node.get("choices") or ())]
     return own + sum(map(_command_size, children))

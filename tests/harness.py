@@ -10,6 +10,7 @@ from simcord.results import ResponseMessage
 
 from bot.client import Clatter
 from bot.config import Settings
+from bot.practice import simulator
 from tests.books import check_books
 from tests.dice import DESIGNERS_DICE as DESIGNERS_DICE
 from tests.dice import Dice
@@ -76,6 +77,9 @@ class Seat:
     def __repr__(self):
         return self.member.name
 
+    def speaks(self, locale):
+        self.table.locales[self.id] = locale
+
     def at(self, channel):
         return Seat(self.table, self.member, channel)
 
@@ -138,15 +142,17 @@ class Seat:
 class Server:
     """A server with a GM who has Manage Channels, and three players who do not."""
 
-    def __init__(self, path, dice, **options):
+    def __init__(self, path, dice, locale="en-US", **options):
+        self.locale, self.locales = locale, {}  # everyone's Discord language, and the exceptions by id
         self.path, self.dice, self.options = path, dice, {"dice_faces": False, "board_interval": 0} | options
         self.bot = self.new_bot()
         self._requests_seen = 0
 
     def new_bot(self, **settings):
-        return Clatter(
-            Settings(database_path=self.path, shard_count=1, **settings), self.dice, **self.options
-        )
+        settings = Settings(database_path=self.path, shard_count=1, **settings)
+        bot = Clatter(settings, self.dice, **self.options)
+        simulator.send_locales(bot, lambda user_id: self.locales.get(user_id, self.locale))
+        return bot
 
     def furnish(self, env):
         self.env, self.guild = env, env.create_guild()

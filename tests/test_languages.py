@@ -7,11 +7,15 @@ import re
 from pathlib import Path
 
 import pytest
-from discord import app_commands
+from discord import InteractionResponseType, Locale, app_commands
 
+from bot import locales
 from bot.chat import actions
 from bot.chat.card import render
 from bot.core import rights
+from bot.features.help.cog import help_card
+from bot.features.help.pages import TOPICS
+from bot.features.ownership import cards as ownership_cards
 from bot.features.pools import rules as pools
 from bot.host import samples
 from mechanics.messages import Message as Translatable
@@ -26,9 +30,14 @@ BOT = Path(__file__).parents[1] / "bot"
 OPTIONS = "hilo wota ko overspend ask npcs auto off session turn empty wounds forgive debt waiting turns"
 OPTIONS += " shown hidden pictures text hit strong slow up down bands standard campaign"
 OPTIONS += " fight dice characters ap odds gm privacy"
+OPTIONS += " en de fr es pt br English Deutsch Français Español Português Brasil do"
 FILE_FORMATS = ("csv", "xlsx", "json", "markdown")
 TYPED = "Mara Ana Ben Cleo Kenji Sable Ogre Imp Dragon Pip Fighting Daring Smash Crypt Danger Zap Rope kh"
 TYPED += " Rat Brave Dazed Cursed"
+
+
+def locale_for(code):
+    return next(locale.value for locale in Locale if locales.code_for(locale.value) == code)
 
 
 def untranslated(words, *typed):
@@ -69,19 +78,28 @@ def kind_of(control):
     return action.verb, getattr(action, "menu", "")
 
 
-async def test_no_word_is_missed_in_a_tour_of_every_command(path, no_charts, caplog):
-    async with open_server(path, language=PSEUDO) as server:
-        used = set()
-        for who, command, options in TOUR:
-            seat = await play(server, who, command, options)
-            for card in list(seat.all):
-                if command == "table export":
-                    assert untranslated((await card.file())[1].decode(), TYPED) == []
-                await use_what_is_new(seat if card.private else server.gm, card, used)
+async def take_the_tour(server):
+    """Return everything that was sent, the transcript, and the kinds of control that were used."""
+    used, transcript = set(), ""
+    for who, command, options in TOUR:
+        seat = await play(server, who, command, options)
+        if command == "table export":  # The worker would know nothing of a pseudo-language.
+            ((table_id,),) = server.sql("SELECT table_id FROM places WHERE channel_id = ?", server.channel.id)
+            (card,) = ownership_cards.export(server.path, table_id, "markdown", 2**20)
+            transcript = card.attachments[0].content.decode()
+        for card in list(seat.all):
+            await use_what_is_new(seat if card.private else server.gm, card, used)
+    return [request.json for request in server.env.http_requests if request.method != "PUT"], transcript, used
+
+
+async def test_no_word_is_missed_in_a_tour_of_every_command(path, no_charts, caplog, monkeypatch):
+    monkeypatch.setattr(locales, "language", lambda code: PSEUDO)
+    async with open_server(path) as server:
+        sent, transcript, used = await take_the_tour(server)
         commands = [
             each for each in server.bot.tree.walk_commands() if isinstance(each, app_commands.Command)
         ]
-        sent = [request.json for request in server.env.http_requests if request.method != "PUT"]
+    assert transcript and untranslated(transcript, TYPED) == []
     assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
     toured = {command for _, command, _ in TOUR}
     assert {each.qualified_name for each in commands} == toured, "tests/tour.py must use every command"
@@ -98,6 +116,39 @@ def test_no_word_is_missed_on_the_largest_card_of_each_kind_and_each_still_fits(
         # The longest names are filled up with w, and told apart by two letters.
         words = re.sub(r"\b(w+|[a-g]{2})\b", "", "\n".join(words_in(parts)))
         assert untranslated(words, typed) == [], sample.kind
+
+
+@pytest.mark.parametrize("code", locales.CODES[1:])
+async def test_a_tour_in_each_language_passes_discords_limits(code, path, no_charts, caplog):
+    async with open_server(path, locale=locale_for(code)) as server:
+        await server.gm("table rules", language=code)
+        sent, _transcript, used = await take_the_tour(server)
+    assert [record for record in caplog.records if record.levelno >= logging.ERROR] == []
+    assert len(used) > 30
+    forms = [
+        each["data"] for each in sent if each and each.get("type") == InteractionResponseType.modal.value
+    ]
+    assert (
+        forms and [words for words in words_in(forms) if len(words) in (45, 100) and words[-1] == "…"] == []
+    )
+
+
+@pytest.mark.parametrize("code", locales.CODES[1:])
+def test_the_largest_card_of_each_kind_fits_in_each_language(code, tmp_path):
+    for sample in samples.draw_all(tmp_path, {}, {}, locales.language(code)):
+        assert faults(sample.card) == [], sample.kind
+
+
+@pytest.mark.parametrize("code", locales.CODES[1:])
+async def test_no_description_is_cut_short_and_no_page_of_help_overflows(code, server):
+    language = locales.language(code)
+    for command in server.bot.tree.walk_commands():
+        options = [option.locale_description for option in getattr(command, "parameters", ())]
+        for description in (command._locale_description, *options):
+            assert len(words := language.render(description.extras["text"])) <= 100, words
+    ids = dict.fromkeys(server.bot.command_ids, "9" * 19)
+    for topic in (None, *TOPICS):
+        assert "files" not in render(help_card(topic, ids).to(language)), topic
 
 
 async def test_every_description_and_choice_keeps_its_message(server):

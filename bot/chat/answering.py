@@ -11,7 +11,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
-from bot import text
+from bot import locales, text
 from bot.chat import mentions
 from bot.chat.base import Interaction
 from bot.chat.callers import bot_can_edit, caller_of, names_in, roles_of
@@ -24,7 +24,7 @@ from bot.core.features import Notice
 from bot.core.records import Table
 from bot.core.transaction import Caller, Transaction, find_table, settle_table, table_of_card
 from mechanics.errors import Refusal
-from mechanics.messages import _
+from mechanics.messages import Language, _
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -48,8 +48,9 @@ class Answering:
         self.written = False  # Once a change is saved, its answer must arrive by any means.
         self._private = private
         self._has_notices = False
-        self._delivery = Delivery(interaction)
+        self._delivery = Delivery(interaction, self.language_for)
         self.table = Table()  # This is the table as it was last read or written.
+        self._knows_table = False
         self._news: list[Card] = []
         self._asked_after: int | None = None  # Every question that is new has a higher number than this.
         self._pinged: set[str] = set()
@@ -92,6 +93,17 @@ class Answering:
     @functools.cached_property
     def roles(self) -> dict[int, ServerRole]:
         return roles_of(self.interaction)
+
+    def language_for(self, private: bool) -> Language:
+        """Return the caller's own language for what they alone see, if we speak it, and else the table's."""
+        return (private and locales.of_locale(self.interaction.locale.value)) or self.table.language
+
+    async def in_language(self, card: Card) -> Card:
+        """Return the card in its reader's language, even if nothing has read the table yet."""
+        if not (self._knows_table or (card.private and locales.code_for(self.interaction.locale.value))):
+            with contextlib.suppress(Refusal):  # The card must still go out.
+                await self.read(lambda tx: None)
+        return card.to(self.language_for(card.private))
 
     async def read(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.bot.db.read(lambda db: play(self._transaction(db, settle=False), *args, **kwargs))
@@ -142,7 +154,7 @@ class Answering:
 
     async def addressed(self, card: Card) -> Card:
         """Return the card with a mention or a name for each person who is marked on it."""
-        card = with_act(card, self.table).to(self.bot.language)
+        card = with_act(await self.in_language(card), self.table)
         if not mentions.marks_on(card):
             return card
         people, asked_after = mentions.people_on(card), self._asked_after if card.news else None
@@ -161,7 +173,7 @@ class Answering:
 
     async def amend(self, message_id: int, card: Card) -> None:
         """Edit a message that was sent in answer to this interaction."""
-        await self._delivery.amend(message_id, with_act(card, self.table))
+        await self._delivery.amend(message_id, with_act(await self.in_language(card), self.table))
 
     async def replace(self, card: Card) -> bool:
         """Put a card in place of the one that was pressed, and return whether Discord took it."""
@@ -216,7 +228,7 @@ class Answering:
             table = (settle_table if settle else find_table)(db, caller.place)
         tx = Transaction(db, caller, table, self.bot.roll_die, self.bot.quota)
         self._has_notices |= bool(notices(tx))
-        self.table = table
+        self.table, self._knows_table = table, True
         return tx
 
     def _defer_late(self) -> None:

@@ -21,7 +21,7 @@ from bot.core.transaction import Transaction
 from bot.worker.queues import Worker
 from mechanics.dice import RollDie
 from mechanics.errors import Refusal
-from mechanics.messages import ENGLISH, Language, _
+from mechanics.messages import _
 
 PER_MINUTE = 30
 AT_ONCE = 3
@@ -68,17 +68,15 @@ class BaseBot(commands.AutoShardedBot):
         board_interval: float,
         quota: int,
         draw_board: Callable[[Transaction], Card],
-        language: Language = ENGLISH,
         **options: Any,
     ) -> None:
         super().__init__(commands.when_mentioned, help_command=None, **options)
         self.db = db
         self.roll_die = roll_die
         self.quota = quota
-        self.language = language
         self.worker = Worker()
         self.throttle = Throttle()
-        self.upkeep = Upkeep(self, db, board_interval, lambda: self.faces, draw_board, language)
+        self.upkeep = Upkeep(self, db, board_interval, lambda: self.faces, draw_board)
         self.maintenance = Maintenance(db, self.upkeep)
         self.faces: FaceEmoji = {}
         self.in_flight: set[asyncio.Task[Any]] = set()

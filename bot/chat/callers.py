@@ -5,6 +5,7 @@ from typing import Any
 import discord
 from discord import ChannelType, app_commands
 
+from bot import locales
 from bot.chat import internals
 from bot.chat.mentions import ServerRole
 from bot.core.records import Person
@@ -26,7 +27,7 @@ def caller_of(interaction: discord.Interaction[Any]) -> Caller:
     user = interaction.user
     role_ids = [*internals.role_ids(user), user.guild.id] if isinstance(user, discord.Member) else []
     place = place_of(interaction.channel, interaction.guild)
-    manages, language = interaction.permissions.manage_channels, interaction.client.language
+    manages, language = interaction.permissions.manage_channels, locales.of_locale(interaction.locale.value)
     return Caller(user.id, name_of(user), place, manages, frozenset(role_ids), language)
 
 

@@ -21,7 +21,7 @@ from bot.chat.mentions import notification
 from bot.core.posts import Posted
 from bot.core.retrying import retried
 from mechanics.errors import Refusal
-from mechanics.messages import _
+from mechanics.messages import Language, _
 
 log = logging.getLogger(__name__)
 
@@ -52,9 +52,9 @@ class _Stage(Enum):
 
 
 class Delivery:
-    def __init__(self, interaction: Interaction) -> None:
+    def __init__(self, interaction: Interaction, language_for: Callable[[bool], Language]) -> None:
         self._interaction = interaction
-        self._language = interaction.client.language
+        self._language_for = language_for  # It takes whether the message is private.
         self._stage = _Stage.UNANSWERED
         self._thinking_privately = False
         self._ordinary: dict[int, discord.Message] = {}  # messages posted as the bot, not as answers
@@ -77,12 +77,11 @@ class Delivery:
             await self._defer(private)
 
     async def send(self, card: Card, at_any_cost: bool) -> int | None:
-        """Send a card, and return its message's id if Discord gave one.
+        """Send a card that is in its reader's language, and return its message's id if there is one.
 
         `at_any_cost` is for news of a change: it goes to the channel, or to the caller's DMs if it is
         private, when the interaction itself can no longer be answered.
         """
-        card = card.to(self._language)
         async with self._turn:
             fills = self._stage is _Stage.THINKING and card.private == self._thinking_privately
             if not (card.replaces or fills):
@@ -92,7 +91,7 @@ class Delivery:
             if card.pings or (card.news and card.replaces and not card.private):
                 with contextlib.suppress(Undelivered):  # The card itself has arrived.
                     news = Card(card.news, news=card.news, moves=card.moves, pings=card.pings)
-                    await self._post(news.to(self._language), at_any_cost)
+                    await self._post(news.to(card.language), at_any_cost)
             return message_id
 
     async def amend(self, message_id: int | None, card: Card, patient: bool = True) -> None:
@@ -102,14 +101,14 @@ class Delivery:
             edit = self._ordinary[message_id].edit
         elif message_id:
             edit = functools.partial(self._interaction.followup.edit_message, message_id)
-        await _persist(card, lambda: edit(**render(card.to(self._language), editing=True)), patient)
+        await _persist(card, lambda: edit(**render(card, editing=True)), patient)
 
     async def open(self, form: Form) -> None:
         async with self._turn:
             if self._stage is not _Stage.UNANSWERED:
                 raise Refusal(_("That took me too long to open the form. Press it again."))
             response = self._interaction.response
-            await _persist(None, lambda: response.send_modal(render_form(form, self._language)))
+            await _persist(None, lambda: response.send_modal(render_form(form, self._language_for(True))))
             self._stage = _Stage.ASKING
 
     async def tell(self, channel_id: int, card: Card) -> None:
@@ -207,7 +206,7 @@ class Delivery:
         if thinking:
             # Whether a reply is private was fixed when it was deferred.
             where = _("Answered in private.") if card.private else _("Answered in the channel.")
-            await self._edit(Card(where).to(self._language))
+            await self._edit(Card(where).to(self._language_for(self._thinking_privately)))
         sent = await _persist(
             card, lambda: interaction.followup.send(ephemeral=card.private, wait=True, **drawn(card))
         )

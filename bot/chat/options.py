@@ -21,7 +21,7 @@ from bot.core.transaction import Transaction, find_table
 from bot.text import clipped, length, unmarked
 from mechanics import limits, names
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, layout, pgettext
+from mechanics.messages import Language, Text, _, layout, pgettext
 
 log = logging.getLogger(__name__)
 
@@ -33,6 +33,7 @@ _PATIENCE = 2.0  # Suggestions cannot be deferred, so they get only this many se
 _WHO = _("Who, if not your active character")
 _WHO_OR_SEVERAL = _("Who, if not your active character; or several: Goblin *, or Kenji, Sable")
 _SETTINGS = {
+    # Translators: Keep the English after your word, as cards and pasted commands use it: "fragen (ask)".
     "ask": pgettext("choice", "ask"),
     "npcs": pgettext("choice", "npcs"),
     "auto": pgettext("choice", "auto"),
@@ -155,14 +156,14 @@ def entry_number(typed: str | int | None) -> int | None:
 
 def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any, Any, list[Choice[Any]]]]:
     async def autocomplete(interaction: Interaction, typed: Any) -> list[Choice[Any]]:
-        def work(db: Connection) -> Mapping[Any, Text]:
+        def work(db: Connection) -> tuple[Mapping[Any, Text], Language]:
             caller, filled = caller_of(interaction), interaction.namespace
             tx = Transaction(db, caller, find_table(db, caller.place), interaction.client.roll_die)
             others = (None if (value := getattr(filled, name)) == "" else value for name in option.reads)
-            return option.suggest(tx, str(typed)[: limits.EXPRESSION], *others)
+            return option.suggest(tx, str(typed)[: limits.EXPRESSION], *others), tx.language
 
         try:
-            offers = await asyncio.wait_for(interaction.client.db.read(work), _PATIENCE)
+            offers, language = await asyncio.wait_for(interaction.client.db.read(work), _PATIENCE)
         except (Refusal, TimeoutError):
             return []
         except Exception:
@@ -172,7 +173,7 @@ def _autocomplete(option: Option) -> Callable[[Interaction, Any], Coroutine[Any,
             (value, label) for value, label in offers.items() if length(str(value)) <= suggestions.LONGEST
         ]
         return [
-            Choice(name=clipped(interaction.client.language.render(label), suggestions.LONGEST), value=value)
+            Choice(name=clipped(language.render(label), suggestions.LONGEST), value=value)
             for value, label in fitting[: suggestions.MOST]
         ]
 

@@ -23,6 +23,7 @@ async def send_with_charts(reply: Responder, card: Card, *wanted: tuple[Chart, T
 
     Charts have a share of their own, so that they never use up the one for figures.
     """
+    card = await reply.in_language(card)
     message_id = await reply.send(card)
     if message_id is None or not wanted:
         return
@@ -38,7 +39,7 @@ async def send_with_charts(reply: Responder, card: Card, *wanted: tuple[Chart, T
     except Undelivered as failure:
         log.warning("A chart could not be added to its card (%s)", failure)
         if failure.refused and card.attachments:
-            heading = card.to(reply.bot.language).words.partition("\n")[0]
+            heading = card.words.partition("\n")[0]
             charts_alone = Card(heading, card.colour, attachments=card.attachments, private=card.private)
             with contextlib.suppress(Undelivered):  # The figures have arrived.
                 await reply.send(charts_alone)
@@ -46,7 +47,7 @@ async def send_with_charts(reply: Responder, card: Card, *wanted: tuple[Chart, T
 
 async def with_chart(bot: BaseBot, card: Card, chart: Chart, alt_text: Text) -> Card:
     try:
-        picture = await bot.worker.run(draw_chart, charts.in_language(chart, bot.language))
+        picture = await bot.worker.run(draw_chart, charts.in_language(chart, card.language))
     except (Refusal, WorkerFailed) as error:
         log.warning("A chart was not drawn: %s", error)
         return _noted(card, _("The chart could not be drawn just now."))

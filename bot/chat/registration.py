@@ -1,6 +1,7 @@
 """Registering the commands with Discord when they or their place have changed, and the bot's invite links."""
 
 import contextlib
+import dataclasses
 import hashlib
 import json
 import logging
@@ -10,10 +11,14 @@ from sqlite3 import Connection
 from typing import Any
 
 import discord
+from discord import app_commands
 
+from bot import locales
 from bot.chat import requests
 from bot.chat.base import BaseBot
 from bot.config import SettingsError
+from bot.text import clipped
+from mechanics.messages import ENGLISH
 
 log = logging.getLogger(__name__)
 
@@ -22,6 +27,26 @@ EVERYWHERE = 0  # This replaces a server's id for commands that are registered g
 PERMISSIONS = discord.Permissions(274877959168)
 _AUTHORIZE = "https://discord.com/oauth2/authorize?client_id="
 _MOST_SERVERS_SEARCHED = 100  # Each server costs a request.
+_LONGEST_DESCRIPTION = 100
+
+
+class _Translator(app_commands.Translator):
+    """Translates descriptions and the labels of choices. Names carry no message, and so stay English."""
+
+    def __init__(self) -> None:
+        # These languages last only as long as the registration, and need no lists or numbers.
+        spoken = {
+            code: dataclasses.replace(ENGLISH, code=code, translations=locales.catalogue(code))
+            for code in locales.CODES
+            if code != ENGLISH.code
+        }
+        self._languages = {each: spoken.get(locales.code_for(each.value) or "") for each in discord.Locale}
+
+    async def translate(
+        self, string: app_commands.locale_str, locale: discord.Locale, context: object
+    ) -> str | None:
+        language, text = self._languages[locale], string.extras.get("text")
+        return clipped(language.render(text), _LONGEST_DESCRIPTION) if language and text else None
 
 
 async def register(bot: BaseBot, guild_id: int | None) -> bool:
@@ -29,14 +54,14 @@ async def register(bot: BaseBot, guild_id: int | None) -> bool:
     application_id, scope = bot.application_id, guild_id or EVERYWHERE
     assert application_id
     commands = payload(bot, guild_id)
-    digest = hashlib.sha256(json.dumps(commands, sort_keys=True).encode()).hexdigest()
+    digest = hashlib.sha256(json.dumps([commands, locales.digest()], sort_keys=True).encode()).hexdigest()
     known = await bot.db.read(lambda db: _known(db, application_id))
     if known == {scope: digest} and await _still_listed(bot, scope, commands):
         return False
     # The scope is saved first, so that a start that is cut short still knows where commands may be listed.
     await bot.db.write(lambda db: _save(db, application_id, scope, ""))
     try:
-        note_ids(bot, await _overwrite(bot, scope, commands))
+        note_ids(bot, await _overwrite(bot, scope, await translated_payload(bot, guild_id)))
     except (discord.Forbidden, discord.NotFound):
         raise SettingsError(
             "Clatter is not in the server that DISCORD_GUILD_ID names: correct it, or add it there with "
@@ -78,13 +103,23 @@ def allows_user_install(application: discord.AppInfo) -> bool:
 
 
 def payload(bot: BaseBot, guild_id: int | None) -> list[dict[str, Any]]:
-    commands = [command.to_dict(bot.tree) for command in bot.tree.get_commands()]
+    return [command.to_dict(bot.tree) | _reach(bot, guild_id) for command in bot.tree.get_commands()]
+
+
+async def translated_payload(bot: BaseBot, guild_id: int | None) -> list[dict[str, Any]]:
+    translator, reach = _Translator(), _reach(bot, guild_id)
+    return [
+        await each.get_translated_payload(bot.tree, translator) | reach for each in bot.tree.get_commands()
+    ]
+
+
+def _reach(bot: BaseBot, guild_id: int | None) -> dict[str, Any]:
     # Discord rejects a kind of install that the application has not switched on, and any kind on one server.
     if bot.application is not None and allows_user_install(bot.application):
         reach = {"integration_types": [0, 1], "contexts": [0, 1, 2]}
     else:
         reach = {"integration_types": [0], "contexts": [0, 1]}
-    return [command | (dict.fromkeys(reach) if guild_id else reach) for command in commands]
+    return dict.fromkeys(reach) if guild_id else reach
 
 
 def offers_user_install(commands: Sequence[Any]) -> bool:

@@ -34,7 +34,7 @@ from bot.core.views import Ambiguous
 from bot.worker.declaring import WorkerFailed
 from mechanics import dice
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, layout, ngettext
+from mechanics.messages import Language, Text, _, layout, ngettext
 
 logger = logging.getLogger("bot.commands")
 
@@ -51,7 +51,7 @@ class Responder(Answering):
         super().__init__(interaction, private, action)
         self._outdated: dict[int, int] = {}  # the last change to each card that is still to be redrawn
         self.table_id = 0
-        self._first_gms: dict[int, Gm] = {}
+        self._first_gms: dict[int, tuple[Gm, Language]] = {}
 
     async def __aenter__(self) -> Self:
         self._began = time.perf_counter()
@@ -72,7 +72,7 @@ class Responder(Answering):
         outcome, card = explain(error, self) if error else ("ok", None)
         try:
             if card:
-                card = card if card.private else await self.addressed(card)
+                card = await (self.in_language if card.private else self.addressed)(card)
                 await self._delivery.send(card, at_any_cost=False)
             if self._news:  # News with buttons of its own takes the rest with it.
                 await self.send(next((told for told in self._news if told.buttons), Card("")))
@@ -82,9 +82,9 @@ class Responder(Answering):
             outcome += f", undelivered ({failure})"
         for entry in self._outdated:
             self.bot.upkeep.redraw(self.table_id, entry)
-        for channel_id, gm in self._first_gms.items():
+        for channel_id, (gm, language) in self._first_gms.items():
             if channel_id != self.interaction.channel_id:
-                news = Card(_("{gm} is now this table's GM.", gm=contacts.mark(gm)))
+                news = Card(_("{gm} is now this table's GM.", gm=contacts.mark(gm))).to(language)
                 await self._delivery.tell(channel_id, await self.addressed(news))
         elapsed = (time.perf_counter() - self._began) * 1000
         logger.info("%s %s in %.0f ms", self.name, outcome, elapsed)
@@ -122,7 +122,7 @@ class Responder(Answering):
             self._news.append(Card(_("**{name}** is now this table's GM.", name=text.safe(self.caller.name))))
         self._news += news
         for old in tx.replaced_boards:
-            self.bot.upkeep.replace(old, entry_cards.REPLACED_BOARD)
+            self.bot.upkeep.replace(old, entry_cards.REPLACED_BOARD.to(tx.table.language))
         if tx.table.has_board and tx.board_outdated:
             self.bot.upkeep.redraw(tx.table.id)
         return result
@@ -145,8 +145,8 @@ class Responder(Answering):
                 self._note_redrawn(view, self.pressed.id)
             return
         posted = await self._posted(view.table_id, view.entry.number)
-        gist = card.words.partition("\n")[0]
         if self.origin and not await self.redraw_origin():
+            gist = self.card_of(view, self.pressed.flags.ephemeral).words.partition("\n")[0]
             link = posted and not self._is_in_another_thread(view) and posted.link
             footer = link and layout("-# [{0}]({1})", _("Go to the card"), link)
             await self.replace(Card(text.lines(gist, footer)))
@@ -207,8 +207,9 @@ class Responder(Answering):
         edits[target] = self
         self.bot.upkeep.in_background(edit())
 
-    def card_of(self, view: EntryView) -> Card:
-        return entry_card(view, self.bot.faces, self.bot.language)
+    def card_of(self, view: EntryView, private: bool = False) -> Card:
+        """Draw an entry's card. With `private`, its words are for the caller alone whatever the entry is."""
+        return entry_card(view, self.bot.faces, self.language_for(private or view.private))
 
     def _is_in_another_thread(self, view: EntryView) -> bool:
         return view.entry.audience.thread_id not in (None, self.caller.place.thread_id)
@@ -219,17 +220,23 @@ class Responder(Answering):
     async def _edit_or_post(self, view: EntryView, card: Card, posted: Posted | None) -> list[str]:
         """Edit an entry's card, or else post a new one. Return the news that has still to be told."""
         upkeep = self.bot.upkeep
-        edited = posted and await upkeep.edit_now(posted, await self.addressed(card.without_news()))
+        edited = posted and await upkeep.edit_now(posted, await self._redrawn(view, posted))
         if posted and edited:
             self._note_redrawn(view, posted.message_id)
         if self._is_in_another_thread(view):
             # The card is in a private thread, so nothing of it may be said aloud here.
-            await self.send(Card(card.text, card.colour, private=True))
+            await self.send(Card(self.card_of(view, private=True).text, card.colour, private=True))
         elif edited:
             return card.news_lines
         else:
             await self.show(view)
         return []
+
+    async def _redrawn(self, view: EntryView, posted: Posted) -> Card:
+        """Draw a card for its own message. A private one keeps its reader's language, whoever changed it."""
+        language = self.bot.upkeep.language_of(posted.message_id) or self.table.language
+        card = await self.addressed(entry_card(view, self.bot.faces, language).without_news())
+        return card.to(language)
 
     def _note_redrawn(self, view: EntryView, message_id: int) -> None:
         if change := self._outdated.pop(view.entry.number, None):
@@ -243,7 +250,9 @@ class Responder(Answering):
         public = not hidden and place.thread_id in (None, view.entry.audience.thread_id)
         posted = Posted(place.channel_id, message_id, interaction.guild_id, editable, public)
         if not editable:
-            upkeep.keep_token(message_id, interaction.followup, view.private)
+            upkeep.keep_token(
+                message_id, interaction.followup, self.language_for(True) if view.private else None
+            )
         # From here on the card is drawn from the log, which also works after a restart.
         still_a_ping = upkeep.call_off(message_id)
 
@@ -257,7 +266,8 @@ class Responder(Answering):
         with contextlib.suppress(Unavailable):  # The card is then brought up to date at its next press.
             old = await self.bot.db.write(save, synced=False)
             if old and old.channel_id == posted.channel_id:
-                upkeep.replace(old, moved_card(number))
+                language = upkeep.language_of(old.message_id) or self.table.language
+                upkeep.replace(old, moved_card(number).to(language))
             self._outdated.pop(number, None)
             if still_a_ping:
                 upkeep.redraw(view.table_id, number)
@@ -267,7 +277,8 @@ class Responder(Answering):
     async def _give_notices(self) -> None:
         with contextlib.suppress(Refusal):  # The caller is then told at a later reply.
             for notice in await self.read(notices):
-                await self._delivery.send(Card(notice.text, Colour.BAD, private=True), at_any_cost=False)
+                card = await self.in_language(Card(notice.text, Colour.BAD, private=True))
+                await self._delivery.send(card, at_any_cost=False)
                 await self.prepare(notice.note_told)
 
     async def _acknowledge_first(self, play: Callable[[Transaction], object]) -> None:

@@ -9,7 +9,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Coro
 from enum import Enum, auto
 from functools import partial
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakValueDictionary
 
 import discord
@@ -46,6 +46,12 @@ class _Edit(Enum):
 _UNFINISHED = (_Edit.POSTPONED, _Edit.FAILED)
 
 
+class _Token(NamedTuple):
+    webhook: discord.Webhook
+    expires: float
+    private_in: Language | None  # A private card has its reader's language, and a public one has None.
+
+
 class _Outage(Exception):
     """Discord is down or busy."""
 
@@ -58,14 +64,12 @@ class Upkeep:
         interval: float,
         faces: Callable[[], FaceEmoji],
         draw_board: Callable[[Transaction], Card],
-        language: Language,
     ) -> None:
         self._client = client
         self._db = db
         self._interval = interval
         self._faces = faces
         self._draw_board = draw_board
-        self._language = language
         self._failing = False  # This lets an outage be logged only once.
         self._stale: set[Key] = set()
         self._overwritten: set[Key] = set()
@@ -75,7 +79,7 @@ class Upkeep:
         self._tasks: set[asyncio.Task[None]] = set()
         self._places = asyncio.Semaphore(_AT_ONCE)
         self._queues = WeakValueDictionary[int, asyncio.Lock]()
-        self._tokens: OrderedDict[int, tuple[discord.Webhook, float, bool]] = OrderedDict()  # by message
+        self._tokens: OrderedDict[int, _Token] = OrderedDict()  # by message
 
     def redraw(self, table_id: int, entry: int = BOARDS, overwritten: bool = False) -> None:
         """Queue an edit of a board or card. Changes that come while it rests share its next edit.
@@ -101,11 +105,15 @@ class Upkeep:
         """Return whether the message now shows the card."""
         return await self._edit(posted, card) is _Edit.MADE
 
-    def keep_token(self, message_id: int, webhook: discord.Webhook, private: bool) -> None:
+    def keep_token(self, message_id: int, webhook: discord.Webhook, private_in: Language | None) -> None:
         """Keep an interaction's token. Only that can edit a private card, or one where the bot is absent."""
-        self._tokens[message_id] = webhook, time.monotonic() + _TOKEN_LIFE, private
+        self._tokens[message_id] = _Token(webhook, time.monotonic() + _TOKEN_LIFE, private_in)
         if len(self._tokens) > _MOST_TOKENS:
             self._tokens.popitem(last=False)
+
+    def language_of(self, message_id: int) -> Language | None:
+        """Return the language of a private card's reader, or None for any other message."""
+        return token.private_in if (token := self._tokens.get(message_id)) else None
 
     def note_shown(self, key: Key, message_id: int, change: int) -> None:
         """Note what a message now shows. If it has changed again meanwhile, it is drawn once more."""
@@ -211,15 +219,15 @@ class Upkeep:
         return edit
 
     async def _edit(self, posted: Posted, card: Card, key: Key | None = None) -> _Edit:
-        token, card = self._tokens.get(posted.message_id), card.to(self._language)
-        if not posted.editable and not (token and token[1] > time.monotonic()):
+        token = self._tokens.get(posted.message_id)
+        if not posted.editable and not (token and token.expires > time.monotonic()):
             return _Edit.IMPOSSIBLE
         if posted.channel_id in self._archived:
             return _Edit.POSTPONED
         try:
             async with requests.time_limit():
                 if token and not posted.editable:
-                    await token[0].edit_message(posted.message_id, **render(card, editing=True))
+                    await token.webhook.edit_message(posted.message_id, **render(card, editing=True))
                 else:
                     channel = self._client.get_partial_messageable(posted.channel_id)
                     await channel.get_partial_message(posted.message_id).edit(**render(card, editing=True))
@@ -258,14 +266,17 @@ class Upkeep:
         if not (tx := as_nobody(db, table_id)) or not (changes := posts.last_changes(db, *key)):
             return []
         if entry == BOARDS:
-            card = _with_names(tx, self._draw_board(tx).to(self._language))
+            card = _with_names(tx, self._draw_board(tx).to(tx.table.language))
             return [(posted, card, changes[posted.message_id]) for posted in posts.boards(db, table_id)]
         posted, view = posts.card(tx, entry), views.of_card(tx, log.get(tx, entry))
         assert posted
         if view.entries:
-            revealed = self._tokens.get(posted.message_id, (False,))[-1] and not view.private
-            card = moved_card(entry) if revealed else entry_card(view, self._faces(), self._language)
-            card = _with_names(tx, card if revealed else with_act(card, tx.table))
+            readers = self.language_of(posted.message_id)
+            if readers and not view.private:  # The roll has been revealed.
+                card = moved_card(entry).to(readers)
+            else:
+                card = entry_card(view, self._faces(), readers or tx.table.language)
+                card = _with_names(tx, with_act(card, tx.table))
         return [(posted, card, changes[posted.message_id])]
 
 

@@ -11,7 +11,7 @@ from bot.core.entry import Entry, EntryView, Event, Forgotten, InTheWay, Plain
 from bot.core.records import Count, Public, TableRules
 from bot.core.transaction import Transaction
 from bot.core.visibility import Viewer
-from mechanics.messages import Text, _, layout
+from mechanics.messages import Text, _
 
 Numbers = Annotated[list[Count], Meta(min_length=1)]
 
@@ -34,7 +34,7 @@ class Withheld(Plain, frozen=True, tag="withheld"):
         moved = [
             wording.pool(each)
             if entry.character
-            else layout("{0}: {1}", view.name(each.character), wording.pool(each))
+            else text.captioned(view.name(each.character), wording.pool(each))
             for each in entry.changes
             if each.ap_delta
         ]

@@ -10,16 +10,23 @@ from bot.core.rights import Which
 from bot.core.transaction import Transaction
 from mechanics import limits, names
 from mechanics.errors import Refusal
-from mechanics.messages import _
+from mechanics.messages import _, pgettext
 
 PARTY, FOES = "party", "foes"
+SIDES = {
+    # Translators: A "typed" message lists, with commas, the words that are read. The first is suggested.
+    PARTY: pgettext("typed", "party"),
+    FOES: pgettext("typed", "foes"),
+}
 
 _NOBODY = {PARTY: _("There is nobody in the party."), FOES: _("There are no foes in view.")}
 _NUMBERED = re.compile(r"(.*\S)\s+\d+")
-_GROUP = re.compile(r"all\s+(?:the\s+)?(.+)|(.+?)\s*\*", re.IGNORECASE)
+# Translators: These stand before the name of a group, as in "all goblins".
+_ALL = pgettext("typed", "all, all the")
+# Translators: These are the endings of plural nouns. "ies>y" makes "harpies" find Harpy.
+_PLURALS = pgettext("typed", "s, es, ies>y, ves>f, ves>fe, men>man")
 _PART = re.compile(r' *("(?:[^"]|"")+"(?= *(?:[,、]|$))|[^,、]+)')
 _COMMA = re.compile(" ?[,、] ?")
-_SINGULARS = [("s", ""), ("es", ""), ("ies", "y"), ("ves", "f"), ("ves", "fe"), ("men", "man")]
 
 
 def find(
@@ -39,7 +46,9 @@ def find(
     cast = {who.name: who for who in (rights.known(tx) if within is None else within)}
     groups = among(cast.values())
     exact = {names.fold(f"{name} *"): members for name, members in groups.items()}
-    exact |= sides(cast.values()) | {names.fold(name): [who] for name, who in cast.items()}
+    by_side, side_of = sides(cast.values()), tx.meanings(SIDES)
+    exact |= {word: by_side[side] for word, side in side_of.items()}
+    exact |= {names.fold(name): [who] for name, who in cast.items()}
 
     def look_up(part: str) -> list[Character]:
         if names.fold(part) not in exact and len(part) > 2 and part[0] == part[-1] == '"':
@@ -47,9 +56,14 @@ def find(
         if found := exact.get(names.fold(part)):
             return found
         if names.fold(part) in exact:
-            raise Refusal(_NOBODY[names.fold(part)])
-        if (group := _GROUP.fullmatch(part)) and not names.matches(part, cast):
-            return groups[_group_name(names.fold(group[1] or group[2]), groups)]
+            raise Refusal(_NOBODY[side_of[names.fold(part)]])
+        if (word := group_word(tx, part)) and not names.matches(part, cast):
+            singular = _singular(tx, word, groups)
+            if word in side_of and not names.matches(singular, groups):
+                return look_up(word)
+            unknown = _("There is no group called {typed}.", typed=names.quoted(singular))
+            advice = _("A group is characters with numbers, like Goblin 1 and Goblin 2.")
+            return groups[names.pick(unknown, singular, groups, advice)]
         return [rights.pick(tx, part, cast, prefer_own, away_too)]
 
     plain = names.plain(typed)
@@ -95,6 +109,21 @@ def sides(cast: Collection[Character]) -> dict[str, list[Character]]:
     }
 
 
+def group_word(tx: Transaction, typed: str) -> str | None:
+    """Return the `goblins` of `all goblins` or the `goblin` of `Goblin *`, folded. Other text gives None."""
+    key = names.fold(typed)
+    for word in sorted(tx.words_for(_ALL), key=len, reverse=True):
+        if f"{key} ".startswith(f"{word} "):
+            return key.removeprefix(word).strip(" *")
+    return key.rstrip(" *") if key.endswith("*") else None
+
+
+def sought(tx: Transaction, typed: str, stems: Collection[str]) -> str:
+    """Return what to look for among the names of groups, while one is being typed."""
+    word = group_word(tx, typed)
+    return _singular(tx, names.fold(typed) if word is None else word, stems)
+
+
 def stem(who: Character) -> str | None:
     """Return the name of the group that a character is in, such as Goblin for Goblin 2."""
     return stem_of(who.name)
@@ -136,9 +165,12 @@ def _search_key(text: str) -> str:
     return " " + _COMMA.sub(", ", names.fold(text))
 
 
-def _group_name(word: str, known: Iterable[str]) -> str:
-    forms = [word, *(word.removesuffix(plural) + one for plural, one in _SINGULARS if word.endswith(plural))]
-    form = next((form for form in forms if names.matches(form, known)), word)
-    unknown = _("There is no group called {typed}.", typed=names.quoted(form))
-    advice = _("A group is characters with numbers, like Goblin 1 and Goblin 2.")
-    return names.pick(unknown, form, known, advice)
+def _singular(tx: Transaction, typed: str, known: Collection[str]) -> str:
+    """Put each word in the singular, where a known name has that. In `loups des marais` it is the first."""
+    endings = [ending.partition(">") for ending in tx.words_for(_PLURALS)]
+
+    def found(word: str) -> str:
+        forms = (word.removesuffix(plural) + one for plural, _mark, one in endings if word.endswith(plural))
+        return next((form for form in (word, *forms) if names.matches(form, known)), word)
+
+    return " ".join(map(found, typed[: limits.LABEL].split()))

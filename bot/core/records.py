@@ -6,8 +6,10 @@ from typing import Annotated, Literal, TypeVar
 
 from msgspec import Meta, Struct
 
+from bot import locales
 from mechanics import ap, limits
 from mechanics.ap import Pool
+from mechanics.messages import ENGLISH, Language
 from mechanics.variants import STANDARD, Variant
 
 _T = TypeVar("_T")
@@ -29,6 +31,7 @@ DamageRule = Literal["ask", "npcs", "auto", "off"]
 PingsRule = Literal["waiting", "turns", "off"]
 NpcApRule = Literal["shown", "hidden"]
 DiceRule = Literal["pictures", "text"]
+LanguageCode = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,4})?\Z")]
 Stance = Literal["ask", "safest"] | Annotated[int, Meta(ge=0, le=limits.EVADE_CAP)]  # a standing Evade
 
 
@@ -43,6 +46,7 @@ class TableRules(ap.Rules):
     npc_ap: NpcApRule = "shown"
     dice: DiceRule = "pictures"
     variant: Variant = STANDARD
+    language: LanguageCode = ENGLISH.code
 
 
 Readers = Literal["table", "author", "gms"]
@@ -73,6 +77,10 @@ class Table(Record, frozen=True):
     last_entry: Count = 0
     has_board: bool = False
     size: int = 0  # bytes in its log, not counting the last few entries
+
+    @property
+    def language(self) -> Language:
+        return locales.language(self.rules.language)
 
 
 class Gm(Record, frozen=True):

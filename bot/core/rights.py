@@ -202,7 +202,7 @@ def require_or_become_gm(tx: Transaction, refusal: Text) -> None:
 def add_gm(tx: Transaction, gm: Gm) -> None:
     """Name a GM. A first GM is noted for the table's home channel, which must hear of it from anywhere."""
     if not tx.gms and (home := tables.home_channel(tx.db, tx.table.id)):
-        tx.first_gms[home] = gm
+        tx.first_gms[home] = gm, tx.table.language
     tables.GMS.save(tx, gm)
     tx.gms = tables.GMS.all(tx)
 
@@ -216,7 +216,7 @@ def labelled(who: Character) -> Text:
 def unlabelled(tx: Transaction, typed: str) -> str:
     """Return a name without the mark that `labelled` adds. A recalled command holds a suggestion's label."""
     for mark in (text.KO, text.SPENT):
-        typed = typed.removesuffix(f" ({tx.caller.language.render(mark)})")
+        typed = typed.removesuffix(f" ({tx.language.render(mark)})")
     return typed
 
 

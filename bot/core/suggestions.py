@@ -1,6 +1,5 @@
 """What to offer while somebody types. Whatever is offered must work when sent."""
 
-import re
 from collections.abc import Callable, Iterable
 from itertools import islice
 
@@ -56,13 +55,14 @@ def characters_and_groups(tx: Transaction, typed: str, fits: Fits) -> Suggestion
     cast = rights.known(tx)
     named = {f"{stem} *": members for stem, members in groups.among(cast).items()}
     sides = groups.sides(cast).items()
-    named |= {side: members for side, members in sides if all(fits(tx, who) or who.ko for who in members)}
+    whole = {side: members for side, members in sides if all(fits(tx, who) or who.ko for who in members)}
+    named |= {tx.taught(groups.SIDES[side]): members for side, members in whole.items()}
     mobs = [
         name
         for name, members in named.items()
         if sum(fits(tx, who) for who in members) > 1 and all(own(tx, who) or fits(tx, who) for who in members)
     ]
-    word = re.sub(r"^all\b\s*|(?<=\w\w)s$|\s*\*$", "", tail.strip(), flags=re.I)
+    word = groups.sought(tx, tail, mobs)
     whole_groups = {mob: _("{group} (all of them)", group=mob) for mob in matching(word, mobs)}
     offers = whole_groups | characters(tx, tail.strip(), fits)
     listed = {f"{head}, {value}": f"{head}, {value}" for value in offers if value not in head}

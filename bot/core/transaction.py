@@ -1,10 +1,11 @@
 """One person at one table for the length of one transaction, and which table that is."""
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from sqlite3 import Connection
 from typing import Any
 
@@ -14,7 +15,7 @@ from bot.core import store, tables
 from bot.core.posts import Posted
 from bot.core.records import Character, Gm, Person, Reason, Table
 from bot.core.store import Scope
-from mechanics import limits
+from mechanics import limits, names
 from mechanics.dice import RollDie, roll_die
 from mechanics.errors import Refusal
 from mechanics.messages import ENGLISH, Language, Text, _
@@ -38,7 +39,7 @@ class Caller:
     place: Place
     manages: bool = False  # The caller has Manage Channels at that place.
     role_ids: frozenset[int] = frozenset()
-    language: Language = ENGLISH
+    language: Language | None = None  # This is their Discord's language, if we speak it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +63,7 @@ class Transaction(Scope):
         self.began_after = table.last_entry
         self.written: dict[int, Any] = {}  # the entries that `bot.core.log` has added or amended, by number
         self.became_gm = False  # This transaction made the caller the table's GM.
-        self.first_gms: dict[int, Gm] = {}  # each table's first GM, by its home channel
+        self.first_gms: dict[int, tuple[Gm, Language]] = {}  # each table's first GM, by its home channel
         self.board_outdated = False
         self.replaced_boards: list[Posted] = []
         self.is_play = True  # It is False for a change that neither a wipe's export nor an undo cares about.
@@ -87,6 +88,28 @@ class Transaction(Scope):
     def fullness(self) -> int:
         """The share of its quota that the table has used, in percent."""
         return 100 * self.table.size // self.quota
+
+    @property
+    def language(self) -> Language:
+        """The language of whatever the caller alone is shown."""
+        return self.caller.language or self.table.language
+
+    def words_for(self, typed: Text) -> list[str]:
+        """Return each way to type a word, folded: in the caller's language, the table's and English.
+
+        `typed` is a message with the context "typed", which lists its forms with commas.
+        """
+        forms = (each.render(typed).split(",") for each in (self.language, self.table.language, ENGLISH))
+        return list(dict.fromkeys(filter(None, map(names.fold, chain(*forms)))))
+
+    def meanings(self, words: Mapping[str, Text]) -> dict[str, str]:
+        """Return the key of `words` that each typed form stands for. An English word keeps its meaning."""
+        forms = {form: key for key, typed in words.items() for form in self.words_for(typed)}
+        return forms | {key: key for key in words}
+
+    def taught(self, typed: Text) -> str:
+        """Return the form of a word that the caller is offered."""
+        return self.language.render(typed).partition(",")[0]
 
     def may_act_for(self, character: Character) -> bool:
         return character.owner_id == self.caller.user_id or self.is_gm

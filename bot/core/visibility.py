@@ -85,10 +85,8 @@ class Viewer:
                 if not who.unseen:
                     since = entry
                     break
-            self._last_seen[number] = (
-                since,
-                who.name if since else self.tx.caller.language.render(_("Someone")),
-            )
+            language = self.tx.language if self._user_id else self.tx.table.language
+            self._last_seen[number] = since, who.name if since else language.render(_("Someone"))
         return self._last_seen[number]
 
 

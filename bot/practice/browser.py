@@ -18,16 +18,21 @@ from bot.practice import simulator
 from bot.practice.table import DESIGNERS_DICE, PracticeTable, lay_sample, show_board
 from bot.practice.typed import Mistake
 from bot.text import safe
+from mechanics.messages import _
 
-_FIRST_HINT = f"""\
+# Translators: The page's own words, such as "Viewing as", stay English, and so does "dice".
+_FIRST_HINT = _(
+    """\
 You are **Ana**, who plays Kenji. Press **Act** on the board, or type `/` for the commands, or paste one:
 `/hilo trait:3`
 `/wota art:Fighting rhythm:3 target:Ogre`
 **Viewing as**, at the top, makes you **Mara**, the GM, or **Ben**, who plays Sable.
--# `dice {DESIGNERS_DICE}` loads the next dice. Nothing here leaves this computer."""
-_WELCOME_BACK = """\
+-# `dice {faces}` loads the next dice. Nothing here leaves this computer.""",
+    faces=DESIGNERS_DICE,
+)
+_WELCOME_BACK = _("""\
 Your table is as you left it, though its old cards are gone: try `/char list` or `/log`.
-You are **Ana**. **Viewing as**, at the top, makes you **Mara**, the GM, or **Ben**."""
+You are **Ana**. **Viewing as**, at the top, makes you **Mara**, the GM, or **Ben**.""")
 _LOAD_DICE = re.compile(r"dice((?:[\s,]+\d+)*)", re.IGNORECASE)
 
 
@@ -48,7 +53,7 @@ async def play(table: PracticeTable) -> None:
 @contextlib.asynccontextmanager
 async def serve(table: PracticeTable) -> AsyncIterator[Preview]:
     guide = table.guild.create_webhook(table.channel, "Practice table")
-    await guide.send(_FIRST_HINT if await lay_sample(table) else _WELCOME_BACK)
+    await guide.send(table.language.render(_FIRST_HINT if await lay_sample(table) else _WELCOME_BACK))
     await show_board(table)
 
     async def run_lines(who: MemberActor, text: str) -> InteractionResult | None:
@@ -73,6 +78,7 @@ async def serve(table: PracticeTable) -> AsyncIterator[Preview]:
         viewers=[table.ana, table.ben, table.gm],
         layout="channel",
         assets=simulator.emoji_images(table.env),
+        locale=table.locale_of(table.ana.id),
         timezone=_local_zone(),
     )
     simulator.divert_chat(preview, _has_command, run_lines)

@@ -15,6 +15,9 @@ from simcord.backend import Backend
 from simcord.backend.cdn import CDN_BASE
 from simcord.components import walk_components
 
+from bot.chat import internals
+from mechanics.messages import Text
+
 LineHandler = Callable[[simcord.MemberActor, str], Awaitable[simcord.InteractionResult | None]]
 
 _SETTLE_TIMEOUT = 180.0  # The first chart loads matplotlib, which may have to index the fonts.
@@ -56,6 +59,37 @@ def new_env(bot: discord.Client) -> simcord.Env:
     env = _PatientEnv(bot, settle_timeout=_SETTLE_TIMEOUT, check_errors=False)
     env.backend.bot_user.name = "Clatter"
     return env
+
+
+def send_locales(bot: discord.Client, locale_of: Callable[[int], str]) -> None:
+    """Give each interaction the locale of its user's id, where simcord always says en-US."""
+    parsers = internals.event_parsers(bot)
+    parse = parsers["INTERACTION_CREATE"]
+
+    def parse_with_locale(event: dict[str, Any]) -> None:
+        parse(event | {"locale": locale_of(int(event.get("member", event)["user"]["id"]))})
+
+    parsers["INTERACTION_CREATE"] = parse_with_locale
+
+
+def translate_picker(env: simcord.Env, locale_of: Callable[[int], str]) -> None:
+    """List the commands with the descriptions and choices that each user's Discord would show."""
+    visible = env.backend.visible_commands
+
+    def shown(part: dict[str, Any], locale: str) -> dict[str, Any]:
+        own = {key: (part.get(f"{key}_localizations") or {}).get(locale) for key in ("name", "description")}
+        inner = {key: [shown(each, locale) for each in part.get(key) or ()] for key in ("options", "choices")}
+        return part | {key: value for key, value in (own | inner).items() if value}
+
+    def translated(*, user_id: int, **where: Any) -> list[dict[str, Any]]:
+        return [shown(command, locale_of(user_id)) for command in visible(user_id=user_id, **where)]
+
+    env.backend.visible_commands = translated  # type: ignore[method-assign]
+
+
+def message_of(choice: discord.app_commands.Choice[Any]) -> Text:
+    """Return a choice's label before it is in any language."""
+    return choice._locale_name.extras.get("text", choice.name) if choice._locale_name else choice.name
 
 
 def catch_up(env: simcord.Env) -> None:

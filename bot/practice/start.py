@@ -35,13 +35,13 @@ class Log(logging.Handler):
             print(f"! {record.getMessage()}{cause}", file=sys.stderr)
 
 
-def run(database: Path | None, terminal: bool) -> int:
+def run(database: Path | None, terminal: bool, language: str | None) -> int:
     """Play until stopped. Return 1 if a piped line could not be run or made the bot fail, and otherwise 0."""
     streams.forgive_output()
     log = Log(logging.WARNING)
     logging.getLogger().addHandler(log)
     try:
-        return asyncio.run(_until_stopped(_play(database, terminal, log)))
+        return asyncio.run(_until_stopped(_play(database, terminal, language, log)))
     except BrokenPipeError:
         # Whoever read the output has gone, and Python would complain as it flushes the rest.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -66,7 +66,7 @@ def practice_database(kept: Path | None) -> Iterator[Path]:
     yield path
 
 
-async def _play(kept: Path | None, in_terminal: bool, log: Log) -> int:
+async def _play(kept: Path | None, in_terminal: bool, language: str | None, log: Log) -> int:
     at_keyboard = bool(sys.stdin and sys.stdin.isatty())
     piped = None if at_keyboard else await streams.piped_lines()
     if not (at_keyboard or piped):
@@ -77,12 +77,13 @@ async def _play(kept: Path | None, in_terminal: bool, log: Log) -> int:
     if in_browser:
         print("Laying the table…")
     with practice_database(kept) as database:
-        async with open_table(database, dice_faces=in_browser) as table:
+        async with open_table(database, in_browser, language) as table:
             if in_browser:
                 await browser.play(table)
                 return 0
             files = database.with_name(f"{database.name}.files") if kept else None
             terminal = Terminal(table, Screen(table, files, _shows_styles()))
+            terminal.screen.skip_news()
             await (terminal.play_piped(piped) if piped else prompt(terminal))
             return int(piped is not None and (terminal.mistakes > 0 or log.failed))
 

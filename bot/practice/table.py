@@ -14,12 +14,14 @@ import simcord
 from discord.app_commands import Command
 from simcord import ChannelHandle, InteractionResult, MemberActor
 
+from bot import locales
 from bot.client import Clatter
 from bot.config import Settings
 from bot.core import receipts
 from bot.practice import simulator, typed
 from bot.practice.typed import Mistake
 from mechanics.dice import roll_die
+from mechanics.messages import ENGLISH, _
 
 DESIGNERS_DICE = "2 4 2 3 3 5 5 6"
 
@@ -51,13 +53,16 @@ class LoadedDice:
 
 
 class PracticeTable:
-    def __init__(self, database: Path, dice_faces: bool) -> None:
+    def __init__(self, database: Path, dice_faces: bool, language: str) -> None:
+        self.language = locales.language(language)
+        self.own_languages: dict[int, str] = {}  # These people's Discord is in another language, by their id.
         self.dice = LoadedDice()
         self._settings = Settings(database_path=database, shard_count=1)
         self._dice_faces = dice_faces
         self._turn = asyncio.Lock()  # simcord does one thing at a time, and completion runs beside commands.
         self.bot = self._new_bot()
         self.env = simulator.new_env(self.bot)
+        simulator.translate_picker(self.env, self.locale_of)
         # Ids follow from this order, and kept tables are found by them: add anything new at the end.
         self.guild = self.env.create_guild("Practice")
         self.channel = self.guild.create_text_channel("table")
@@ -73,10 +78,15 @@ class PracticeTable:
     def commands(self) -> typed.Commands:
         return {c.qualified_name: c for c in self.bot.tree.walk_commands() if isinstance(c, Command)}
 
+    def locale_of(self, user_id: int) -> str:
+        code = self.own_languages.get(user_id, self.language.code)
+        return next((each.value for each in discord.Locale if locales.code_for(each.value) == code), "en-US")
+
     async def run(self, who: MemberActor, where: ChannelHandle, line: str) -> InteractionResult:
         command, rest = typed.find_command(line, self.commands)
+        language = locales.of_locale(self.locale_of(who.id)) or ENGLISH
         options = {
-            field.option.display_name: typed.value_of(field.option, field.text, self.mentions)
+            field.option.display_name: typed.value_of(field.option, field.text, self.mentions, language)
             for field in typed.split_fields(command, rest)
         }
         needed = [option.display_name for option in command.parameters if option.required]
@@ -130,7 +140,9 @@ class PracticeTable:
             await self.bot.db.close()
 
     def _new_bot(self) -> Clatter:
-        return Clatter(self._settings, self.dice, dice_faces=self._dice_faces, board_interval=0)
+        bot = Clatter(self._settings, self.dice, dice_faces=self._dice_faces, board_interval=0)
+        simulator.send_locales(bot, self.locale_of)
+        return bot
 
     @contextlib.asynccontextmanager
     async def _acting(self) -> AsyncIterator[None]:
@@ -145,8 +157,10 @@ class PracticeTable:
 
 
 @contextlib.asynccontextmanager
-async def open_table(database: Path, dice_faces: bool = False) -> AsyncIterator[PracticeTable]:
-    table = PracticeTable(database, dice_faces)
+async def open_table(
+    database: Path, dice_faces: bool = False, language: str | None = None
+) -> AsyncIterator[PracticeTable]:
+    table = PracticeTable(database, dice_faces, language or ENGLISH.code)
     async with contextlib.AsyncExitStack() as stack:
         stack.push_async_callback(table.release)
         simulator.catch_up(table.env)
@@ -154,6 +168,8 @@ async def open_table(database: Path, dice_faces: bool = False) -> AsyncIterator[
         stack.push_async_callback(table.env.shutdown)
         await table.env.settle()
         await table.bot.db.write(receipts.clear)  # Simulated ids can repeat those of an earlier run.
+        for channel in table.channels.values() if language else ():
+            await table.run(table.gm, channel, f"/table rules language:{language}")
         yield table
 
 
@@ -161,15 +177,18 @@ async def lay_sample(table: PracticeTable) -> bool:
     """Set up a fight with commands that anyone could type. Return False if the database already has play."""
     if await table.bot.db.read(_has_play):
         return False
-    for who, line in (
-        (table.gm, "/session start name:The Crypt"),
-        (table.gm, "/char create name:Ogre attributes:Smash 8 ap:17 npc:True"),
-        (table.gm, "/char create name:Goblin attributes:Stab 4 ap:6 count:3"),
-        (table.gm, "/char stance evade:safest character:Ogre, all goblins"),
-        (table.gm, "/table rules damage:npcs"),
-        (table.ben, "/char create name:Sable attributes:Fighting 6, Wits 4 ap:10"),
-        (table.ana, "/char create name:Kenji attributes:Fighting 8, Daring 3 ap:12"),
-    ):
+    # Translators: These set up the sample fight. Use the names that your examples in /help use.
+    lines = _(
+        "/session start name:The Crypt\n"
+        "/char create name:Ogre attributes:Smash 8 ap:17 npc:True\n"
+        "/char create name:Goblin attributes:Stab 4 ap:6 count:3\n"
+        "/char stance evade:safest character:Ogre, all goblins\n"
+        "/table rules damage:npcs\n"
+        "/char create name:Sable attributes:Fighting 6, Wits 4 ap:10\n"
+        "/char create name:Kenji attributes:Fighting 8, Daring 3 ap:12"
+    )
+    people = [*[table.gm] * 5, table.ben, table.ana]
+    for who, line in zip(people, table.language.render(lines).splitlines(), strict=True):
         await table.run(who, table.channel, line)
     return True
 
@@ -179,5 +198,6 @@ async def show_board(table: PracticeTable) -> None:
 
 
 def _has_play(db: Connection) -> bool:
-    query = "SELECT 1 FROM entries UNION ALL SELECT 1 FROM characters UNION ALL SELECT 1 FROM sessions"
+    query = """SELECT 1 FROM entries WHERE kind != 'rules'
+        UNION ALL SELECT 1 FROM characters UNION ALL SELECT 1 FROM sessions"""
     return db.execute(query).fetchone() is not None

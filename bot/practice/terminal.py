@@ -9,6 +9,7 @@ from prompt_toolkit.completion import CompleteEvent, Completer, Completion, Path
 from prompt_toolkit.document import Document
 from simcord import InteractionResult
 
+from bot import locales
 from bot.practice import table
 from bot.practice.screen import Screen
 from bot.practice.simulator import Post
@@ -23,6 +24,7 @@ from bot.practice.typed import (
     pick,
     split_fields,
 )
+from mechanics.messages import _
 
 WORDS = {
     "press": "press a button, by its label or number: press Roll again, press 3",
@@ -30,6 +32,7 @@ WORDS = {
     "as": "be someone else: as Mara (the GM), as Ana, as Ben",
     "in": "go to a channel: in #table, in #tavern",
     "dice": f"load the next dice: dice {DESIGNERS_DICE}; with no numbers, make them fair",
+    "language": "set your own Discord's language: language de",
     "sample": "lay the sample fight at an empty table, and show the board",
     "restart": "stop the bot and start it again",
     "help": "show this",
@@ -44,10 +47,11 @@ _HELP = "\n".join(
         "cancel closes the form.",
     ]
 )
-_WELCOME = """\
+# Translators: The words "as", "press" and "help" are typed in English.
+_WELCOME = _("""\
 Clatter's practice table: the real bot on a simulated Discord.
 You are Mara, the GM; as Ana or as Ben makes you a player.
-Try press Act, or /hilo trait:3. Tab completes, help explains the rest, and Ctrl-D leaves."""
+Try press Act, or /hilo trait:3. Tab completes, help explains the rest, and Ctrl-D leaves.""")
 
 
 class Terminal:
@@ -117,6 +121,8 @@ class Terminal:
                 self.where = pick("in", rest, table.channels)
             case "dice":
                 print(table.dice.load(rest))
+            case "language":
+                table.own_languages[self.who.id] = pick(word, rest, {code: code for code in locales.CODES})
             case "sample":
                 await self.open_on_board()
             case "restart":
@@ -175,7 +181,7 @@ class Terminal:
 
 async def prompt(terminal: Terminal) -> None:
     await terminal.open_on_board()
-    print(_WELCOME)
+    print(terminal.table.language.render(_WELCOME))
     session: PromptSession[str] = PromptSession(completer=Completions(terminal))
     with contextlib.suppress(EOFError, KeyboardInterrupt):
         while not terminal.finished:
@@ -217,6 +223,7 @@ class Completions(Completer):
         offers: dict[str, Iterable[str]] = {
             "as": (member.name for member in self._table.people.values()),
             "in": self._table.channels,
+            "language": locales.CODES,
             "press": (control.label for control in usable if not control.option),
             "pick": (control.label for control in usable if control.option),
         }

@@ -13,7 +13,9 @@ from discord import ComponentType
 from discord.app_commands import Command, Parameter
 from simcord import InteractionResult
 
+from bot.practice import simulator
 from mechanics import limits
+from mechanics.messages import ENGLISH, Language
 
 Commands = Mapping[str, Command[Any, ..., Any]]
 T = TypeVar("T")
@@ -155,7 +157,9 @@ def usage(command: Command[Any, ..., Any]) -> str:
     return " ".join([f"/{command.qualified_name}", *words])
 
 
-def value_of(option: Parameter, text: str, mentions: Mapping[str, object]) -> Any:
+def value_of(
+    option: Parameter, text: str, mentions: Mapping[str, object], language: Language = ENGLISH
+) -> Any:
     """Return the value that Discord's client would send. `mentions` has keys like `@Ana` and `#tavern`."""
     name = option.display_name
     if not text:
@@ -168,6 +172,10 @@ def value_of(option: Parameter, text: str, mentions: Mapping[str, object]) -> An
         if text.casefold() not in _BOOLEANS:
             raise Mistake(f"{name} is True or False, not “{text}”.")
         return _BOOLEANS[text.casefold()]
+    for choice in option.choices:  # A label such as "Kampf (fight)" is also found by its first part.
+        label = language.render(simulator.message_of(choice))
+        if text.casefold() in (label.casefold(), label.casefold().partition(" (")[0]):
+            return choice.value
     if offered := fixed_values(option, mentions):
         return pick(name, text, offered)
     return text

@@ -14,11 +14,11 @@ async def full(arena):
 
 async def test_play_warns_and_then_stops_until_the_host_allows_more(arena):
     await arena.restart(quota=20_000)
-    assert "% full" not in await arena.gm("table show")
+    assert "has reached" not in await arena.gm("table show")
     answers = [await arena.ana("roll", dice="100d6") for _ in range(40)]
     assert (answers[0].private, answers[-1].private) == (False, True)
     assert "TABLE_QUOTA_MB" in await arena.ana.refused("ap spend", amount=1)
-    assert "100% full" in await arena.gm("table show")
+    assert "has reached 100%" in await arena.gm("table show")
     assert not (await arena.ana.at(arena.guild.create_text_channel("other"))("roll", dice="d6")).private
     await arena.restart()
     await arena.ana("ap spend", amount=1)

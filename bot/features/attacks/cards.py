@@ -36,7 +36,7 @@ class KeepStance(EntryAction, frozen=True):
     verb = "stance"
 
     async def run(self, reply: Responder) -> None:
-        stance = attacks.read_stance(reply.picked)
+        stance = await reply.read(attacks.read_stance, reply.picked)
         attack = await reply.write(attacks.defend, self.ref, stance, keep=True)
         await reply.update(attack, with_news=True)
         await answer_the_rest(reply, attack.entry.event.named[:1])

@@ -36,6 +36,12 @@ NOTHING_ROLLED = _("Nothing was rolled or charged.")
 
 _MOST_AT_ONCE = 12  # A new stance answers this many attackers in one transaction.
 _MOST_KINDS = 3  # An Evade names this many of the different dice that a group rolls.
+_STANCE_WORDS = {
+    # Translators: This and the next two are the stances that /char stance takes.
+    "safest": pgettext("typed", "safest"),
+    "never": pgettext("typed", "never"),
+    "ask": pgettext("typed", "ask"),
+}
 
 
 class Actor(Record, frozen=True):
@@ -249,7 +255,7 @@ def by_first_release_id(tx: Transaction, button_id: int) -> EntryRef:
 
 def set_stance(tx: Transaction, typed: str, character: rights.Which | None = None) -> list[EntryView]:
     """Set a stance. Return the change, and then the card of each waiting attack that it has answered."""
-    stance, cast = read_stance(typed), groups.controlled(tx, character)
+    stance, cast = read_stance(tx, typed), groups.controlled(tx, character)
     updates = [Update(who, replace(who, stance=stance)) for who in cast if who.stance != stance]
     if not updates:
         raise Refusal(
@@ -277,13 +283,14 @@ def answer_by_stance(tx: Transaction, targets: Sequence[int]) -> list[EntryView]
     return answered
 
 
-def read_stance(typed: str) -> Stance:
+def read_stance(tx: Transaction, typed: str) -> Stance:
     word = names.fold(typed[: limits.NAME])
     if word.isdecimal():
         return limits.within(pgettext("subject", "A stance's Evade"), int(word), 0, limits.EVADE_CAP)
-    known: dict[str, Stance] = {"ask": "ask", "never": 0, "safest": "safest"}
-    if found := names.matches(word, known):
-        return known[found[0]]
+    known = tx.meanings(_STANCE_WORDS)
+    stances: dict[str, Stance] = {"ask": "ask", "never": 0, "safest": "safest"}
+    if len(found := {known[each] for each in names.matches(word, known)}) == 1:
+        return stances[found.pop()]
     raise Refusal(
         _("{typed} is no stance. Type ask, never, safest or a number of dice.", typed=names.quoted(typed))
     )
@@ -291,7 +298,7 @@ def read_stance(typed: str) -> Stance:
 
 def stances(tx: Transaction, typed: str) -> Suggestions:
     dice = map(str, range(1, tx.table.rules.evade_cap + 1))
-    return suggestions.matching(typed, ["safest", "never", "ask", *dice])
+    return suggestions.matching(typed, [*map(tx.taught, _STANCE_WORDS.values()), *dice])
 
 
 def attacks_on(tx: Transaction, targets: Sequence[int]) -> Iterator[tuple[Entry, Declaration]]:

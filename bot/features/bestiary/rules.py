@@ -119,7 +119,7 @@ def _those_away(tx: Transaction, typed: str) -> list[Character]:
     try:
         return groups.find(tx, typed, prefer_own=True, away_too=True, within=rights.known_away(tx))
     except Refusal:
-        if names.fold(typed) == groups.FOES:
+        if names.fold(groups.group_word(tx, typed) or typed) in tx.words_for(groups.SIDES[groups.FOES]):
             raise Refusal(_("That would bring in the whole bestiary. Name them, like all wolves.")) from None
         return groups.find(tx, typed, away_too=True)
 

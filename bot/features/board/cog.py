@@ -64,7 +64,7 @@ class TurnAction(Action, frozen=True):
         with contextlib.suppress(Unavailable):
             live = await reply.bot.db.read(lambda db: posts.boards(db, self.table))
             if any(each.channel_id == pressed.channel_id and each != pressed for each in live):
-                reply.bot.upkeep.replace(pressed, REPLACED_BOARD)
+                reply.bot.upkeep.replace(pressed, REPLACED_BOARD.to(reply.table.language))
 
 
 class FinishTurn(TurnAction, frozen=True):
@@ -142,7 +142,7 @@ async def _redraw(reply: Responder) -> None:
 
 
 def _heading(now: Board) -> Text:
-    session = text.safe(now.session.name) if now.session else ""
+    session = text.safe(now.session.title) if now.session else ""
     if now.turn.matters:
         return text.dotted(_("**Turn {number}**", number=now.turn.number), session)
     return text.bold(session or _("This table"))

@@ -1,7 +1,7 @@
 """Making, changing, showing, handing over and deleting characters."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Any, Self
 
@@ -137,7 +137,8 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
     if npc or (plan.player and plan.player.user_id != tx.caller.user_id):
         rights.require_or_become_gm(tx, _("Only a GM can create NPCs, or characters for others."))
     name = names.checked(pgettext("subject", "A name"), plan.name)
-    listed = Listed() if plan.attributes is None else attributes.read_sheet(plan.attributes, is_new=True)
+    words = pool_words(tx, [model] if model else []) if plan.ap is None else []
+    listed = Listed() if plan.attributes is None else attributes.read_sheet(plan.attributes, True, words)
     if listed.pool and plan.ap not in (None, listed.pool[1]):
         raise Refusal(
             _(
@@ -183,8 +184,15 @@ def create(tx: Transaction, plan: NewCharacter) -> EntryView:
     return dataclasses.replace(views.of_change(tx, entry), note=text.sentences(*notes))
 
 
+def pool_words(tx: Transaction, cast: Iterable[Character]) -> list[str]:
+    """Return the words that mean AP for these characters, none of whom has an attribute so called."""
+    taken = {names.fold(name) for who in cast for name in who.attributes}
+    return [word for word in tx.words_for(attributes.POOL_WORDS) if word not in taken]
+
+
 def set_attributes(tx: Transaction, typed: str, character: rights.Which | None) -> EntryView:
-    cast, listed = editing.cast_or_namesake(tx, character), attributes.read_sheet(typed)
+    cast = editing.cast_or_namesake(tx, character)
+    listed = attributes.read_sheet(typed, pool_words=pool_words(tx, cast))
     edit, updates, signed = Edit(listed.ap_step), [], {}
     for who in cast:
         meant = attributes.meant(listed.values, who.attributes)

@@ -100,7 +100,7 @@ class NewCondition(ConditionAction, frozen=True):
 
     async def run(self, reply: Responder) -> None:
         if reply.filled:
-            wanted = conditions.from_form(*reply.filled)
+            wanted = await reply.read(conditions.from_form, *reply.filled)
             return await self.conclude(
                 reply, await reply.write(conditions.add, wanted, await self.whom(reply))
             )
@@ -109,7 +109,7 @@ class NewCondition(ConditionAction, frozen=True):
             Field(_("Modifier"), "-2", required=False, longest=4),
             Field(_("Turns, if it ends by itself"), "2", required=False, longest=2),
             Field(_("Only on this attribute"), required=False, longest=limits.NAME),
-            # Translators: Keep "once", "skip" and "hidden" in English.
+            # Translators: These must be words that the "typed" messages list.
             Field(_("Any of: once, skip, hidden"), required=False, longest=limits.NAME),
         ]
         await reply.open(Form(_("A new condition"), self.id, fields))

@@ -15,7 +15,7 @@ from bot.core.visibility import Viewer
 from bot.features.conditions import holding
 from bot.features.conditions.holding import CONDITIONS, Condition
 from mechanics import limits
-from mechanics.messages import Text, _, layout
+from mechanics.messages import Text, _
 
 
 class ConditionEvent(Event, frozen=True):
@@ -108,7 +108,7 @@ def by_character(found: Iterable[Condition], character: Callable[[int], Characte
         own[each.character].append(each)
     for number in sorted(own):
         alike[holding.listed(own[number])].append(character(number).name)
-    return [layout("{0}: {1}", text.several(cast), words) for words, cast in alike.items()]
+    return [text.captioned(text.several(cast), words) for words, cast in alike.items()]
 
 
 def _ended(view: EntryView, ended: Iterable[Condition]) -> list[Text]:

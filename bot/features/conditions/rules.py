@@ -26,7 +26,12 @@ from mechanics.messages import Text, _, pgettext
 
 _LOOK_BACK = 400  # So many of the table's latest conditions are searched for those that it has used.
 _WITH_A_MODIFIER = re.compile(r"(.*\S) ([+-]) ?(\d{1,9})")
-_SWITCHES = ("once", "skip", "hidden")
+_SWITCHES = {
+    # Translators: This and the next two go in a condition's form. Each form of them must be one word.
+    "once": pgettext("typed", "once"),
+    "skip": pgettext("typed", "skip"),
+    "hidden": pgettext("typed", "hidden"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -148,12 +153,12 @@ def remove_held(tx: Transaction, key: int, character: rights.Which) -> EntryView
     return remove(tx, name, character)
 
 
-def from_form(name: str, modifier: str, turns: str, attribute: str, switches: str) -> Wanted:
-    words = re.findall(r"[^\s,;]+", names.fold(switches))
-    if unknown := [word for word in words if word not in _SWITCHES]:
-        # Translators: Keep "once", "skip" and "hidden" in English.
+def from_form(tx: Transaction, name: str, modifier: str, turns: str, attribute: str, switches: str) -> Wanted:
+    words, known = re.findall(r"[^\s,;]+", names.fold(switches)), tx.meanings(_SWITCHES)
+    if unknown := [word for word in words if word not in known]:
+        # Translators: These must be words that the "typed" messages list.
         raise Refusal(_("I can't read {typed}. Type once, skip or hidden.", typed=names.quoted(unknown[0])))
-    once, skip, hidden = (word in words or None for word in _SWITCHES)
+    once, skip, hidden = (switch in map(known.get, words) or None for switch in _SWITCHES)
     numbers = names.whole_number(modifier), names.whole_number(turns)
     return Wanted(name, numbers[0], attribute.strip() or None, numbers[1], once, skip, hidden)
 
@@ -232,7 +237,7 @@ def _used(tx: Transaction, newest_only: bool = False) -> dict[str, Condition]:
         if (viewer.is_gm or not is_secret) and not (newest_only and key in named):
             named.add(key)
             fresh = replace(each, character=0, number=0, passed=0, ended_by=0)
-            label = text.clipped(tx.caller.language.render(fresh.words()), suggestions.LONGEST)
+            label = text.clipped(tx.language.render(fresh.words()), suggestions.LONGEST)
             used.setdefault(label, fresh)
     return used
 

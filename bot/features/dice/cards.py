@@ -114,7 +114,7 @@ def draw_wota(working: tuple[Sum, wota.Split, wota.Roll], look: Look) -> Drawing
     d6s = " ".join(look.die("i", face) for face in roll.intensity_dice)
     if d4s and not roll.success:
         d4s = _("{dice}, and no {hit}", dice=d4s, hit=text.span(roll.variant.hit, 4))
-    split, rolled = str(declared), str(roll.split)
+    split, rolled = declared.words, roll.split.words
     low_dice, scores = " ".join(map(str, roll.duration_dice)), " + ".join(map(str, roll.scores))
     success = _("**Success · Intensity {intensity}**", intensity=roll.intensity)
     return Drawing(

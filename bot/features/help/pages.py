@@ -3,10 +3,11 @@
 from bot import text
 from bot.features.tables.variants import described
 from mechanics import hilo, variants
-from mechanics.messages import Text, _, applied, layout, pgettext, signed
+from mechanics.messages import Text, _, applied, joined, pgettext, signed
 from mechanics.variants import HILO_WORDS, STANDARD, WOTA_WORDS, Variant
 
 TOPICS = {
+    # Translators: Keep the English after your word, as pasted commands use it: "Kampf (fight)".
     "hilo": pgettext("topic", "hilo"),
     "fight": pgettext("topic", "fight"),
     "campaign": pgettext("topic", "campaign"),
@@ -129,7 +130,7 @@ def _hilo(variant: Variant) -> Text:
         "or *Take the failure*."
     )
     bands = (
-        layout("{0}: **{1}**", applied(str.capitalize, hilo.span(band, variant)), hilo.GAME.wording[band])
+        text.captioned(applied(str.capitalize, hilo.span(band, variant)), text.bold(hilo.GAME.wording[band]))
         for band in hilo.Band
     )
     return text.paragraphs(
@@ -218,7 +219,7 @@ def _start(variant: Variant) -> Text:
 **A character:** `/char create name:Kenji attributes:Fighting 8 ap:12`
 
 -# More with `/help topic:` {topics}""",
-            topics=", ".join(TOPICS),
+            topics=joined(", ", *TOPICS.values()),
         ),
     )
 

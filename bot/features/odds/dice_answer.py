@@ -97,7 +97,9 @@ def _figures(spread: Spread) -> Text:
     if spread.chance is None:
         test, average = None, _("{dice} averages **{mean}**", dice=dice, mean=mean)
     else:
-        test = layout("{0} {1}: {2}", dice, text.safe(spread.test), _chance(spread.chance, spread.left_out))
+        test = text.captioned(
+            text.sentences(dice, text.safe(spread.test)), _chance(spread.chance, spread.left_out)
+        )
         average = _("Mean **{mean}**", mean=mean)
     return text.lines(
         test,
@@ -143,5 +145,5 @@ def _totals_table(spread: Spread) -> Text:
 
 
 def _panel(spread: Spread, name: Text) -> charts.Distribution:
-    passing = "" if spread.chance is None else layout("{0}: {1}", spread.test, percent(spread.chance))
+    passing = "" if spread.chance is None else text.captioned(spread.test, percent(spread.chance))
     return distribution(name, spread.chances, spread.mean, spread.passing, passing, "good")

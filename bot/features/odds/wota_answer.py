@@ -82,12 +82,12 @@ def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
     on_success = rolled.duration_on_success
     return Answer(
         text.lines(
-            _("{dice} hits **{chance}** of the time.", dice=str(declared), chance=success)
+            _("{dice} hits **{chance}** of the time.", dice=declared.words, chance=success)
             if rolled == declared
             else _(
                 "{dice}, evaded to {evaded}, hits **{chance}** of the time.",
-                dice=str(declared),
-                evaded=str(rolled),
+                dice=declared.words,
+                evaded=rolled.words,
                 chance=success,
             ),
             _(
@@ -104,15 +104,15 @@ def for_one_split(comparison: Comparison, rhythm: int) -> Answer:
             _assumptions(comparison, prospect),
         ),
         text.lines(
-            text.bold(str(rolled)),
+            text.bold(rolled.words),
             _values_table(odds),
             _("-# Int. is Intensity, and a failure counts as 0. Dur. is Duration."),
             on_success is not None and _("Mean Duration on a success: {mean}", mean=decimal(on_success)),
             _("Mean Duration on a failure: {mean}", mean=decimal(rolled.duration_on_failure)),
             rhythm and _evades_table(declared),
         ),
-        charts.DistributionChart(_("{dice}: hits {chance}", dice=str(rolled), chance=success), panels),
-        _with_evade(str(declared), matchup),
+        charts.DistributionChart(_("{dice}: hits {chance}", dice=rolled.words, chance=success), panels),
+        _with_evade(declared.words, matchup),
         [*_attack_figures(comparison, prospect), _best_figure(comparison)],
     )
 
@@ -283,5 +283,5 @@ def _evades_table(declared: wota.Split) -> Text:
         split = declared.evaded(evade)
         means = map(decimal, (split.mean_intensity, split.mean_duration))
         rows.append([str(evade), percent(split.success), *means])
-    heading = _("**{dice}, by Evade**", dice=str(declared))
+    heading = _("**{dice}, by Evade**", dice=declared.words)
     return text.lines(heading, table([_EVADE, _HIT, _INTENSITY, _DURATION], rows))

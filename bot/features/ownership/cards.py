@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from sqlite3 import Connection
 
-from bot import text
+from bot import locales, text
 from bot.chat.card import Attachment, Card
 from bot.core import features, log, schema, tables, wording
 from bot.core.entry import Entry, EntryView
@@ -26,7 +26,7 @@ from bot.features.sessions.rules import SessionEnd
 from bot.worker.declaring import FILES, job
 from mechanics import limits
 from mechanics.errors import Refusal
-from mechanics.messages import ENGLISH, Language, Text, _
+from mechanics.messages import Text, _
 
 TOO_LARGE = Card(_("This table is too large to export. Ask whoever hosts me for a backup."), private=True)
 
@@ -38,13 +38,11 @@ _WHOLE_TABLE = _("This is the whole table, secret rolls and hidden NPCs included
 _NO_WAY_BACK = _("It is too large for /table import: only a backup of the whole database can bring it back.")
 
 
-def export(
-    database: Path, table_id: int, format: str, upload_limit: int, language: Language = ENGLISH
-) -> list[Card]:
+def export(database: Path, table_id: int, format: str, upload_limit: int) -> list[Card]:
     """Return a card with the file, or one card for each part of a file that is too large to upload whole."""
     with closing(schema.connect(database, mode="ro")) as db:
         db.execute("BEGIN")
-        file, warning = as_file(db, table_id, format, upload_limit, language)
+        file, warning = as_file(db, table_id, format, upload_limit)
     words = text.lines(_WHOLE_TABLE, warning and text.bold(warning))
     starts = range(0, len(file.content), upload_limit)
     if len(starts) == 1:
@@ -62,16 +60,12 @@ def export(
 
 
 def as_file(
-    db: Connection,
-    table_id: int,
-    format: str,
-    upload_limit: int = limits.UPLOAD_BYTES,
-    language: Language = ENGLISH,
+    db: Connection, table_id: int, format: str, upload_limit: int = limits.UPLOAD_BYTES
 ) -> tuple[Attachment, Text]:
     """Return the table as a file, and a warning if that file is too large to import."""
     if not (head := ownership.read_head(db, table_id)):
         raise Refusal(_("This table has just been wiped."))
-    history = log.between(Scope(db, table_id))
+    history, language = log.between(Scope(db, table_id)), locales.language(head.rules.language)
     if format == "json":
         name, content = "table.json", archive.write(head, history)
     elif format == "csv":
@@ -87,7 +81,7 @@ def as_file(
 
 
 @job(FILES, deadline=120)
-def export_table() -> Callable[[Path, int, str, int, Language], list[Card]]:
+def export_table() -> Callable[[Path, int, str, int], list[Card]]:
     return export
 
 
@@ -116,7 +110,7 @@ def _as_csv(archive: Archive, history: Iterable[Entry], say: Callable[[Text], st
 
 def _as_markdown(archive: Archive, history: Iterable[Entry], say: Callable[[Text], str]) -> bytes:
     view = _view(archive)
-    starts = {session.first_entry: text.safe(session.name) for session in archive[sessions.SESSIONS]}
+    starts = {session.first_entry: text.safe(session.title) for session in archive[sessions.SESSIONS]}
     page = [say(_("# Table transcript")), "", say(_("Times are UTC.")), "", say(_("## Characters")), ""]
     for who in archive[tables.CHARACTERS]:
         if not who.deleted:

@@ -161,7 +161,7 @@ async def _export(reply: Responder, table_id: int, format: str) -> list[Card]:
         path, upload_limit = reply.bot.db.path.resolve(), reply.interaction.filesize_limit
         try:
             return await reply.bot.worker.run(
-                ownership_cards.export_table, path, table_id, format, upload_limit, reply.bot.language
+                ownership_cards.export_table, path, table_id, format, upload_limit
             )
         except TooCostly:
             return [ownership_cards.TOO_LARGE]  # A refusal would stop such a table from being wiped.

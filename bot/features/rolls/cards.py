@@ -31,7 +31,7 @@ from bot.features.rolls.spreading import SharedAttack
 from mechanics import limits
 from mechanics.ap import VaguePool
 from mechanics.games import GAMES
-from mechanics.messages import Text, _, applied, joined, layout, ngettext, signed
+from mechanics.messages import Text, _, applied, joined, ngettext, signed
 
 BLIND = _("blind: only GMs can see the result")
 _SECRET = _("secret: others see only that a roll was made")
@@ -301,7 +301,7 @@ def _share_question(share: EntryView, declared: Declaration) -> list[Row]:
         buttons = attack_cards.answers(share, attack_cards.few(defences))
         words = attack_cards.in_short(share, declared)
     name = text.clipped(share.cast[declared.target or 0].name, 40)
-    named = [dataclasses.replace(each, label=layout("{0}: {1}", name, each.label)) for each in buttons]
+    named = [dataclasses.replace(each, label=text.captioned(name, each.label)) for each in buttons]
     return [words, named] if named else []
 
 

@@ -25,7 +25,7 @@ _YES = (
 )
 _NO = "no n false 0 ☐ visible shown nein nee nej non não nie нет falsch faux falso onwaar ложь"
 _ANSWERS = dict.fromkeys(names.fold(_YES).split(), True) | dict.fromkeys(names.fold(_NO).split(), False)
-# Translators: Keep "8 of 12" in English, which is how a pool must be typed.
+# Translators: For "of", use of, von, sur or de, as only those are read.
 _POOL_BECAME_DATE = _("Spreadsheets turn a pool such as 8/12 into a date: type it again as 8 of 12.")
 
 
@@ -120,7 +120,7 @@ def yes_or_no(cell: Cell) -> bool:
     answer = _ANSWERS.get(names.fold(key_of(text)) if number is None else str(number))
     if answer is None:
         raise Refusal(
-            # Translators: Keep "yes" and "no" in English, as only some languages' words are read.
+            # Translators: Keep "yes" and "no", unless _ANSWERS in the source has your words.
             _("I can't tell whether {cell} means yes. Type yes or no.", cell=names.quoted(text))
         )
     return answer
@@ -132,12 +132,12 @@ def pool(cell: Cell) -> tuple[int, int | None]:
         raise Refusal(sentences(_("The cell holds a date ({date}).", date=cell.text), _POOL_BECAME_DATE))
     text = text_of(cell)
     key = _REMARK.sub("", key_of(text))
-    parts = [_amount(part.strip()) for part in re.split(r"[/⁄]|of", key.removesuffix("ap"))]
+    parts = [_amount(part.strip()) for part in re.split(r"[/⁄]|of|von|sur|de", re.sub("(ap|pa)$", "", key))]
     if _DATE.fullmatch(key) or (len(parts) == 1 and (parts[0] or 0) in _DATE_SERIALS):
         raise Refusal(sentences(_("{cell} looks like a date.", cell=names.quoted(text)), _POOL_BECAME_DATE))
     if len(parts) > 2 or None in parts:
         raise Refusal(
-            # Translators: Keep "8 of 12" in English, which is how a pool must be typed.
+            # Translators: For "of", use of, von, sur or de, as only those are read.
             _("I can't read {cell} as AP. Type it like 12, 8/12 or 8 of 12.", cell=names.quoted(text))
         )
     left, *most = (part for part in parts if part is not None)
@@ -157,7 +157,6 @@ def is_pool(cell: Cell) -> bool:
 def maximum(cell: Cell) -> int:
     first, second = pool(cell)
     if second is not None:
-        # Translators: Keep the heading “ap” in English.
         raise Refusal(_("The maximum AP is one number, like 12. Put the AP left in a column headed “ap”."))
     return first
 

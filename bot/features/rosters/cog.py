@@ -14,6 +14,7 @@ from bot.chat.options import command, options
 from bot.chat.requests import download
 from bot.chat.responder import Responder
 from bot.core import wording
+from bot.features.characters import rules as characters
 from bot.features.rosters import rules as rosters
 from bot.features.rosters.rules import Imported
 from mechanics import names
@@ -32,8 +33,9 @@ class RosterCog(commands.GroupCog, name="char"):
     ) -> None:
         async with Responder(interaction, private=True) as reply, reply.working():
             content = await download(file)
+            words = await reply.read(lambda tx: characters.pool_words(tx, tx.roster()))
             roster = await reply.bot.worker.run(
-                rosters.read_roster, file.filename, content, interaction.locale.value
+                rosters.read_roster, file.filename, content, interaction.locale.value, words
             )
             await reply.send(import_card(await reply.write(rosters.take_in, roster, hidden, away)))
 

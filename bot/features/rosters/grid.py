@@ -1,7 +1,7 @@
 """The filled cells of a file of any kind, and what their headings mean in Discord's languages."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import islice
@@ -133,11 +133,11 @@ def name_rank(heading: Cell, guess: bool = True) -> int | None:
     return next(ranks, LIKELY if guess and _LIKELY_NAMES.fullmatch(heading_key(heading)) else None)
 
 
-def role_of(heading: Cell) -> ColumnRole:
+def role_of(heading: Cell, pool_words: Collection[str] = ()) -> ColumnRole:
     """Return the role that a heading gives its column. Only `name` is sure to head the names."""
     if heading_key(heading) == NAME:
         return ColumnRole.NAME
-    if part := attributes.pool_part(heading_key(heading)):
+    if part := attributes.pool_part(heading_key(heading), pool_words):
         return ColumnRole.AP if part == "ap" else ColumnRole.MAX_AP
     if heading_key(heading) == AWAY:
         return ColumnRole.AWAY
@@ -218,7 +218,7 @@ def no_header(lines: list[GridLine]) -> Refusal:
         )
     else:
         problem = _("I found no column headed “name”.")
-    # Translators: Keep the headings “name” and "ap" in English.
+    # Translators: The word for “name” is read in each of Discord's languages.
     advice = _("Put “name” above the characters' names, in a row of headings like: name, ap, Daring")
     return Refusal(sentences(problem, advice))
 

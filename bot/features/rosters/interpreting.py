@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from bot.features.rosters import cells, grid
@@ -25,8 +26,8 @@ _TOO_MANY_ATTRIBUTES = _(
 )
 
 
-def roster_of(table: Grid) -> Roster:
-    return _GridReader(table).roster()
+def roster_of(table: Grid, pool_words: Collection[str]) -> Roster:
+    return _GridReader(table, pool_words).roster()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +39,11 @@ class _Column:
 class _GridReader:
     """Decides what each column holds, and then reads the characters line by line."""
 
-    def __init__(self, table: Grid) -> None:
+    def __init__(self, table: Grid, pool_words: Collection[str]) -> None:
         self.table = table
+        self.pool_words = attributes.free_pool_words(
+            pool_words, map(heading_key, table.header.cells.values())
+        )
         self.faults = CellFaults(table)
         self.lines = [line for line in table.lines if not _repeats_header(table, line)]
         self.name_columns = _name_columns(table)
@@ -81,7 +85,7 @@ class _GridReader:
         pools, remarked = [], []
         for index, values in sorted(self._contents().items()):
             heading, label = table.header.cells.get(index, ""), table.label(index)
-            role = _role(table, heading, values)
+            role = _role(table, heading, values, self.pool_words)
             omission = omission_of(table, index, values) if role is ColumnRole.ATTRIBUTE else None
             if may_be_pool(heading, values, omission):
                 pools.append(label)
@@ -109,10 +113,10 @@ class _GridReader:
             notes.append(
                 _("In {columns} I took the number before the bracket.", columns=names.listed(remarked))
             )
-        roles = set(map(grid.role_of, table.header.cells.values()))
+        roles = {grid.role_of(heading, self.pool_words) for heading in table.header.cells.values()}
         if pools and not roles & {ColumnRole.AP, ColumnRole.MAX_AP}:
             notes.append(
-                # Translators: Keep “ap” and "8 of 12" in English. {columns} is a list joined by "or".
+                # Translators: {columns} is a list joined by "or". For "of", use of, von, sur or de.
                 _(
                     "If {columns} is the pool of AP, change its heading to “ap” and import again. "
                     "Its cells must be like 12 or 8 of 12.",
@@ -242,12 +246,12 @@ def _is_export(table: Grid) -> bool:
     )
 
 
-def _role(table: Grid, heading: Cell, values: list[Cell]) -> ColumnRole:
+def _role(table: Grid, heading: Cell, values: list[Cell], pool_words: Collection[str]) -> ColumnRole:
     """Return the column's role. Hidden or Away is an attribute if it has numbers other than 0 and 1.
 
     In an export any number makes Away an attribute, because older ones do not mark an attribute of that name.
     """
-    role = grid.role_of(heading)
+    role = grid.role_of(heading, pool_words)
     if role in (ColumnRole.HIDDEN, ColumnRole.AWAY):
         numbers = set(map(cells.number_in, values))
         if None not in numbers and (not numbers <= {0, 1} or (role is ColumnRole.AWAY and _is_export(table))):

@@ -8,7 +8,7 @@ import math
 import re
 import warnings
 import zipfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, pairwise
 from typing import Any
@@ -50,13 +50,13 @@ _PAGE_OF = {
 _CODE_FENCE = re.compile(r"```\w*\r?\n(.*\n)```", re.DOTALL)
 
 
-def read(filename: str, content: bytes, locale: str = "en-US") -> Roster:
+def read(filename: str, content: bytes, locale: str = "en-US", pool_words: Collection[str] = ()) -> Roster:
     """Read a roster. `locale` is the sender's, and suggests a code page."""
     if len(content) > limits.UPLOAD_BYTES:
         problem = _("A roster file can be {limit} MiB at most.", limit=limits.UPLOAD_BYTES // 2**20)
         raise Refusal(sentences(problem, COPY_IT_OUT))
     if content.startswith((b"PK\x03\x04", b"PK\x05\x06")):
-        return roster_of(_xlsx_grid(content))
+        return roster_of(_xlsx_grid(content), pool_words)
     for signature, sentence in _UNREADABLE_KINDS.items():
         if re.match(signature, content[:200], re.DOTALL):
             raise Refusal(sentences(sentence, _SAVE_AGAIN))
@@ -70,7 +70,7 @@ def read(filename: str, content: bytes, locale: str = "en-US") -> Roster:
         text = content.decode(f"cp{code_page}" if code_page else encoding)
     except UnicodeDecodeError:
         raise Refusal(_UNKNOWN_ENCODING) from None
-    return replace(roster_of(_text_grid(filename, text)), code_page=code_page)
+    return replace(roster_of(_text_grid(filename, text), pool_words), code_page=code_page)
 
 
 def _text_grid(filename: str, text: str) -> Grid:

@@ -103,8 +103,8 @@ def _row(who: Character) -> Row:
 
 
 @job(FILES, deadline=20)
-def read_roster() -> Callable[[str, bytes, str], Roster]:
-    """Read a roster from a file's name and content, and the sender's locale."""
+def read_roster() -> Callable[[str, bytes, str, Sequence[str]], Roster]:
+    """Read a roster from a file's name and content, the sender's locale, and the words that mean AP."""
     from bot.features.rosters.reading import read
 
     return read

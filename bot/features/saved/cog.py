@@ -29,7 +29,9 @@ class SavedCog(
     async def list_(self, interaction: Interaction) -> None:
         async with Responder(interaction, private=True) as reply:
             own = await reply.read(saved.listing)
-            rows = text.lines(*(f"**{safe(name)}**: {safe(roll)}" for name, roll in own.items()))
+            rows = text.lines(
+                *(text.captioned(text.bold(safe(name)), safe(roll)) for name, roll in own.items())
+            )
             empty = _("You have no saved rolls here. /saved add keeps one.")
             await reply.send(Card(rows or empty, private=True))
 

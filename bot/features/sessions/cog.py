@@ -85,8 +85,8 @@ def start_card(started: Started, *more: Text) -> Card:
     first_turn = started.turn.matters and _("Turn {number}", number=1)
     return Card(
         text.lines(
-            text.dotted(_("**{name}** begins", name=text.safe(started.session.name)), first_turn),
-            ended and _("{name} has ended.", name=text.safe(ended.name)),
+            text.dotted(_("**{name}** begins", name=text.safe(started.session.title)), first_turn),
+            ended and _("{name} has ended.", name=text.safe(ended.title)),
             gauges and (_("Everyone is refilled.") if started.refilled else _("Pools are as they were.")),
             revived and _("Revived: {names}", names=revived),
             away and _("Away, and so not refilled: {names}", names=away),
@@ -107,7 +107,7 @@ def list_card(found: list[Session]) -> Card:
     rows = []
     for session in found:
         first, last = session.first_entry, session.last_entry
-        name, date = text.safe(session.name), f"<t:{session.started_at}:d>"
+        name, date = text.safe(session.title), f"<t:{session.started_at}:d>"
         if last is None:
             extent = pgettext("of a session", "open")
         else:
@@ -120,7 +120,7 @@ def recap_card(recap: Recap) -> Card:
     state = _("so far") if recap.session.last_entry is None else _("ended")
     had_turns = len(recap.turns) > 1 or any(line.pool for line in recap.lines)
     turns = had_turns and ngettext("{count:,} turn", "{count:,} turns", len(recap.turns))
-    heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.name)), turns, state)
+    heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.title)), turns, state)
     body = [_paragraph(line) for line in recap.lines if line.eventful] or [_("No rolls, and no AP spent.")]
     paid = [joined(": ", text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]
     costs = paid and text.lines(_("**Costs paid**"), *paid)
@@ -138,7 +138,7 @@ def recap_charts(recap: Recap) -> list[tuple[PoolChart, Text]]:
 
 def fullness_warning(percent: int) -> Text:
     warning = _(
-        "**This table's log is {percent}% full.** Play stops at 100%, unless its host allows more.",
+        "**This table's log has reached {percent}%.** Play stops at 100%, unless its host allows more.",
         percent=min(percent, 100),
     )
     return warning if percent >= _WARN_FROM else ""
@@ -151,7 +151,7 @@ async def _sum_up(reply: Responder, ended: Session, fallen: Sequence[Character] 
     except Refusal:  # The refusal's own words would suggest that the session is still open.
         advice = _("I could not sum it up just now: try /session recap.")
         card, charts = (
-            Card(text.sentences(_("**{name}** has ended.", name=text.safe(ended.name)), advice)),
+            Card(text.sentences(_("**{name}** has ended.", name=text.safe(ended.title)), advice)),
             [],
         )
     if fallen:
@@ -168,7 +168,7 @@ def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
         thinned = line.steps[: -1 : len(line.steps) // _MOST_STEPS + 1]
         lanes.append(PoolLine(line.name, [*thinned, last], line.knockouts))
         courses.append(_("{name} from {first} to {last}", name=line.name, first=first[1], last=last[1]))
-    chart = PoolChart(_("AP over {name}", name=recap.session.name), lanes, recap.turns, recap.last_entry)
+    chart = PoolChart(_("AP over {name}", name=recap.session.title), lanes, recap.turns, recap.last_entry)
     return chart, _("AP over the session: {courses}.", courses=joined("; ", *courses))
 
 

@@ -37,7 +37,7 @@ from bot.features.turns.rules import Turn
 from mechanics import names
 from mechanics.ap import Pool
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, pgettext
+from mechanics.messages import ENGLISH, Text, _, pgettext
 
 
 class Session(Record, frozen=True):
@@ -46,6 +46,10 @@ class Session(Record, frozen=True):
     started_at: Time
     first_entry: Count
     last_entry: Count | None = None
+
+    @property
+    def title(self) -> Text:
+        return _title(self.number, self.name)
 
 
 SESSIONS = Store("sessions", Session, key=["number"], exported=True, undone=True, owner=None)
@@ -82,7 +86,8 @@ class SessionStart(SessionEvent, frozen=True, tag="session_start"):
         )
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return _("**{name}** starts", name=text.safe(self.name)) if self.name else _("**A session** starts")
+        name = text.safe(_title(self.session, self.name))
+        return _("**{name}** starts", name=name) if name else _("**A session** starts")
 
 
 class SessionEnd(SessionEvent, frozen=True, tag="session_end"):
@@ -96,7 +101,8 @@ class SessionEnd(SessionEvent, frozen=True, tag="session_end"):
         )
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return _("**{name}** ends", name=text.safe(self.name)) if self.name else _("**A session** ends")
+        name = text.safe(_title(self.session, self.name))
+        return _("**{name}** ends", name=name) if name else _("**A session** ends")
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +124,7 @@ def start(tx: Transaction, name: str | None, refill: bool) -> Started:
     last = latest(tx)
     number = last.number + 1 if last else 1
     if name is None:
-        name = tx.caller.language.render(_("Session {number}", number=number))
+        name = str(_unnamed(number))
     else:
         name = names.checked(pgettext("subject", "A session's name"), name)
     updates = [
@@ -192,13 +198,16 @@ def find(tx: Transaction, typed: str) -> Session:
         for session in known:
             if session.number == int(number[1] or number[2]):
                 return session
-    by_name = {session.name: session for session in reversed(known)}  # The latest of namesakes wins.
+    for language in (tx.table.language, ENGLISH, tx.language):
+        by_name = {language.render(each.title): each for each in reversed(known)}  # The latest namesake wins.
+        if names.matches(typed, by_name):
+            break
     missing = _("There is no session called {typed}.", typed=names.quoted(typed))
     return by_name[names.pick(missing, typed, by_name, _("/session start begins one."))]
 
 
 def suggest(tx: Transaction, typed: str) -> Suggestions:
-    labels = {f"#{session.number} {session.name}": f"#{session.number}" for session in listing(tx)}
+    labels = {f"#{each.number} {tx.language.render(each.title)}": f"#{each.number}" for each in listing(tx)}
     return {labels[label]: label for label in suggestions.matching(typed, labels)}
 
 
@@ -226,3 +235,12 @@ def _is_fallen_foe(who: Character) -> bool:
 def _new_era(tx: Transaction, entry: int) -> None:
     tx.save_table(turn=1, era=entry)
     attacks.clear_expired(tx)
+
+
+def _unnamed(number: int) -> Text:
+    return _("Session {number}", number=number)
+
+
+def _title(number: int, name: str) -> Text:
+    """Return a session's name. One that nobody named is stored in English, and shown in any language."""
+    return _unnamed(number) if name == str(_unnamed(number)) else name

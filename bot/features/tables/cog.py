@@ -7,7 +7,7 @@ from discord import ButtonStyle, ChannelType, app_commands
 from discord.app_commands import Range, Transform
 from discord.ext import commands
 
-from bot import text
+from bot import locales, text
 from bot.chat import options as o
 from bot.chat.actions import Action
 from bot.chat.base import BaseBot, Interaction
@@ -26,7 +26,7 @@ from bot.features.tables.rules import Setup
 from mechanics import limits
 from mechanics.ap import KoRule, OverspendRule, WoundsRule
 from mechanics.errors import Refusal
-from mechanics.messages import Text, _, layout, ngettext
+from mechanics.messages import ENGLISH, Language, Message, Text, _, ngettext
 from mechanics.variants import STANDARD
 
 _NOT_TABLES = (ChannelType.category, ChannelType.forum, ChannelType.media)
@@ -52,6 +52,15 @@ _MEANINGS = {
     },
     "dice": {"pictures": _("faces are drawn"), "text": _("faces are numbers, for screen readers")},
 }
+
+
+def _labelled(reader: Language, message: Message) -> str:
+    """Name a language among the choices. English has the code alone, which is what a pasted command holds."""
+    (code,) = message.parts
+    return str(code) if reader.code == ENGLISH.code else f"{locales.name_of(code)} ({code})"
+
+
+_LANGUAGES = {code: Message(_labelled, (code,)) for code in locales.CODES}
 
 
 class _TableChannel(app_commands.Transformer[BaseBot]):
@@ -111,6 +120,7 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
             _("Bend the dice, like: hit 3, slow 2. standard is the designers' game"), variants.suggest
         )
     )
+    @options(language=o.OneOf(_("The language of everything that the whole table sees"), _LANGUAGES))
     async def rules(
         self,
         interaction: Interaction,
@@ -124,10 +134,11 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
         npc_ap: NpcApRule | None = None,
         dice: DiceRule | None = None,
         variant: str | None = None,
+        language: str | None = None,
     ) -> None:
         typed: dict[str, object] = {"evade_cap": evade_cap, "evade_cost": evade_cost, "damage": damage}
         typed |= {"wounds": wounds, "ko": ko, "overspend": overspend, "pings": pings, "npc_ap": npc_ap}
-        typed |= {"dice": dice, "variant": variant}
+        typed |= {"dice": dice, "variant": variant, "language": language}
         wanted = {rule: value for rule, value in typed.items() if value is not None}
         async with Responder(interaction) as reply:
             if wanted:
@@ -163,12 +174,14 @@ class TableCog(commands.GroupCog, name="table", description=translatable(_("This
                     _("That is not a table that you can see. Pick a channel, a thread or a forum post.")
                 )
             other, manages = place_of(channel, interaction.guild), channel.permissions.manage_channels
-            await _show(reply, await reply.write(tables.link, other, manages), _("Linked"))
+            await reply.write(tables.link, other, manages)
+            await _show(reply, await reply.read(tables.show), _("Linked"))  # The read finds the new table.
 
     @command(_("GM: go back to this channel's own table"))
     async def unlink(self, interaction: Interaction) -> None:
         async with Responder(interaction) as reply:
-            await _show(reply, await reply.write(tables.unlink), _("Now at this channel's own table"))
+            await reply.write(tables.unlink)
+            await _show(reply, await reply.read(tables.show), _("Now at this channel's own table"))
 
 
 class ConfirmGm(Action, frozen=True):
@@ -197,16 +210,17 @@ class AdoptVariant(Action, frozen=True):
 def setup_card(table: Setup, roles: Mapping[int, ServerRole], heading: Text) -> Card:
     rules = table.rules
     gms = ", ".join(map(mark, table.gms)) or _("none named yet")
-    session = text.safe(table.session.name) if table.session else _("No open session")
+    session = text.safe(table.session.title) if table.session else _("No open session")
     characters = ngettext("{count:,} character", "{count:,} characters", table.characters)
     settings: dict[str, Text] = {
         "evade_cap": f"`evade_cap` **{rules.evade_cap}**",
         "evade_cost": _("`evade_cost` **{ap}** AP a die", ap=rules.evade_cost),
         **{
-            rule: layout("`{0}` **{1}**: {2}", rule, value := getattr(rules, rule), meanings[value])
+            rule: text.captioned(f"`{rule}` **{(value := getattr(rules, rule))}**", meanings[value])
             for rule, meanings in _MEANINGS.items()
         },
-        "variant": layout("`variant` **{0}**: {1}", str(rules.variant), variants.described(rules.variant)),
+        "variant": text.captioned(f"`variant` **{rules.variant}**", variants.described(rules.variant)),
+        "language": text.captioned(f"`language` **{rules.language}**", locales.name_of(rules.language)),
     }
     warning = rules.pings != "off" and role_warning(table.gms, roles)
     if table.changed:

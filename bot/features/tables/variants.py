@@ -21,9 +21,7 @@ def read(tx: Transaction, typed: str) -> Variant:
     """Read a variant. A recalled command holds a suggestion's label, which ends in the words' meaning."""
     words, _dot, rest = typed.partition(" · ")
     with suppress(Refusal):
-        if rest and tx.caller.language.render(_meaning(variants.words_in(words))).startswith(
-            rest.rstrip("…")
-        ):
+        if rest and tx.language.render(_meaning(variants.words_in(words))).startswith(rest.rstrip("…")):
             typed = words
     return variants.read(typed)
 

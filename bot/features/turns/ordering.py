@@ -114,9 +114,10 @@ def _is_a_list(tx: Transaction, by: str, cast: list[Character]) -> bool:
         return False
     if any(names.matches(by, who.attributes) for who in cast):
         return False
-    if re.search(r"[,、]|\*\s*$|^all\s", by, re.I) and "{" not in by:
+    if (re.search("[,、]", by) or groups.group_word(tx, by)) and "{" not in by:
         return True
-    return names.fold(by) in groups.sides(cast) or bool(names.matches(by, (w.name for w in rights.known(tx))))
+    is_a_side = names.fold(by) in tx.meanings(groups.SIDES)
+    return is_a_side or bool(names.matches(by, (w.name for w in rights.known(tx))))
 
 
 def _listed(tx: Transaction, others: list[Rank], cast: list[Character]) -> list[Rank]:

@@ -5,21 +5,21 @@ import logging
 import discord
 from discord import ButtonStyle
 
-from bot import text
+from bot import locales, text
 from bot.chat import requests
 from bot.chat.actions import Action
 from bot.chat.base import BaseBot
 from bot.chat.card import Button, Card, Field, Form, render
 from bot.chat.responder import Responder
 from bot.core.rights import NeedsConsent
-from bot.core.transaction import Transaction
+from bot.core.transaction import Place, Transaction, find_table
 from bot.features.board import cog as board_cog
 from bot.features.panel.cog import FillIn
 from bot.features.sessions import cog as session_cog
 from bot.features.welcome import rules as welcome
 from bot.features.welcome.rules import NewGame
 from mechanics import limits
-from mechanics.messages import _
+from mechanics.messages import ENGLISH, _
 
 log = logging.getLogger(__name__)
 
@@ -40,13 +40,15 @@ class RunAGame(Action, frozen=True):
             except NeedsConsent:  # The request is no reply to a command, so Discord will not say who asked.
                 await reply.prepare(Transaction.introduce)
                 raise
-            return await reply.open(self._form())
-        session, foes, npcs = reply.filled
-        game = await reply.write(welcome.set_up, session, foes, npcs != "ask")
+            return await reply.open(self._form(reply))
+        session, foes, npcs, language = reply.filled
+        game = await reply.write(welcome.set_up, session, foes, npcs != "ask", language)
         await reply.send(game_card(game))
         await board_cog.post_board(reply)
 
-    def _form(self) -> Form:
+    def _form(self, reply: Responder) -> Form:
+        chosen = reply.table.language
+        offered = reply.language_for(private=True) if chosen is ENGLISH else chosen
         ways = {"quick": _("They answer by themselves"), "ask": _("I answer for them")}
         fields = [
             Field(_("The session's name"), _("The Crypt"), required=False, longest=limits.NAME),
@@ -64,6 +66,13 @@ class RunAGame(Action, frozen=True):
                 required=False,
                 options=ways,
                 hint=_("By themselves, they take the safest Evade and their damage at once."),
+            ),
+            Field(
+                _("The table's language"),
+                value=offered.code,
+                required=False,
+                options={code: locales.name_of(code) for code in locales.CODES},
+                hint=_("For the cards that everyone sees. Private replies follow each person's Discord."),
             ),
         ]
         return Form(_("Run a game"), self.id, fields)
@@ -101,9 +110,10 @@ async def greet(bot: BaseBot, guild: discord.Guild) -> None:
     channel = guild.system_channel
     if channel is None or not channel.permissions_for(guild.me).send_messages:
         return
+    table = await bot.db.read(lambda db: find_table(db, Place(channel.id)))
     try:
         async with requests.time_limit():
             # With the server's id as its nonce, a repeated event posts no second welcome.
-            await channel.send(nonce=guild.id, **render(welcome_card().to(bot.language)))
+            await channel.send(nonce=guild.id, **render(welcome_card().to(table.language)))
     except requests.FAILURES as error:
         log.info("A new server could not be welcomed (%s)", type(error).__name__)

@@ -37,18 +37,18 @@ def require_may_set_up(tx: Transaction) -> None:
         raise Refusal(
             _(
                 "{name} is under way here already. /act opens your panel, and /ap board posts the board.",
-                name=session.name,
+                name=session.title,
             )
         )
 
 
-def set_up(tx: Transaction, session: str, foes: str, quick: bool) -> NewGame:
+def set_up(tx: Transaction, session: str, foes: str, quick: bool, language: str = "") -> NewGame:
     """Apply the form of Run a game. `quick` NPCs take the safest Evade, and their damage at once."""
     require_may_set_up(tx)
     try:
         started = sessions.start(tx, session.strip() or None, refill=True)
-        if quick and tx.table.rules.damage == "ask":
-            tables.set_rules(tx, {"damage": "npcs"})
+        damage = "npcs" if quick and tx.table.rules.damage == "ask" else tx.table.rules.damage
+        tables.set_rules(tx, {"damage": damage, "language": language or tx.table.rules.language})
         made = [name for line in foes.splitlines() if line.strip() for name in _add(tx, line, quick)]
     except Refusal as refusal:  # A form closes for good, so what was typed is handed back.
         advice = _("Nothing was set up. Press Run a game again.")

@@ -7,7 +7,7 @@ from itertools import product
 
 import pytest
 
-from bot import charts
+from bot import charts, locales
 from bot.charts.draw import lay_out
 from bot.features.help.cog import help_card
 from bot.features.help.pages import TOPICS
@@ -100,6 +100,17 @@ def test_an_answer_its_details_and_its_chart(kind):
     for answer in (found[0], *found[1:][-1:]):  # Laying out a chart is slow.
         if answer.chart:
             check_chart(answer.chart)
+
+
+@pytest.mark.parametrize("code", locales.CODES[1:])
+def test_each_languages_tables_fit_a_phone_and_its_charts_are_legible(code):
+    language = locales.language(code)
+    for answers in (list(make()) for make in ANSWERS.values()):
+        for answer in answers:
+            for block in language.render(answer.details).split("```")[1::2]:
+                assert max(map(len, block.splitlines())) <= parts.PHONE_WIDTH, block
+        if answers[0].chart:
+            check_legible(lay_out(charts.in_language(answers[0].chart, language)).figure)
 
 
 @pytest.mark.parametrize("name", OTHER_CHARTS)
