@@ -72,6 +72,7 @@ def wording():
     found = [*hilo.SPANS.values(), hilo.span(hilo.Band.FAILURE, variants.read("bands 1 2 3 4"))]
     for typed in ("hit 3 strong 5 slow 2 up 5 down 2 bands 1 2 3 4", "up off down off"):
         found += [variants.meaning(*change) for change in variants.read(typed).changes.items()]
+    found += [attributes.POOL_WORDS, wota.split(8, 3).words]
     tallies = [luck.faces(20, Counter())]
     for game in GAMES:
         found += [*game.wording.values(), *(offer.label for offer in game.follow_ups.values())]

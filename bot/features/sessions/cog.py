@@ -112,7 +112,7 @@ def list_card(found: list[Session]) -> Card:
             extent = pgettext("of a session", "open")
         else:
             extent = _("entries #{first} to #{last}", first=first, last=last)
-        rows.append(text.dotted(f"`#{session.number}` **{name}**", date, extent))
+        rows.append(text.dotted(text.sentences(f"`#{session.number}`", text.bold(name)), date, extent))
     return Card(text.lines(*rows) or _("There has been no session here yet. /session start begins one."))
 
 
