@@ -9,11 +9,14 @@ from typing import TypeVar
 
 from mechanics.ap import Pool, VaguePool
 from mechanics.attributes import Sum
-from mechanics.messages import Message, Text, _, applied, joined, layout, ngettext, signed
+from mechanics.messages import Message, Text, _, applied, joined, layout, ngettext, pgettext, signed
 
 T = TypeVar("T", str, Text)  # A function of this type keeps a plain string plain.
 
 KO, SPENT = _("K.O."), _("spent")
+SEMICOLON, _COLON = pgettext("separator", "; "), pgettext("separator", ": ")
+# Translators: This stands before the last of a group's numbers, as in "Goblin 1, 3 & 5".
+_AND = pgettext("separator", " & ")
 
 _HARM = (_("Unhurt"), _("Hurt"), _("Badly hurt"))  # These go by the wounds of a vague pool.
 # This matches markup anywhere in a line, emoji shortcodes, and what starts a heading, quote or list.
@@ -83,7 +86,7 @@ def sentences(*parts: object) -> Text:
 
 
 def captioned(caption: Text, text: Text) -> Text:
-    return _("{caption}: {text}", caption=caption, text=text)
+    return joined(_COLON, caption, text)
 
 
 def span(least: int, most: int) -> str:
@@ -131,7 +134,7 @@ def evade(dice: int) -> Text:
     return _("Evade {evade}", evade=dice) if dice else _("No evade")
 
 
-def several(cast: Iterable[str], briefly: bool = False) -> str:
+def several(cast: Iterable[str], briefly: bool = False) -> Text:
     """Return names in few words: `Kenji, Goblin 1–3, 5 & 7`, or `briefly`, `Kenji, Goblin ×5`."""
     stems: dict[str | int, tuple[str, list[str]]] = {}
     for place, name in enumerate(cast):
@@ -140,7 +143,7 @@ def several(cast: Iterable[str], briefly: bool = False) -> str:
             stems.setdefault(stem, (stem, []))[1].append(number)
         else:
             stems[place] = name, []
-    return ", ".join(f"{safe(stem)} {_numbers(found, briefly)}".strip() for stem, found in stems.values())
+    return joined(", ", *(sentences(safe(stem), _numbers(found, briefly)) for stem, found in stems.values()))
 
 
 def runs(numbers: Iterable[str]) -> list[list[str]]:
@@ -158,10 +161,10 @@ def _inert(text: str) -> str:
     return text
 
 
-def _numbers(numbers: list[str], briefly: bool) -> str:
+def _numbers(numbers: list[str], briefly: bool) -> Text:
     pieces = []
     for run in runs(numbers):
         pieces += [f"{run[0]}–{run[-1]}"] if len(run) > (1 if briefly else 2) else run
-    if briefly and pieces[1:]:
-        return f"×{len(numbers)}"
-    return " & ".join(filter(None, [", ".join(pieces[:-1]), *pieces[-1:]]))
+    if not pieces[1:]:
+        return "".join(pieces)
+    return f"×{len(numbers)}" if briefly else joined(_AND, ", ".join(pieces[:-1]), pieces[-1])

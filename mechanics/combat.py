@@ -8,6 +8,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from mechanics.ap import Pool, Rules
+from mechanics.messages import Text
 
 _MOST_STEPS = 5000  # A group's figures are worked out while other tables wait.
 
@@ -25,7 +26,7 @@ class Defence:
     """What one choice of Evade leaves a defender to expect."""
 
     evade: int
-    dice: str  # These dice are then rolled, such as "2d4 + 6d6".
+    dice: Text  # These dice are then rolled, such as "2d4 + 6d6".
     hit: Fraction
     damage: tuple[int, int]  # A hit deals from the first amount to the second.
     ko: Fraction
@@ -50,7 +51,7 @@ def most_evade(dice: int, rules: Rules, defender: Pool | None) -> int:
 
 
 def defence(
-    rules: Rules, defender: Pool | None, evade: int, dice: str, hit: Fraction, ways: Mapping[int, int]
+    rules: Rules, defender: Pool | None, evade: int, dice: Text, hit: Fraction, ways: Mapping[int, int]
 ) -> Defence:
     """Work out one defence. `ways` counts the equally likely ways in which a hit deals each amount."""
 

@@ -98,11 +98,13 @@ def layout(template: str, *parts: Text | int) -> Message:
     return Message(_laid_out, (template, *parts))
 
 
-def joined(separator: str, *parts: object) -> Text:
+def joined(separator: Text, *parts: object) -> Text:
     """Join the parts that are not empty. Plain strings give a plain string, so no parts give ""."""
     kept = [part if isinstance(part, Message) else str(part) for part in parts if part]
     plain = [part for part in kept if isinstance(part, str)]
-    return separator.join(plain) if len(plain) == len(kept) else Message(_joined, (separator, *kept))
+    if isinstance(separator, str) and len(plain) == len(kept):
+        return separator.join(plain)
+    return Message(_joined, (separator, *kept)) if kept else ""
 
 
 def listed(items: Iterable[Text], conjunction: Literal["and", "or"] = "and") -> Text:
@@ -111,7 +113,7 @@ def listed(items: Iterable[Text], conjunction: Literal["and", "or"] = "and") -> 
     return Message(_listed, (conjunction, *parts)) if parts else ""
 
 
-def applied(function: Callable[..., str], *arguments: object) -> Text:
+def applied(function: Callable[..., Text], *arguments: object) -> Text:
     """Call a top-level function once the messages among its arguments, or in tuples of them, are text."""
     if any(isinstance(argument, Message | tuple) for argument in arguments):
         return Message(_applied, (function, *arguments))
@@ -171,8 +173,8 @@ def _listed(language: Language, message: Message) -> str:
 
 
 def _applied(language: Language, message: Message) -> str:
-    function: Callable[..., str] = message.parts[0]
-    return function(*_rendered(language, message.parts[1:]))
+    function, *arguments = _rendered(language, message.parts)
+    return language.render(function(*arguments))
 
 
 def _decimal(language: Language, message: Message) -> str:

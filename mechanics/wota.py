@@ -250,7 +250,7 @@ def defences(declared: Split, rules: Rules, defender: Pool | None) -> list[comba
     found = []
     for evade in range(combat.most_evade(declared.d4s, rules, defender) + 1):
         left = declared.evaded(evade)
-        found.append(combat.defence(rules, defender, evade, str(left), left.success, left.intensity_ways()))
+        found.append(combat.defence(rules, defender, evade, left.words, left.success, left.intensity_ways()))
     return found
 
 

@@ -98,12 +98,15 @@ class Answering:
         """Return the caller's own language for what they alone see, if we speak it, and else the table's."""
         return (private and locales.of_locale(self.interaction.locale.value)) or self.table.language
 
-    async def in_language(self, card: Card) -> Card:
-        """Return the card in its reader's language, even if nothing has read the table yet."""
-        if not (self._knows_table or (card.private and locales.code_for(self.interaction.locale.value))):
-            with contextlib.suppress(Refusal):  # The card must still go out.
+    async def settled_language(self, private: bool) -> Language:
+        """Return the same, having first read the table if that matters and nothing else has."""
+        if not (self._knows_table or (private and locales.code_for(self.interaction.locale.value))):
+            with contextlib.suppress(Refusal):  # The answer must still go out.
                 await self.read(lambda tx: None)
-        return card.to(self.language_for(card.private))
+        return self.language_for(private)
+
+    async def in_language(self, card: Card) -> Card:
+        return card.to(await self.settled_language(card.private))
 
     async def read(self, play: Play[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         return await self.bot.db.read(lambda db: play(self._transaction(db, settle=False), *args, **kwargs))
@@ -204,7 +207,8 @@ class Answering:
     async def open(self, form: Form) -> None:
         self._timer.cancel()
         away = f"{self.origin}/" if self.origin else ""
-        await self._delivery.open(dataclasses.replace(form, custom_id=away + form.custom_id))
+        form = dataclasses.replace(form, custom_id=away + form.custom_id)
+        await self._delivery.open(form, await self.settled_language(private=True))
 
     @contextlib.contextmanager
     def share(self) -> Iterator[None]:

@@ -103,12 +103,12 @@ class Delivery:
             edit = functools.partial(self._interaction.followup.edit_message, message_id)
         await _persist(card, lambda: edit(**render(card, editing=True)), patient)
 
-    async def open(self, form: Form) -> None:
+    async def open(self, form: Form, language: Language) -> None:
         async with self._turn:
             if self._stage is not _Stage.UNANSWERED:
                 raise Refusal(_("That took me too long to open the form. Press it again."))
             response = self._interaction.response
-            await _persist(None, lambda: response.send_modal(render_form(form, self._language_for(True))))
+            await _persist(None, lambda: response.send_modal(render_form(form, language)))
             self._stage = _Stage.ASKING
 
     async def tell(self, channel_id: int, card: Card) -> None:

@@ -35,7 +35,7 @@ def _folded(cast: list[Character]) -> list[Text]:
         alike = list(neighbours)
         names = text.several([who.name for who in alike], briefly=True)
         # A bare count, such as Goblin ×3, would not say which of the group they are.
-        is_clear = alike == members[group] or not names.endswith(f"×{len(alike)}")
+        is_clear = alike == members[group] or not str(names).endswith(f"×{len(alike)}")
         found += [
             text.gauge(pool, each) for each in ([names] if is_clear else [text.safe(w.name) for w in alike])
         ]

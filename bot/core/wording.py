@@ -12,7 +12,7 @@ from mechanics.messages import Text, _, joined, layout, ngettext, pgettext, sign
 _MOST_IN_A_LINE = 5
 
 
-def some(parts: Sequence[Text], in_full: bool, separator: str = ", ") -> Text:
+def some(parts: Sequence[Text], in_full: bool, separator: Text = ", ") -> Text:
     """Return all of the parts, or the first few and a count of the rest."""
     more = 0 if in_full else max(len(parts) - _MOST_IN_A_LINE, 0)
     first = joined(separator, *parts[: len(parts) - more])
@@ -28,13 +28,17 @@ def changes(view: EntryView, entry: Entry, in_full: bool) -> Text:
     alike = defaultdict[Text, list[str]](list)
     for each in entry.changes:
         alike[_fate(each) or _details(view, each, in_full)].append(view.name(each.character))
-    return some([text.dotted(some(cast, in_full), what) for what, cast in alike.items()], in_full, "; ")
+    return some(
+        [text.dotted(some(cast, in_full), what) for what, cast in alike.items()], in_full, text.SEMICOLON
+    )
 
 
 def change(view: EntryView, change: Change, in_full: bool = True) -> Text:
-    name = view.name(change.character)
-    subject = text.sentences(text.bold(name), _fate(change)) if change.deleted else name
-    return text.dotted(subject, _details(view, change, in_full))
+    name: Text = view.name(change.character)
+    if change.deleted:
+        # Translators: {fate} is "created", "deleted" or "restored", which may also follow several names.
+        name = _("**{name}** {fate}", name=name, fate=_fate(change))
+    return text.dotted(name, _details(view, change, in_full))
 
 
 def pool(change: Change) -> Text:

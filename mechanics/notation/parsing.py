@@ -12,7 +12,7 @@ from lark.exceptions import VisitError
 
 from mechanics import limits, names
 from mechanics.errors import Refusal
-from mechanics.messages import Message, Text, _, joined, listed, pgettext, signed
+from mechanics.messages import Message, Text, _, joined, listed, ngettext, pgettext, signed
 from mechanics.notation import words
 from mechanics.notation.bounds import check_keeps_some, checked_count
 from mechanics.notation.tree import (
@@ -350,12 +350,18 @@ def _condition(dice: Dice, modifier: _Modifier) -> Criterion:
 def _note(dice: Dice, modifier: _Modifier) -> Message | None:
     kind, argument, typed = modifier.kind, modifier.argument, str(modifier)
     if kind == "KEEP":
-        return _("{modifier} keeps the highest {count}", modifier=typed, count=int(argument))
-    if kind == "DROP":
-        return _(
-            "{modifier} drops the lowest {count}; to add a die, put + before it",
+        return ngettext(
+            "{modifier} keeps the highest {count}",
+            "{modifier} keeps the highest {count}",
+            int(argument),
             modifier=typed,
-            count=int(argument),
+        )
+    if kind == "DROP":
+        return ngettext(
+            "{modifier} drops the lowest {count}; to add a die, put + before it",
+            "{modifier} drops the lowest {count}; to add a die, put + before it",
+            int(argument),
+            modifier=typed,
         )
     if kind not in _REROLLS and kind not in _EXPLOSIONS:
         return None

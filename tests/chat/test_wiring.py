@@ -27,7 +27,7 @@ async def test_every_command_and_option(server, no_charts):
         gm, "table rules", PUBLIC, *(f"`{rule}` **{value}**" for rule, value in rules.items()), **rules
     )
     await does(gm, "table rules", PUBLIC, "Rules changed", npc_ap="shown", variant="standard")
-    await does(gm, "table rules", PUBLIC, "already", npc_ap="shown")
+    await does(gm, "table rules", PUBLIC, "already", npc_ap="shown", language="en")
     await does(ana, "table show", PUBLIC, "`pings` **off**")
 
     await does(ana, "char create", PUBLIC, "Art 8", "AP 40/40", name="Ken", attributes="Art 8, Luck 1", ap=40)

@@ -15,7 +15,7 @@ from tests.harness import DESIGNERS_DICE
 )
 def test_a_groups_numbers_are_in_order(numbers, written, briefly):
     names = [f"Goblin {number}" for number in numbers]
-    assert text.several(["Kenji", *names]) == f"Kenji, Goblin {written}"
+    assert str(text.several(["Kenji", *names])) == f"Kenji, Goblin {written}"
     assert text.several(names, briefly=True) == f"Goblin {briefly}"
 
 

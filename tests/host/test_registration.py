@@ -28,6 +28,25 @@ async def test_commands_are_registered_again_only_when_they_differ(rig):
     assert "In other words" in [command["description"] for command in application.commands[EVERYWHERE]]
 
 
+async def test_descriptions_and_choices_are_translated_and_sent_again_only_after_a_change(rig):
+    def parts(node):
+        yield node
+        for inner in (*node.get("options", ()), *node.get("choices", ())):
+            yield from parts(inner)
+
+    assert await registers(rig)
+    found = [part for command in rig.discord.application.commands[EVERYWHERE] for part in parts(command)]
+    for part in found:
+        translated, untouched = ("description", "name") if "description" in part else ("name", "description")
+        if part["name"] not in ("csv", "xlsx", "json", "markdown"):
+            assert {"de", "fr", "es-ES", "es-419", "pt-BR"} <= set(part[f"{translated}_localizations"])
+        assert not part.get(f"{untouched}_localizations")
+    (ask, *_) = (part for part in found if part.get("value") == "ask")
+    assert ask["name_localizations"]["de"] == "fragen (ask)"
+    assert not await registers(rig)
+    assert await registers(rig, target="tests.wire.entry_points:retranslated")
+
+
 async def test_user_installs_are_offered_only_once_the_portal_allows_them(rig):
     application = rig.discord.application
     both, application.install_types = application.install_types, [GUILD_INSTALL]

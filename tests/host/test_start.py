@@ -125,7 +125,7 @@ async def test_the_log_has_a_line_for_each_command_and_nothing_private(rig):
     assert "Add Clatter to your account" in bot.output
     imported = set(bot.output.rpartition("imported:")[2].split())
     assert "discord" in imported
-    assert not imported & {"matplotlib", "numpy", "PIL", "icepool", "openpyxl"}
+    assert not imported & {"matplotlib", "numpy", "PIL", "icepool", "openpyxl", "babel"}
 
 
 async def test_dice_faces_are_uploaded_once_while_play_goes_on(rig):

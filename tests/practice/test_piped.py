@@ -44,6 +44,23 @@ def test_an_evening_with_a_restart_and_a_kept_database(program):
     assert chart.parent.name == "kept.db.files" and chart.read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize(
+    ("code", "act", "rhythm"),
+    [
+        ("de", "Handeln", "Rhythmus"),
+        ("fr", "Agir", "Rythme"),
+        ("es", "Actuar", "Ritmo"),
+        ("pt-BR", "Agir", "Ritmo"),
+    ],
+)
+def test_the_sample_fight_opens_in_any_language(program, code, act, rhythm):
+    lines = f"sample\nas Ana\npress {act}\nlanguage en\n/act\n/wota art:8 rhythm:3"
+    board, _, own_panel, _, english_panel, roll = answers(program(lines, "--language", code))
+    assert all(name in board for name in ("Kenji", "Sable", "1–3", act))
+    assert "Fighting" not in own_panel and "Condition" not in own_panel and "Condition" in english_panel
+    assert rhythm in roll
+
+
 def test_people_buttons_boards_and_files(program):
     (program.home / "my roster.csv").write_text("name,ap,Wits\nWren,5,2\n")
     out = program(

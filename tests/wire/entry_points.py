@@ -3,7 +3,7 @@
 import os
 import sys
 
-from bot import cli
+from bot import cli, locales
 from bot.core import schema
 
 BOARD_INTERVAL = 0.2
@@ -33,8 +33,15 @@ def reworded():
     return cli.main()
 
 
+def retranslated():
+    """With one catalogue changed."""
+    locales._FILES["de"] = locales._FILES["fr"]
+    return cli.main()
+
+
 def listing_imports():
     code = cli.main()
+    print("catalogues kept:", locales._loaded.cache_info().currsize)
     print("imported:", *sorted({name.partition(".")[0] for name in sys.modules}))
     return code
 

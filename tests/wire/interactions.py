@@ -223,7 +223,7 @@ class Interaction:
             "authorizing_integration_owners": self._installs,
             "app_permissions": str(self.channel.bot_permissions),
             "attachment_size_limit": 10 * MIB,
-            "locale": "en-US",
+            "locale": self.user.locale,
             "entitlements": [],
         }
         if guild := self.channel.guild:

@@ -61,6 +61,7 @@ class User:
     roles: tuple[Role, ...] = ()
     bot: bool = False
     id: int = field(default_factory=snowflake)
+    locale: str = "en-US"
 
     def payload(self):
         return {

@@ -29,7 +29,7 @@ from mechanics.combat import Defence
 from mechanics.errors import Refusal
 from mechanics.game import Evadable, Sheet
 from mechanics.games import GAMES
-from mechanics.messages import Text, _, pgettext
+from mechanics.messages import Text, _, joined, pgettext
 
 EXPIRED = _("A fight has ended, or a session has ended or begun, since this was declared.")
 NOTHING_ROLLED = _("Nothing was rolled or charged.")
@@ -383,10 +383,10 @@ def _defences_against(
     return found if declared.effect == "damage" else [combat.harmless(defence) for defence in found]
 
 
-def _dice_of(each: Sequence[Sequence[Defence]], evade: int) -> str:
+def _dice_of(each: Sequence[Sequence[Defence]], evade: int) -> Text:
     """Return the dice that a group rolls under one Evade. Its members' may differ."""
     kinds = list(dict.fromkeys(combat.chosen(own, evade).dice for own in each))
-    return " / ".join(kinds[:_MOST_KINDS] + ["…"] * (len(kinds) > _MOST_KINDS))
+    return joined(" / ", *kinds[:_MOST_KINDS], kinds[_MOST_KINDS:] and "…")
 
 
 def _require_fit_target(tx: Transaction, plan: Plan, able: Sequence[Character | None]) -> None:

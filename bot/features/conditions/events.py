@@ -36,7 +36,7 @@ class ConditionEvent(Event, frozen=True):
         return entry.parent is not None
 
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return wording.some(self.lines(view), in_full, "; ") or _("A condition, since erased")
+        return wording.some(self.lines(view), in_full, text.SEMICOLON) or _("A condition, since erased")
 
     def lines(self, view: EntryView) -> list[Text]:
         return by_character(self.conditions, view.cast.__getitem__)

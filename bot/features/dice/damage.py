@@ -22,7 +22,7 @@ from mechanics.ap import Pool, VaguePool
 from mechanics.combat import Defence
 from mechanics.errors import Refusal
 from mechanics.game import Outcome
-from mechanics.messages import Text, _, pgettext
+from mechanics.messages import Text, _, ngettext, pgettext
 
 
 class Landing(PoolEvent, frozen=True):
@@ -61,7 +61,12 @@ class Damage(Landing, frozen=True, tag="damage"):
         before, after = change.before, change.after
         late = before and after and after.ko and self.amount < before.ap and after.wounds < after.maximum
         late = late and not isinstance(after, VaguePool)
-        takes = _("{name} takes **{amount} damage**", name=view.name(change.character), amount=self.amount)
+        takes = ngettext(
+            "{name} takes **{count} damage**",
+            "{name} takes **{count} damage**",
+            self.amount,
+            name=view.name(change.character),
+        )
         return text.dotted(takes, wording.pool(change), late and _("it was enough before the refill"))
 
     def late_blow(self, entry: Entry) -> tuple[int, int] | None:
@@ -104,7 +109,8 @@ class DamageDue(Wait):
         target = view.name(rolls[0].target or 0)
         if rolls[0].effect == "heal":
             return _("{target}: revive?", target=target)
-        return _("{target}: {amount} damage", target=target, amount=sum(roll.undealt for roll in rolls))
+        amount = sum(roll.undealt for roll in rolls)
+        return ngettext("{target}: {count} damage", "{target}: {count} damage", amount, target=target)
 
 
 DAMAGE_DUE = DamageDue()

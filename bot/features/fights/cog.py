@@ -94,7 +94,7 @@ def _card(event: FightEnd, view: EntryView, faces: FaceEmoji) -> Card:
         who = view.cast[each.character]
         sides[groups.key(who) if who.npc else who.number].append(each)
 
-    def named(numbers: list[int]) -> str:
+    def named(numbers: list[int]) -> Text:
         return text.several([view.cast[number].name for number in sorted(numbers)])
 
     fell = named([each.character for each in event.cast if each.fell])
@@ -119,7 +119,7 @@ def _card(event: FightEnd, view: EntryView, faces: FaceEmoji) -> Card:
     )
 
 
-def _damage(who: str, side: list[Showing]) -> Text:
+def _damage(who: Text, side: list[Showing]) -> Text:
     dealt, taken = sum(each.dealt for each in side), sum(each.taken for each in side)
     figures = text.dotted(
         dealt and ngettext("{count} damage dealt", "{count} damage dealt", dealt),

@@ -74,7 +74,8 @@ def _key_figures(found: Odds, spreads: list[Spread]) -> list[Figure]:
         figures += contest_figures(found.win, found.tie, found.loss)
     for spread in spreads:
         if spread.chance is not None:
-            figures.append(chance_figure(text.safe(f"{spread.notation} {spread.test}:"), spread.chance))
+            test = text.safe(f"{spread.notation} {spread.test}")
+            figures.append(chance_figure(_("{test}:", test=test), spread.chance))
         figures.append(mean_figure(_("{dice} averages", dice=text.safe(spread.notation)), spread.mean))
     return figures
 

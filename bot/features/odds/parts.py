@@ -106,7 +106,7 @@ def distribution(
 
 
 def _as_prose(card_text: str) -> str:
-    return ". ".join(line.rstrip(".:") for line in text.unmarked(card_text).splitlines())
+    return ". ".join(line.rstrip(".:\u00a0") for line in text.unmarked(card_text).splitlines())
 
 
 def _aligned(rows: Sequence[Sequence[str]], names_first: bool) -> str:

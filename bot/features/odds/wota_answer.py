@@ -19,7 +19,7 @@ from bot.features.odds.parts import (
 from mechanics import wota
 from mechanics.advice import Comparison, Prospect
 from mechanics.ap import Rules
-from mechanics.messages import Text, _, decimal, joined, layout, percent, pgettext
+from mechanics.messages import Text, _, decimal, joined, layout, ngettext, percent, pgettext
 from mechanics.race import Matchup
 
 _MOST_SPLITS_CHARTED = 9
@@ -136,7 +136,7 @@ def _best_figure(comparison: Comparison) -> Figure:
 
 def _attack_figures(comparison: Comparison, prospect: Prospect) -> list[Figure]:
     figures = [
-        chance_figure(_("Hits"), prospect.rolled.success),
+        chance_figure(pgettext("before a chance", "Hits"), prospect.rolled.success),
         mean_figure(_("Mean Intensity"), prospect.rolled.mean_intensity),
         mean_figure(_("Mean Duration"), prospect.rolled.mean_duration),
     ]
@@ -198,7 +198,11 @@ def _assumptions(comparison: Comparison, prospect: Prospect) -> Text:
         notes.append(_("The K.O. race is too large to work out just now, so it is left out."))
     if target and matchup.rules.ko == "wounds":
         notes.append(
-            _("With ko:wounds, a K.O. takes {damage} damage.", damage=target.maximum - target.wounds)
+            ngettext(
+                "With ko:wounds, a K.O. takes {count} damage.",
+                "With ko:wounds, a K.O. takes {count} damage.",
+                target.maximum - target.wounds,
+            )
         )
     if matchup.rules.evade_cap:
         notes.append(_assumed_evade(matchup, prospect))
@@ -251,7 +255,11 @@ def _split_tables(comparison: Comparison) -> Text:
         (_EVADE, [str(p.evade) for p in shown]),
         (pgettext("column", "1 hit"), [percent(p.one_hit) for p in shown]),
     ]
+    meaning = _("-# The target's Evade, then the chance of a K.O. in one hit.")
     if shown[0].race is not None:
+        meaning = _(
+            "-# The target's Evade, then the chance of a K.O.: in one hit, and before you are spent (Race)."
+        )
         against.append((pgettext("column", "Race"), [percent(p.race or Fraction(0)) for p in shown]))
     return text.lines(
         means,
@@ -259,7 +267,7 @@ def _split_tables(comparison: Comparison) -> Text:
         matchup.rules.evade_cap and _("-# That table is before any Evade."),
         _("**Against {ap} AP**", ap=matchup.target.ap),
         by_rhythm(against),
-        _("-# The target's Evade, then the chance of a K.O.: in one hit, and before you are spent (Race)."),
+        meaning,
     )
 
 

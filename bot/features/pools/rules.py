@@ -19,7 +19,7 @@ from mechanics.messages import Text, _, pgettext
 
 class PoolEvent(Plain, frozen=True):
     def words(self, view: EntryView, entry: Entry, in_full: bool) -> Text:
-        return wording.some([self.line(view, change) for change in entry.changes], in_full, "; ")
+        return wording.some([self.line(view, change) for change in entry.changes], in_full, text.SEMICOLON)
 
     def line(self, view: EntryView, change: Change) -> Text:
         return wording.change(view, change)

@@ -31,7 +31,7 @@ from bot.features.rolls.spreading import SharedAttack
 from mechanics import limits
 from mechanics.ap import VaguePool
 from mechanics.games import GAMES
-from mechanics.messages import Text, _, applied, joined, ngettext, signed
+from mechanics.messages import Text, _, applied, ngettext, signed
 
 BLIND = _("blind: only GMs can see the result")
 _SECRET = _("secret: others see only that a roll was made")
@@ -137,7 +137,11 @@ def answers(
         if due[0].effect == "heal":
             buttons.append(apply.button(_("Revive"), ButtonStyle.success))
         else:
-            buttons.append(apply.button(_("Apply {amount} damage", amount=amount), ButtonStyle.danger))
+            buttons.append(
+                apply.button(
+                    ngettext("Apply {count} damage", "Apply {count} damage", amount), ButtonStyle.danger
+                )
+            )
     if only == "damage" or not rolled or rolled[0][1].game not in GAMES:
         return buttons
     for place, (choice, offer) in enumerate(GAMES[rolled[0][1].game].follow_ups.items()):
@@ -272,7 +276,7 @@ def _group_card(view: EntryView, declared: Declaration) -> Card:
     buttons += _again_buttons(view, entry, declared)
     return Card(
         text.lines(
-            text.bold(joined(": ", ngettext("{count:,} roll", "{count:,} rolls", len(rolled)), tally)),
+            text.bold(text.captioned(ngettext("{count:,} roll", "{count:,} rolls", len(rolled)), tally)),
             text.dotted(who, text.safe(declared.label)),
             *aftermath(view),
             *(roll_line(view, each, roll) for each, roll in rolled),
@@ -401,4 +405,10 @@ def _call(view: EntryView, rolled: list[tuple[Entry, Roll]]) -> Text:
     if view.is_readers(target):
         return ""
     amount, owner = sum(roll.undealt for _, roll in due), whose([target.owner_id])
-    return _("{name} has {amount} damage to apply, {owner}", name=name, amount=amount, owner=owner)
+    return ngettext(
+        "{name} has {count} damage to apply, {owner}",
+        "{name} has {count} damage to apply, {owner}",
+        amount,
+        name=name,
+        owner=owner,
+    )

@@ -122,7 +122,7 @@ def recap_card(recap: Recap) -> Card:
     turns = had_turns and ngettext("{count:,} turn", "{count:,} turns", len(recap.turns))
     heading = text.dotted(_("**Recap: {name}**", name=text.safe(recap.session.title)), turns, state)
     body = [_paragraph(line) for line in recap.lines if line.eventful] or [_("No rolls, and no AP spent.")]
-    paid = [joined(": ", text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]
+    paid = [text.captioned(text.safe(who), text.safe(cost) or _("not named")) for who, cost in recap.costs]
     costs = paid and text.lines(_("**Costs paid**"), *paid)
     return Card(text.paragraphs(text.lines(heading, *recap.remarks), *body, costs))
 
@@ -169,15 +169,15 @@ def _chart(recap: Recap, lines: list[RecapLine]) -> tuple[PoolChart, Text]:
         lanes.append(PoolLine(line.name, [*thinned, last], line.knockouts))
         courses.append(_("{name} from {first} to {last}", name=line.name, first=first[1], last=last[1]))
     chart = PoolChart(_("AP over {name}", name=recap.session.title), lanes, recap.turns, recap.last_entry)
-    return chart, _("AP over the session: {courses}.", courses=joined("; ", *courses))
+    return chart, _("AP over the session: {courses}.", courses=joined(text.SEMICOLON, *courses))
 
 
 def _paragraph(line: RecapLine) -> Text:
     unseen = Counter({_("secret"): line.secret_rolls, _("blind"): line.blind_rolls})
     results = wording.tally(line.results + unseen)
     totals = results and line.results[""] and _("other dice ×{count}", count=line.results[""])
-    rolls = joined(
-        ": ", ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", results, totals)
+    rolls = text.captioned(
+        ngettext("{count:,} roll", "{count:,} rolls", line.rolls), joined(", ", results, totals)
     )
     fallen = line.fallen and ngettext("{count} K.O.'d", "{count} K.O.'d", line.fallen)
     spent = line.spent and ngettext("{count} AP spent", "{count} AP spent", line.spent)

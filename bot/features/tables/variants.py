@@ -43,7 +43,10 @@ def suggest(tx: Transaction, typed: str) -> Suggestions:
 
 def described(variant: Variant) -> Text:
     """Return what a variant changes, in words."""
-    return joined("; ", *(variants.meaning(*change) for change in variant.changes.items())) or _DESIGNERS
+    return (
+        joined(text.SEMICOLON, *(variants.meaning(*change) for change in variant.changes.items()))
+        or _DESIGNERS
+    )
 
 
 def _valid(typed: str) -> dict[str, Any] | None:

@@ -102,7 +102,7 @@ def test_the_dice_are_fixed_when_declared_and_roll_again_takes_its_own_moment(fi
     fight.dice.load(1, 1, 1, 4, 4, 4)
     rolled = fight.gm(attacks.defend, ref(declared), 0)
     again = fight.ana(rolls.again, ref(rolled.standing(Roll)[0][0]), False)[1]
-    assert (dice(rolled), again.facts.defences[0].dice) == (6, "3d4 + 5d6")
+    assert (dice(rolled), str(again.facts.defences[0].dice)) == (6, "3d4 + 5d6")
 
 
 def test_turns_count_down_and_an_undo_gives_back_what_ran_out(fight):
@@ -131,7 +131,7 @@ def test_once_ends_with_the_first_roll_that_it_changes_and_comes_back_with_an_un
 def test_an_attack_that_waits_has_used_its_once_and_cancelling_gives_it_back(fight):
     put(fight.ana, "Aim", modifier=2, once=True)
     first, second = (fight.ana.roll("wota Fighting 3", target=name) for name in ("Ogre", "Sable"))
-    assert [each.facts.defences[0].dice for each in (first, second)] == ["3d4 + 7d6", "3d4 + 5d6"]
+    assert [str(each.facts.defences[0].dice) for each in (first, second)] == ["3d4 + 7d6", "3d4 + 5d6"]
     fight.ana(attacks.withdraw, ref(first))
     assert held(fight) == ["Aim"]
     used = fight.ana.roll("hilo 3").entry.number

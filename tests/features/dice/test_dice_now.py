@@ -47,7 +47,7 @@ def test_the_roll_and_roll_again(blessed):
 
 def test_the_prompt_prices_the_dice_that_are_then_rolled(blessed):
     declared = blessed.ana.roll("wota Fighting 3", target="Ogre")
-    assert declared.facts.defences[0].dice == str(wota.Split(3, 7))
+    assert declared.facts.defences[0].dice == wota.Split(3, 7).words
     assert dice_in(blessed.gm(attacks.defend, ref(declared), 0)) == 10
 
 
@@ -55,7 +55,7 @@ def test_the_prompt_names_the_dice_of_each_in_a_group(fight):
     fight.gm.create("Imp", "Zap 4", 9, count=3)
     fight.gm(conditions.add, Wanted("Weak", -1), "Imp 1")
     declared = fight.gm.roll("wota Zap 2", character="all imps", target="Kenji")
-    assert [each.dice for each in declared.facts.defences] == [
+    assert [str(each.dice) for each in declared.facts.defences] == [
         "2d4 + 1d6 / 2d4 + 2d6",
         "1d4 + 2d6 / 1d4 + 3d6",
     ]
