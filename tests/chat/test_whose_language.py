@@ -115,6 +115,7 @@ async def test_numbers_charts_and_their_alt_text_follow_the_language(german):
 
 async def test_lists_plurals_and_punctuation_follow_the_language(arena):
     gm = arena.gm
+    gm.speaks("fr")
     await gm("table rules", language="fr")
     await gm("char create", name="Imp", ap=9, count=3)
     assert "Imp 1 et 3\u00a0: " in await gm("condition add", name="Dazed", character="Imp 1, Imp 3")

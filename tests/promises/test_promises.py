@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 import mechanics
 from bot.chat import actions
-from bot.core import log, schema, tables
+from bot.core import log, receipts, schema, tables
 from bot.core.store import Scope
 from bot.features.ownership import archive
 from bot.features.ownership import rules as ownership
@@ -26,11 +26,16 @@ RELEASED_MIGRATIONS = [
     "c5deb0f1815b3baf8a4882d64e580274a79004b873aa38a8387d4c8724955fb2",
     "ea09b306b8672ed49b0f05b4cdbe67203c2e7837f6875ce3614f146ee9f5e5ff",
     "9f3abe4c48f297410427e6306aec7825c84c667990606d631d7e25d9e9fd0a5c",
+    "9a2e028a06159ece207ef6e789987e03880276490da6f8e103c88c8adbf90293",
+    "1a0b593a172cef786f8296b617c806766e939dc50937407acc90eb67d7a018c5",
+    "7b1cfcfe446f4af3562183e09dd332bdfa336b80cde448f17879dc957039dbeb",
+    "2d1b8aaefc9977733b776c1926e5762d091a9fa1092ee16030969054c3a65fef",
 ]
 # Mara, Ana and Ben in each sample database.
 PEOPLE = {
     "database-1.sql": (1456074443980800022, 1456074443980800023, 1456074443980800024),
     "database-3.sql": (1456074443980800026, 1456074443980800027, 1456074443980800028),
+    "database-7.sql": (1456074443980800028, 1456074443980800029, 1456074443980800030),
 }
 
 
@@ -38,7 +43,9 @@ def sample(name):
     return (HERE / name).read_text(encoding="utf-8")
 
 
-BUTTONS, SECOND_BUTTONS = (json.loads(sample(f"buttons-{release}.json")) for release in (1, 2))
+BUTTONS, SECOND_BUTTONS, THIRD_BUTTONS = (
+    json.loads(sample(f"buttons-{release}.json")) for release in (1, 2, 3)
+)
 
 
 def restore_sample(path, name="database-1.sql", people=None):
@@ -59,6 +66,7 @@ async def restored(server, name):
     restore_sample(server.path, name, [server.gm.id, server.ana.id, server.ben.id])
     server.sql("UPDATE places SET channel_id = ?", server.channel.id)
     await server.restart()
+    await server.bot.db.write(receipts.clear)  # The simulator gives out the sample's ids again.
     return server
 
 
@@ -80,7 +88,7 @@ def test_released_migrations_are_unchanged():
 
 async def test_released_commands_keep_their_options(server):
     commands = {command.qualified_name: command for command in server.bot.tree.walk_commands()}
-    for line in (sample("commands-1.txt") + sample("commands-2.txt")).splitlines():
+    for line in "".join(sample(f"commands-{release}.txt") for release in (1, 2, 3)).splitlines():
         # It became text so that it can take a suggestion's label, and it still takes a number.
         name, _, released = line.replace("entry=integer", "entry=string").partition(":")
         now = {f"{p.name}={p.type.name}": p.required for p in commands[name].parameters}
@@ -112,16 +120,39 @@ async def test_the_second_releases_buttons_still_work(server, label, caplog):
     assert "] ok in" in caplog.text
 
 
-def test_every_released_button_menu_and_form_is_read_as_it_was():
-    for custom_id, fields in json.loads(sample("button-fields-2.json")).items():
+@pytest.mark.parametrize("label", THIRD_BUTTONS)
+async def test_the_third_releases_buttons_still_work(server, label, caplog, no_charts):
+    caplog.set_level("INFO", "bot.commands")
+    await restored(server, "database-7.sql")
+    await server.gm.press(await posted(server.gm, label, THIRD_BUTTONS), label)
+    assert "] ok in" in caplog.text
+
+
+async def test_the_third_database_keeps_its_language_variant_and_conditions(server):
+    await restored(server, "database-7.sql")
+    server.dice.load(3, 1)
+    card = await server.ben("wota", art="Wits", rhythm=1)
+    assert all(words in card for words in ("Rhythmus", "hit 3, slow 2", "1W4 + 2W6"))
+
+
+@pytest.mark.parametrize("release", [2, 3])
+def test_every_released_button_menu_and_form_is_read_as_it_was(release):
+    for custom_id, fields in json.loads(sample(f"button-fields-{release}.json")).items():
         assert holds(msgspec.structs.asdict(actions.parse(custom_id)), fields)
 
 
-def test_the_second_database_and_the_second_export_are_read_whole_and_alike(tmp_path):
-    restore_sample(tmp_path / "old.db", "database-3.sql")
+@pytest.mark.parametrize(
+    ("database", "export", "button"),
+    [
+        ("database-3.sql", "table-format-2.json", SECOND_BUTTONS["Act"]),
+        ("database-7.sql", "table-format-3.json", THIRD_BUTTONS["Cancel"]),
+    ],
+)
+def test_a_later_database_and_its_export_are_read_whole_and_alike(tmp_path, database, export, button):
+    restore_sample(tmp_path / "old.db", database)
     schema.prepare(tmp_path / "old.db")
-    stored = whole(tmp_path / "old.db", actions.parse(SECOND_BUTTONS["Act"]).table)
-    content = sample("table-format-2.json")
+    stored = whole(tmp_path / "old.db", actions.parse(button).table)
+    content = sample(export)
     head, parcels = archive.read(content.encode())
     entries = [
         entry for parcel in parcels for entry in msgspec.json.decode(parcel, type=list[log.entry_type()])
