@@ -19,7 +19,7 @@ _PAIR = re.compile(
     rf"""(?P<name>[^,;、=:]+?) \s* (?: (?P<step>[-+*/×÷])\s?= | (?P<mark>[=:]) )? \s* (?P<bracket>\()?
     (?!(?<=[^\W\d]) \d+ {_ANOTHER_NUMBER})             # In "Slot1 4" the 1 belongs to the name.
     (?P<value>(?P<sign>[+-]\s?)? (?<!\d)(?<!\d\.) \d+) # The value is not the tail of another number.
-    (?:\s?(?:/|of)\s?(?P<most>\d+))? (?(bracket)\))
+    (?:\s?(?:/|of|von|sur|de)\s?(?P<most>\d+))? (?(bracket)\))
     (?P<remark>\s?\([+-]?\d+\))?
     (?![.,/]\d) (?!\s*[-+]?\s?[=:])                    # It is whole, and no part of a name like "Lore 2: 5".
     (?= [\s{_SEPARATORS}] | \.?$ | \.\s
@@ -31,9 +31,9 @@ _PAIR = re.compile(
 # The end of what would be a name, were the last number of 1d6, 1-3 or 1/2/3 taken for the value.
 _UNFINISHED_VALUE = re.compile(r"(?:\s\d+[^\w\s)\]]?|\sd\d*|\d[dwкдx]\d*)$", re.IGNORECASE)
 _POOL_NAME = re.compile(
-    r"(?:(max|maximum|total)|current)?"
+    r"(?:(max(?:im(?:um|al|os?))?|total)|current)?"
     r"(?:ap|actionpoints?|aktionspunkte|pointsdaction|puntosdeaccion|pontosdeacao)"
-    r"(?:(max|maximum|total)|current|left|pool)?"
+    r"(?:(max(?:im(?:um|al|os?))?|total)|current|left|pool)?"
 )
 # What other games and languages call a pool. Any of these may be meant as an attribute.
 _LIKE_A_POOL = re.compile(r"(?:max)?(?:hp|hitpoints|health|life|pa|lp|tp|pv|хп|од|行[动動][力点點])(?:max)?")

@@ -154,7 +154,12 @@ def _in_context(language: Language, message: Message) -> str:
 
 
 def _filled(language: Language, message: Message, template: str) -> str:
-    return template.format_map({name: _field(language, value) for name, value in message.named})
+    try:
+        return template.format_map({name: _field(language, value) for name, value in message.named})
+    except (LookupError, ValueError, AttributeError):
+        if language is ENGLISH:
+            raise
+        return str(message)  # A translator's slip in a field must not cost a player their card.
 
 
 def _laid_out(language: Language, message: Message) -> str:

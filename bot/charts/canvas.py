@@ -195,9 +195,9 @@ def shortened(text: str, room: float, size: float, bold: bool = False) -> str:
 
 
 def wrapped(text: Text, room: float, size: float, most_lines: int, bold: bool = False) -> list[str]:
-    """Break a text at spaces. The last line takes whatever is left, so it may still be too wide."""
+    """Break a text at plain spaces. The last line takes whatever is left, so it may still be too wide."""
     lines: list[str] = []
-    for word in str(text).split():
+    for word in filter(None, re.split(r"[ \n]", str(text))):
         if lines and (len(lines) == most_lines or width_of(f"{lines[-1]} {word}", size, bold) <= room):
             lines[-1] += f" {word}"
         else:

@@ -17,7 +17,7 @@ from bot.chat.base import Interaction
 from bot.chat.callers import bot_can_edit, caller_of, names_in, roles_of
 from bot.chat.card import Button, Card, Form, Press
 from bot.chat.delivery import Delivery, Undelivered
-from bot.chat.entry_cards import with_act
+from bot.chat.entry_cards import act_button, with_act
 from bot.chat.mentions import ServerRole
 from bot.core import contacts, features, scanning, waiting
 from bot.core.features import Notice
@@ -194,10 +194,11 @@ class Answering:
         others = [
             Button(part.label or "", part.custom_id or "", part.style)
             for part in parts
-            if pressed_only and isinstance(part, discord.ui.Button)
-            if part.custom_id != self.interaction.custom_id
+            if isinstance(part, discord.ui.Button) and part.custom_id != self.interaction.custom_id
         ]
-        await self.replace(Card(text.lines(*words) or _("Done."), buttons=others))
+        # Act stays as it was posted, so that it is in the language of the words.
+        kept = [each for each in others if pressed_only or each.custom_id == act_button().custom_id]
+        await self.replace(Card(text.lines(*words) or _("Done."), buttons=kept))
 
     async def ask(self, card: Card) -> None:
         """Ask a private question. Its buttons and menus act on the entry whose card was pressed."""

@@ -61,7 +61,8 @@ def find(
             singular = _singular(tx, word, groups)
             if word in side_of and not names.matches(singular, groups):
                 return look_up(word)
-            unknown = _("There is no group called {typed}.", typed=names.quoted(singular))
+            as_typed = " ".join(part.rstrip(" *").split()[-len(word.split()) :])
+            unknown = _("There is no group called {typed}.", typed=names.quoted(as_typed))
             advice = _("A group is characters with numbers, like Goblin 1 and Goblin 2.")
             return groups[names.pick(unknown, singular, groups, advice)]
         return [rights.pick(tx, part, cast, prefer_own, away_too)]
@@ -173,4 +174,4 @@ def _singular(tx: Transaction, typed: str, known: Collection[str]) -> str:
         forms = (word.removesuffix(plural) + one for plural, _mark, one in endings if word.endswith(plural))
         return next((form for form in (word, *forms) if names.matches(form, known)), word)
 
-    return " ".join(map(found, typed[: limits.LABEL].split()))
+    return re.sub("[^ -]+", lambda word: found(word[0]), typed[: limits.LABEL])

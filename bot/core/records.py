@@ -31,7 +31,7 @@ DamageRule = Literal["ask", "npcs", "auto", "off"]
 PingsRule = Literal["waiting", "turns", "off"]
 NpcApRule = Literal["shown", "hidden"]
 DiceRule = Literal["pictures", "text"]
-LanguageCode = Annotated[str, Meta(pattern=r"^[a-z]{2,3}(-[A-Za-z0-9]{2,4})?\Z")]
+LanguageCode = Annotated[str, Meta(pattern=locales.CODE)]
 Stance = Literal["ask", "safest"] | Annotated[int, Meta(ge=0, le=limits.EVADE_CAP)]  # a standing Evade
 
 

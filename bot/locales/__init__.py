@@ -1,6 +1,7 @@
 """The languages that Clatter speaks: English, and one for each catalogue in this folder."""
 
 import hashlib
+import re
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
@@ -8,7 +9,10 @@ from typing import Any
 
 from mechanics.messages import ENGLISH, Language, pgettext
 
-_FILES = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.mo"))}
+CODE = r"^[a-z]{2,3}(-[A-Za-z0-9]{2,4})?\Z"
+# Discord writes pt-BR, where gettext's tools write pt_BR.
+_FOUND = {path.stem.replace("_", "-"): path for path in sorted(Path(__file__).parent.glob("*.mo"))}
+_FILES = {code: path for code, path in _FOUND.items() if re.match(CODE, code)}
 CODES = [ENGLISH.code, *_FILES]
 
 # Translators: Give the name of your own language, as its speakers write it.
@@ -48,7 +52,9 @@ def catalogue(code: str) -> NullTranslations:
 
 @cache
 def name_of(code: str) -> str:
-    return catalogue(code).pgettext(*OWN_NAME.parts)
+    """Return what a language calls itself, or its code if no catalogue says."""
+    name = catalogue(code).pgettext(*OWN_NAME.parts)
+    return name if name != str(OWN_NAME) or code == ENGLISH.code else code
 
 
 def digest() -> str:

@@ -101,6 +101,22 @@ async def test_a_secret_card_keeps_its_readers_language_when_somebody_else_chang
     assert "Durée" in str(now.components) and "~~" in str(now.components)
 
 
+async def test_a_card_that_only_loses_a_button_stays_in_one_language(german):
+    gm = german.gm
+    await gm("ap board")
+    await gm("roll", dice="2d6")
+    undone = await gm("undo")
+    await gm("table rules", language="fr")
+    await gm.press(undone, says("de", _("Redo")))
+    assert next(post for post in german.posts if post.sent.id == undone.sent.id).buttons == ["Handeln"]
+
+
+async def test_a_wipe_is_announced_in_the_language_that_it_erases(german):
+    question = await german.gm("table wipe")
+    await german.gm.press(question, question.buttons[0])
+    assert german.posts[-1].text == says("de", _("{name} wiped this table.", name="Mara"))
+
+
 async def test_a_channel_that_is_linked_takes_up_its_new_tables_language(german):
     gm = german.gm.at(german.guild.create_text_channel("side"))
     assert says("de", _("Linked")) in await gm("table link", channel=german.channel)
@@ -169,3 +185,4 @@ async def test_stored_data_and_exports_are_the_same_in_any_language(tmp_path, no
 def test_a_table_from_a_host_with_more_languages_speaks_english(fight):
     assert fight.rules(language="it").rules.language == "it"
     assert fight.gm(lambda tx: tx.table.language.code) == "en"
+    assert locales.name_of("it") == "it"

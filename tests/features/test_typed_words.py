@@ -22,6 +22,8 @@ MOBS = [
     ("de", "Geist", "alle Geister"),
     ("fr", "Loup des marais", "tous les loups des marais"),
     ("fr", "Araignée", "toutes les araignées"),
+    ("fr", "Homme-lézard", "tous les hommes-lézards"),
+    ("fr", "Chauve-souris", "toutes les chauves-souris"),
     ("fr", "Cheval", "tous les chevaux"),
     ("es", "Ladrón", "todos los ladrones"),
     ("es", "Araña", "todas las arañas"),
@@ -65,6 +67,12 @@ def test_the_sides_are_read_in_the_callers_language_and_in_english(fight, code, 
     assert found(gm, foes) == found(gm, "foes") == ["Ogre"]
 
 
+def test_an_unknown_group_is_quoted_as_it_was_typed(fight):
+    fight.rules(language="de")
+    with refused(typed="Kleine Wölfe"):
+        found(fight.gm, "alle Kleine Wölfe")
+
+
 def test_a_name_wins_over_a_word(fight):
     fight.rules(language="de")
     fight.gm.create("Gegner", "Wits 1", 5, npc=True)
@@ -89,7 +97,14 @@ def test_a_session_that_nobody_named_is_found_by_what_the_card_calls_it(fight):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Force 3 et PA 8/12", "Force 3, PA 8, PA max 12", "Force 3, Points d’action 8/12"]
+    "typed",
+    [
+        "Force 3 et PA 8/12",
+        "Force 3, PA 8, PA máximo 12",
+        "Force 3, PA 8 sur 12",
+        "Force 3 und AP 8 von 12",
+        "Force 3, Points d’action 8/12",
+    ],
 )
 def test_pa_is_the_pool_where_the_cards_call_it_so(table, typed):
     table.rules(language="fr")
@@ -111,8 +126,11 @@ def test_pa_stays_an_attribute_in_english_beside_ap_and_on_a_sheet_that_has_it(t
 
 async def test_a_roster_may_head_its_pool_pa(server):
     server.gm.speaks("es-ES")
-    await server.gm("char import", file=("a.csv", b"Nombre;PA;Fuerza\nOgro;8 de 12;3\nLobo;6 PA;2"))
+    await server.gm(
+        "char import", file=("a.csv", b"Nombre;PA;Fuerza\nOgro;8 de 12;3\nLobo;6 PA;2\nTotales;;5")
+    )
     assert (server.pool("Ogro"), server.pool("Lobo")) == ((8, 12), (6, 6))
+    assert server.sql("SELECT count(*) FROM characters") == [(2,)]
 
 
 @pytest.mark.parametrize("code", ["de", "fr", "es", "pt-BR"])

@@ -184,3 +184,12 @@ def test_the_pseudo_language_changes_only_prose():
 def test_the_pseudo_language_shows_a_missed_word():
     text = pseudo.PSEUDO.render(_("{name} is {state}. See /log.", name=listed(["Ana", "Ben"]), state="spent"))
     assert pseudo.missed(text, "Ana", "Ben") == ["spent"]
+
+
+@pytest.mark.parametrize("slip", ["{nome}", "{}", "{name", "{name}}", "{name.x}", "{name:d}"])
+def test_a_translation_with_a_slip_in_a_field_gives_way_to_english(slip):
+    class Careless(NullTranslations):
+        def gettext(self, message):
+            return slip
+
+    assert Language.of("it", Careless()).render(SHORT) == str(SHORT)

@@ -73,10 +73,13 @@ class Wipe(Action, frozen=True):
     revision: int = 0
 
     async def run(self, reply: Responder) -> None:
+        # Both cards are put in words first, because the table's language is erased with it.
+        done = await reply.in_language(Card(_("The table is wiped."), private=True))
+        news = await reply.in_language(Card(_("{name} wiped this table.", name=text.safe(reply.caller.name))))
         old = await reply.write(ownership.wipe, self.last_entry, self.revision)
         try:
-            await reply.replace(Card(_("The table is wiped.")))
-            await reply.send(Card(_("{name} wiped this table.", name=text.safe(reply.caller.name))))
+            await reply.replace(done)
+            await reply.send(news)
         finally:
             await reply.bot.maintenance.purge(old)
 

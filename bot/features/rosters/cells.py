@@ -188,7 +188,18 @@ def _amount(key: str) -> int | None:
 # A spreadsheet that splits on semicolons or tabs ignores the quotes around a comma-separated cell.
 _CELL_BREAK = r"(?<=[;\t\r\n])"
 _FORMULA_AHEAD = r"""(?=(?:[^\S\t\r\n]|["'])*[-=+@－＝＋＠−])"""
-_TOTALS = {"total", "totals", "total:", "grand total", "sum"}
+_TOTALS = {
+    "total",
+    "totals",
+    "total:",
+    "grand total",
+    "sum",
+    "summe",
+    "gesamt",
+    "totaux",
+    "totales",
+    "totais",
+}
 _BOOLEANS = {"true", "false", "wahr", "falsch", "vrai", "faux", "verdadero", "verdadeiro", "falso", "vero"}
 _MONTHS = """
     january february march april may june july august september october november december
