@@ -308,3 +308,7 @@ async def test_the_worker_draws_without_a_home_and_despite_a_matplotlibrc(tmp_pa
 def test_charts_use_the_colours_of_cards():
     cards = {"good": Colour.GOOD, "cost": Colour.MIXED, "bad": Colour.BAD}
     assert {tone: int(TONES[tone][1:], 16) for tone in cards} == cards
+
+
+def test_a_label_is_not_broken_at_a_no_break_space():
+    assert canvas.wrapped("K.O. à\u00a0bout", 1, 10, 3) == ["K.O.", "à\u00a0bout"]
