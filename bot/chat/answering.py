@@ -14,7 +14,7 @@ import discord
 from bot import locales, text
 from bot.chat import mentions
 from bot.chat.base import Interaction
-from bot.chat.callers import bot_can_edit, caller_of, names_in, roles_of
+from bot.chat.callers import bot_can_edit, caller_of, language_for, names_in, roles_of
 from bot.chat.card import Button, Card, Form, Press
 from bot.chat.delivery import Delivery, Undelivered
 from bot.chat.entry_cards import act_button, with_act
@@ -48,7 +48,7 @@ class Answering:
         self.written = False  # Once a change is saved, its answer must arrive by any means.
         self._private = private
         self._has_notices = False
-        self._delivery = Delivery(interaction, self.language_for)
+        self._delivery = Delivery(interaction)
         self.table = Table()  # This is the table as it was last read or written.
         self._knows_table = False
         self._news: list[Card] = []
@@ -95,8 +95,7 @@ class Answering:
         return roles_of(self.interaction)
 
     def language_for(self, private: bool) -> Language:
-        """Return the caller's own language for what they alone see, if we speak it, and else the table's."""
-        return (private and locales.of_locale(self.interaction.locale.value)) or self.table.language
+        return language_for(self.interaction, self.table, private)
 
     async def settled_language(self, private: bool) -> Language:
         """Return the same, having first read the table if that matters and nothing else has."""
@@ -233,7 +232,8 @@ class Answering:
             table = (settle_table if settle else find_table)(db, caller.place)
         tx = Transaction(db, caller, table, self.bot.roll_die, self.bot.quota)
         self._has_notices |= bool(notices(tx))
-        self.table, self._knows_table = table, True
+        self.table = self._delivery.table = table
+        self._knows_table = True
         return tx
 
     def _defer_late(self) -> None:

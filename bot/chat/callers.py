@@ -8,13 +8,18 @@ from discord import ChannelType, app_commands
 from bot import locales
 from bot.chat import internals
 from bot.chat.mentions import ServerRole
-from bot.core.records import Person
+from bot.core.records import Person, Table
 from bot.core.transaction import Caller, Place
 from mechanics import limits, names
 from mechanics.errors import Refusal
-from mechanics.messages import _
+from mechanics.messages import Language, _
 
 Channel = app_commands.AppCommandChannel | app_commands.AppCommandThread
+
+
+def language_for(interaction: discord.Interaction[Any], table: Table, private: bool) -> Language:
+    """Return the caller's own language for what they alone see, if we speak it, and else the table's."""
+    return (private and locales.of_locale(interaction.locale.value)) or table.language
 
 
 def caller_of(interaction: discord.Interaction[Any]) -> Caller:

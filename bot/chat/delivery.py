@@ -15,10 +15,11 @@ import discord
 from bot import text
 from bot.chat import requests
 from bot.chat.base import Interaction
-from bot.chat.callers import bot_can_edit, bot_can_post, bot_is_present
+from bot.chat.callers import bot_can_edit, bot_can_post, bot_is_present, language_for
 from bot.chat.card import Card, Form, allowed_mentions, render, render_form
 from bot.chat.mentions import notification
 from bot.core.posts import Posted
+from bot.core.records import Table
 from bot.core.retrying import retried
 from mechanics.errors import Refusal
 from mechanics.messages import Language, _
@@ -52,9 +53,10 @@ class _Stage(Enum):
 
 
 class Delivery:
-    def __init__(self, interaction: Interaction, language_for: Callable[[bool], Language]) -> None:
+    def __init__(self, interaction: Interaction) -> None:
         self._interaction = interaction
-        self._language_for = language_for  # It takes whether the message is private.
+        # A placeholder may need this table's language. A callback would make a cycle, and cost memory.
+        self.table = Table()
         self._stage = _Stage.UNANSWERED
         self._thinking_privately = False
         self._ordinary: dict[int, discord.Message] = {}  # messages posted as the bot, not as answers
@@ -206,7 +208,7 @@ class Delivery:
         if thinking:
             # Whether a reply is private was fixed when it was deferred.
             where = _("Answered in private.") if card.private else _("Answered in the channel.")
-            await self._edit(Card(where).to(self._language_for(self._thinking_privately)))
+            await self._edit(Card(where).to(language_for(interaction, self.table, self._thinking_privately)))
         sent = await _persist(
             card, lambda: interaction.followup.send(ephemeral=card.private, wait=True, **drawn(card))
         )

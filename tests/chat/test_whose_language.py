@@ -8,6 +8,7 @@ import re
 import pytest
 
 from bot import locales
+from bot.chat.responder import Responder
 from mechanics.messages import _
 from tests.harness import DESIGNERS_DICE, open_server
 
@@ -115,6 +116,18 @@ async def test_a_wipe_is_announced_in_the_language_that_it_erases(german):
     question = await german.gm("table wipe")
     await german.gm.press(question, question.buttons[0])
     assert german.posts[-1].text == says("de", _("{name} wiped this table.", name="Mara"))
+
+
+async def test_a_public_placeholder_for_a_private_answer_has_the_tables_language(german, monkeypatch):
+    async def late(reply, *question):
+        await reply._delivery.defer(private=False)  # The database is slow.
+        return await write(reply, *question)
+
+    write = Responder.write
+    monkeypatch.setattr(Responder, "write", late)
+    await german.ana("wota", **ATTACK, secret=True)
+    placeholder, card = german.ana.all
+    assert placeholder.text == says("de", _("Answered in private.")) and "Durée" in card
 
 
 async def test_a_channel_that_is_linked_takes_up_its_new_tables_language(german):
