@@ -13,13 +13,16 @@ from mechanics.messages import Text, _, joined, pgettext
 
 _SEPARATORS = r",;、。،؛/\\|&・·•"
 _BEFORE_FIRST = re.compile(rf"(?:[\s{_SEPARATORS}]|[-*.](?=\s|$))*")
-_BETWEEN = re.compile(rf"{_BEFORE_FIRST.pattern}(?:(?:and|und|et|y|e)\s(?=[^\W\d]))?")
+# After a comma, the "y" of "y axis" belongs to the name.
+_BETWEEN = re.compile(rf" (?:und|et|y|e) (?=[^\W\d])|{_BEFORE_FIRST.pattern}(?:and\s(?=[^\W\d]))?")
+# These mean "of" only after a pool, because "str 4 sur 3" is two attributes.
+_OUT_OF = re.compile(r" (?:von|sur|de) (?=\d)")
 _ANOTHER_NUMBER = r"\s+[+-]?\d+\b"
 _PAIR = re.compile(
     rf"""(?P<name>[^,;、=:]+?) \s* (?: (?P<step>[-+*/×÷])\s?= | (?P<mark>[=:]) )? \s* (?P<bracket>\()?
     (?!(?<=[^\W\d]) \d+ {_ANOTHER_NUMBER})             # In "Slot1 4" the 1 belongs to the name.
     (?P<value>(?P<sign>[+-]\s?)? (?<!\d)(?<!\d\.) \d+) # The value is not the tail of another number.
-    (?:\s?(?:/|of|von|sur|de)\s?(?P<most>\d+))? (?(bracket)\))
+    (?:\s?(?:/|of)\s?(?P<most>\d+))? (?(bracket)\))
     (?P<remark>\s?\([+-]?\d+\))?
     (?![.,/]\d) (?!\s*[-+]?\s?[=:])                    # It is whole, and no part of a name like "Lore 2: 5".
     (?= [\s{_SEPARATORS}] | \.?$ | \.\s
@@ -250,7 +253,7 @@ def checked_pool(given: tuple[int, int | None] | None, maximum: int | None) -> t
 def read_sheet(text: str, is_new: bool = False, pool_words: Collection[str] = ()) -> Listed:
     """Read `Daring 3, Wits+=1, AP 8/12`. A new sheet has nothing to add to, so there `AP +2` is 2."""
     listed, pool = Listed(), []
-    pairs = list(_pairs(text))
+    pairs = list(_pairs(text, pool_words))
     pool_words = free_pool_words(pool_words, (name for name, _pair in pairs))
     for name, pair in pairs:
         value = int(pair["value"].replace(" ", "")) * (-1 if pair["step"] == "-" else 1)
@@ -307,7 +310,7 @@ def _read_pool(listed: Listed, pool: Sequence[tuple[str, int, int | None, bool]]
         limits.within(pgettext("subject", "The amount"), abs(listed.ap_step), 1, limits.AP)
 
 
-def _pairs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
+def _pairs(text: str, pool_words: Collection[str]) -> Iterator[tuple[str, re.Match[str]]]:
     """Yield each name with the parts of its value. There is at least one."""
     rest = _BEFORE_FIRST.sub("", names.with_signs(text), count=1)
     while True:
@@ -315,6 +318,9 @@ def _pairs(text: str) -> Iterator[tuple[str, re.Match[str]]]:
         if not pair or (pair.end("name") == pair.start("value") and _UNFINISHED_VALUE.search(pair["name"])):
             problem = _("I can't read {typed} as an attribute.", typed=names.quoted(rest.strip(" ,;")))
             raise Refusal(joined(" ", problem, _LIST_EXAMPLE))
+        if (of := _OUT_OF.match(rest, pair.end())) and pool_part(pair["name"], pool_words):
+            rest = f"{pair[0]}/{rest[of.end() :]}"
+            continue
         yield checked_name(pair["name"]), pair
         rest = _BETWEEN.sub("", rest[pair.end() :], count=1)
         if not rest.strip(" ,;、."):

@@ -114,6 +114,20 @@ def test_pa_is_the_pool_where_the_cards_call_it_so(table, typed):
     assert table.ap("Kenji") == 6
 
 
+@pytest.mark.parametrize(
+    ("typed", "sheet"),
+    [
+        ("str 4 sur 3 de 2", {"str": 4, "sur": 3, "de": 2}),
+        ("str4sur3", {"str": 4, "sur": 3}),
+        ("AP 2, sur 3", {"sur": 3}),
+        ("Wits 2, y axis 3, e mail 1", {"Wits": 2, "y axis": 3, "e mail": 1}),
+    ],
+)
+def test_another_languages_word_may_be_an_attributes_name(table, typed, sheet):
+    table.ana.create("Kenji", typed)
+    assert table.character("Kenji").attributes == sheet
+
+
 def test_pa_stays_an_attribute_in_english_beside_ap_and_on_a_sheet_that_has_it(table):
     table.ana.create("Kenji", "PA 4")
     table.rules(language="fr")
