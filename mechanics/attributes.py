@@ -33,10 +33,11 @@ _PAIR = re.compile(
 )
 # The end of what would be a name, were the last number of 1d6, 1-3 or 1/2/3 taken for the value.
 _UNFINISHED_VALUE = re.compile(r"(?:\s\d+[^\w\s)\]]?|\sd\d*|\d[dwкдx]\d*)$", re.IGNORECASE)
+_MAXIMUM = "(max(?:im(?:um|al|os?))?|total)"
 _POOL_NAME = re.compile(
-    r"(?:(max(?:im(?:um|al|os?))?|total)|current)?"
+    rf"(?:{_MAXIMUM}|current)?"
     r"(?:ap|actionpoints?|aktionspunkte|pointsdaction|puntosdeaccion|pontosdeacao)"
-    r"(?:(max(?:im(?:um|al|os?))?|total)|current|left|pool)?"
+    rf"(?:{_MAXIMUM}|current|left|pool)?"
 )
 # What other games and languages call a pool. Any of these may be meant as an attribute.
 _LIKE_A_POOL = re.compile(r"(?:max)?(?:hp|hitpoints|health|life|pa|lp|tp|pv|хп|од|行[动動][力点點])(?:max)?")

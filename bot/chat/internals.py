@@ -5,6 +5,8 @@ from typing import Any
 
 import discord
 
+from mechanics.messages import Text
+
 Payload = dict[str, Any]
 
 
@@ -20,3 +22,8 @@ def interaction_from(client: discord.Client, event: Any) -> discord.Interaction[
 def role_ids(member: discord.Member) -> list[int]:
     """Return a member's roles, which the public `roles` lacks in a server that the bot is not in."""
     return list(member._roles)
+
+
+def message_of(choice: discord.app_commands.Choice[Any]) -> Text:
+    """Return a choice's label before it is in any language."""
+    return choice._locale_name.extras.get("text", choice.name) if choice._locale_name else choice.name

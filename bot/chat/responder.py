@@ -220,7 +220,7 @@ class Responder(Answering):
     async def _edit_or_post(self, view: EntryView, card: Card, posted: Posted | None) -> list[str]:
         """Edit an entry's card, or else post a new one. Return the news that has still to be told."""
         upkeep = self.bot.upkeep
-        edited = posted and await upkeep.edit_now(posted, await self._redrawn(view, posted))
+        edited = posted and await upkeep.edit_now(posted, await self._redrawn(view, card, posted))
         if posted and edited:
             self._note_redrawn(view, posted.message_id)
         if self._is_in_another_thread(view):
@@ -232,11 +232,12 @@ class Responder(Answering):
             await self.show(view)
         return []
 
-    async def _redrawn(self, view: EntryView, posted: Posted) -> Card:
-        """Draw a card for its own message. A private one keeps its reader's language, whoever changed it."""
+    async def _redrawn(self, view: EntryView, card: Card, posted: Posted) -> Card:
+        """Fit a card to its own message. A private one keeps its reader's language, whoever changed it."""
         language = self.bot.upkeep.language_of(posted.message_id) or self.table.language
-        card = await self.addressed(entry_card(view, self.bot.faces, language).without_news())
-        return card.to(language)
+        if card.language is not language:
+            card = entry_card(view, self.bot.faces, language)
+        return (await self.addressed(card.without_news())).to(language)
 
     def _note_redrawn(self, view: EntryView, message_id: int) -> None:
         if change := self._outdated.pop(view.entry.number, None):

@@ -16,7 +16,6 @@ from simcord.backend.cdn import CDN_BASE
 from simcord.components import walk_components
 
 from bot.chat import internals
-from mechanics.messages import Text
 
 LineHandler = Callable[[simcord.MemberActor, str], Awaitable[simcord.InteractionResult | None]]
 
@@ -85,11 +84,6 @@ def translate_picker(env: simcord.Env, locale_of: Callable[[int], str]) -> None:
         return [shown(command, locale_of(user_id)) for command in visible(user_id=user_id, **where)]
 
     env.backend.visible_commands = translated  # type: ignore[method-assign]
-
-
-def message_of(choice: discord.app_commands.Choice[Any]) -> Text:
-    """Return a choice's label before it is in any language."""
-    return choice._locale_name.extras.get("text", choice.name) if choice._locale_name else choice.name
 
 
 def catch_up(env: simcord.Env) -> None:

@@ -13,7 +13,7 @@ from discord import ComponentType
 from discord.app_commands import Command, Parameter
 from simcord import InteractionResult
 
-from bot.practice import simulator
+from bot.chat import internals
 from mechanics import limits
 from mechanics.messages import ENGLISH, Language
 
@@ -173,7 +173,7 @@ def value_of(
             raise Mistake(f"{name} is True or False, not “{text}”.")
         return _BOOLEANS[text.casefold()]
     for choice in option.choices:  # A label such as "Kampf (fight)" is also found by its first part.
-        label = language.render(simulator.message_of(choice))
+        label = language.render(internals.message_of(choice))
         if text.casefold() in (label.casefold(), label.casefold().partition(" (")[0]):
             return choice.value
     if offered := fixed_values(option, mentions):

@@ -93,26 +93,26 @@ def consent(tx: Transaction, gm: Gm, asker_id: int) -> None:
     rights.add_gm(tx, gm)
 
 
-def link(tx: Transaction, other: Place, manages_other: bool) -> Setup:
+def link(tx: Transaction, other: Place, manages_other: bool) -> None:
     caller = tx.caller
     visitor = dataclasses.replace(caller, place=other, manages=manages_other)
     there = Transaction(tx.db, visitor, settle_table(tx.db, other), tx.roll_die)
     if there.table.id == tx.table.id:
         raise Refusal(_("This channel already plays at that table."))
     rights.require_or_become_gm(tx, _("Only a GM can link this channel."))
-    return _move(tx, there, tables.own_table_id(tx.db, caller.place.channel_id))
+    _move(tx, there, tables.own_table_id(tx.db, caller.place.channel_id))
 
 
-def unlink(tx: Transaction) -> Setup:
+def unlink(tx: Transaction) -> None:
     own_id = tables.own_table_id(tx.db, tx.caller.place.channel_id)
     if own_id == tx.table.id:
         raise Refusal(_("This channel already plays at its own table."))
     rights.require_or_become_gm(tx, _("Only a GM can unlink this channel."))
     own = (own_id and tables.get(tx.db, own_id)) or tables.create(tx.db)
-    return _move(tx, Transaction(tx.db, tx.caller, own, tx.roll_die), own.id)
+    _move(tx, Transaction(tx.db, tx.caller, own, tx.roll_die), own.id)
 
 
-def _move(tx: Transaction, there: Transaction, own_table_id: int | None) -> Setup:
+def _move(tx: Transaction, there: Transaction, own_table_id: int | None) -> None:
     try:
         rights.require_or_become_gm(there, _("Only a GM can do that."))
     except Refusal:
@@ -123,4 +123,3 @@ def _move(tx: Transaction, there: Transaction, own_table_id: int | None) -> Setu
     log.finish(there, changed=there.became_gm)
     tx.became_gm = there.became_gm
     tx.first_gms |= there.first_gms
-    return show(Transaction(tx.db, tx.caller, there.table, tx.roll_die, tx.quota))
